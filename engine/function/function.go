@@ -1,0 +1,148 @@
+// Package function says how a built-in function is declared, resolved and run. The functions themselves are in its
+// subpackages, a family each, and package library lists the families.
+//
+// A function is one declaration. Most need only overloads, each with the operation on one value:
+//
+//	{
+//		Name: "octet_length", Doc: "The number of bytes in a string.",
+//		Example:   Example{SQL: "octet_length('né')", Result: "3"},
+//		Overloads: []Overload{Takes(types.String).Gives(types.Int, Pure1(byteCount))},
+//	}
+//
+// One whose types depend on its arguments has Resolve and Bind instead. One that is only another way to write
+// something has just Resolve, and returns that something.
+//
+// The evaluator sees to NULLs, constants, dictionaries and guards, so a kernel never does.
+package function
+
+import (
+	"slices"
+
+	"fuseline/engine/plan"
+	"fuseline/engine/types"
+)
+
+// Function declares a scalar function.
+type Function struct {
+	Name    string
+	Aliases []string
+	Doc     string // one line for the reference page
+	Example Example
+
+	// Internal marks a function that only other functions' Resolve and the analyzer call. SQL cannot name it.
+	Internal bool
+
+	Overloads []Overload
+
+	// Resolve checks a call whose arguments are resolved, and returns it with its arguments cast and its type set, or
+	// an equivalent expression. The call is Resolve's own copy. Resolving the result again must change nothing.
+	Resolve func(r *Resolver, call *plan.Call) (plan.Expr, error)
+
+	// Bind makes the kernel for a resolved call.
+	Bind Binder
+
+	// Fails reports whether a resolved call can fail on some row. If it is nil, none can: such a call may run on rows
+	// that the query has ruled out, and be shared between guards.
+	Fails func(call *plan.Call) bool
+
+	// Volatile marks a function with state, or that depends on the partition. It is bound anew for each partition,
+	// sees that partition's live rows once each and in order, and is never folded, shared or moved.
+	Volatile bool
+
+	// SeesNulls marks a function whose kernel handles NULL arguments. Any other gives NULL if an argument is NULL.
+	SeesNulls bool
+
+	// Cheap marks a function that, on fixed-width arguments, costs less to run on a whole tile than to think about.
+	Cheap bool
+
+	// DivisorFirst marks a function of two arguments whose second Spark evaluates first.
+	DivisorFirst bool
+}
+
+// Example is a call and its result, as a cast to string gives it. It is shown in the reference, and run as a test.
+type Example struct {
+	SQL, Result string
+}
+
+// Signature is all that a kernel may be specialised on. Literals are not part of it, because branches that differ only
+// in literals share their kernels: a kernel finds them as constant vectors, and may keep work on them in a Memo.
+type Signature struct {
+	Args   []*types.Type
+	Result *types.Type
+	plan.Env
+	Partition int // for a Volatile function
+}
+
+// Binder makes a kernel. Each worker gets its own for each call, so a kernel may keep buffers and state.
+type Binder func(Signature) Kernel
+
+// Overload is one list of argument types that a function takes. Other types are cast to it where Spark would.
+type Overload struct {
+	Params   []*types.Type // an interval or decimal type here takes all of its family, as they are
+	Variadic bool          // the last parameter may come any number of times, or not at all
+	Returns  *types.Type
+	Bind     Binder
+}
+
+// Takes starts an overload.
+func Takes(params ...*types.Type) Overload { return Overload{Params: params} }
+
+// AndMore lets the last parameter repeat.
+func (o Overload) AndMore() Overload {
+	o.Variadic = true
+	return o
+}
+
+// Gives ends an overload with a kernel that has no state, and so serves every worker.
+func (o Overload) Gives(result *types.Type, kernel Kernel) Overload {
+	return o.Binds(result, func(Signature) Kernel { return kernel })
+}
+
+// Binds ends an overload with a kernel that needs its signature, or has state.
+func (o Overload) Binds(result *types.Type, bind Binder) Overload {
+	o.Returns, o.Bind = result, bind
+	return o
+}
+
+func (o Overload) takes(count int) bool {
+	return count == len(o.Params) || o.Variadic && count >= len(o.Params)-1
+}
+
+func (o Overload) param(i int) *types.Type { return o.Params[min(i, len(o.Params)-1)] }
+
+// mismatch returns the first argument that does not fit its parameter, or -1.
+func (o Overload) mismatch(args []*types.Type, fits func(arg, param *types.Type) bool) int {
+	for i, arg := range args {
+		if !fits(arg, o.param(i)) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (f *Function) overload(args []*types.Type, fits func(arg, param *types.Type) bool) (Overload, bool) {
+	i := slices.IndexFunc(f.Overloads, func(o Overload) bool { return o.takes(len(args)) && o.mismatch(args, fits) < 0 })
+	if i < 0 {
+		return Overload{}, false
+	}
+	return f.Overloads[i], true
+}
+
+func exactly(arg, param *types.Type) bool {
+	return arg.ID == param.ID && (!param.IsNested() || arg.Equal(param))
+}
+
+// NewKernel returns a kernel for a resolved call of f.
+func (f *Function) NewKernel(signature Signature) Kernel {
+	if f.Bind != nil {
+		return f.Bind(signature)
+	}
+	overload, _ := f.overload(signature.Args, exactly)
+	return overload.Bind(signature)
+}
+
+// Always is the Fails of a function that can fail in any mode.
+func Always(*plan.Call) bool { return true }
+
+// UnderANSI is the Fails of a function that fails only in ANSI mode.
+func UnderANSI(call *plan.Call) bool { return call.Mode == plan.ANSI }

@@ -1,0 +1,72 @@
+// Package library lists the built-in scalar functions, and answers what follows from their declarations.
+package library
+
+import (
+	"slices"
+
+	"fuseline/engine/function"
+	"fuseline/engine/function/conditional"
+	"fuseline/engine/function/text"
+	"fuseline/engine/plan"
+)
+
+// Families holds every function, under the heading that it has in the reference.
+var Families = map[string][]function.Function{
+	"Conditions": conditional.Functions,
+	"Strings":    text.Functions,
+}
+
+var byName = func() map[string]*function.Function {
+	index := map[string]*function.Function{}
+	for _, family := range Families {
+		for i := range family {
+			for _, name := range slices.Concat([]string{family[i].Name}, family[i].Aliases) {
+				if index[name] != nil {
+					panic("library: two functions are named " + name)
+				}
+				index[name] = &family[i]
+			}
+		}
+	}
+	return index
+}()
+
+// Lookup returns the function with the given lower-case name or alias, or nil.
+func Lookup(name string) *function.Function { return byName[name] }
+
+// IsVolatile reports whether a resolved expression may give two answers for the same row.
+func IsVolatile(e plan.Expr) bool {
+	return plan.Contains(e, func(e plan.Expr) bool {
+		switch e := e.(type) {
+		case *plan.Call:
+			return byName[e.Name].Volatile
+		case *plan.Detour:
+			return !e.Function.Deterministic
+		default:
+			return false
+		}
+	})
+}
+
+// NeedsGuard reports whether a resolved expression must see only the rows that the query lets reach it: it can fail,
+// takes a detour, or is volatile. Any other may move ahead of a filter or a join.
+func NeedsGuard(e plan.Expr) bool {
+	return plan.Contains(e, func(e plan.Expr) bool {
+		switch e := e.(type) {
+		case *plan.Call:
+			return byName[e.Name].Volatile || CanFail(e)
+		case *plan.Subquery:
+			return len(e.Outer) > 0
+		case *plan.Detour:
+			return true
+		default:
+			return false
+		}
+	})
+}
+
+// CanFail reports whether a resolved call can itself fail, whatever its arguments do.
+func CanFail(call *plan.Call) bool {
+	fails := byName[call.Name].Fails
+	return fails != nil && fails(call)
+}

@@ -1,0 +1,107 @@
+package memory
+
+import (
+	"sync"
+	"unsafe"
+
+	"fuseline/engine/errs"
+)
+
+// mapThreshold is the size from which a buffer is mapped. Below it a system call costs more than the Go heap does.
+const mapThreshold = 256 << 10
+
+// Account is one operator's share of a budget. It remembers its buffers, so closing it frees whatever an error or a
+// cancel left behind. It is safe for concurrent use.
+type Account struct {
+	budget *Budget
+	owner  string
+
+	mu     sync.Mutex
+	blocks map[unsafe.Pointer][]byte
+}
+
+// Open returns a new account. The owner, such as "hash join", is named when memory runs out.
+func (b *Budget) Open(owner string) *Account {
+	return &Account{budget: b, owner: owner, blocks: map[unsafe.Pointer][]byte{}}
+}
+
+// Make returns n zeroed values, which must hold no Go pointers. They last until Free, or until the account closes.
+func Make[T any](a *Account, n int) ([]T, error) {
+	size := n * int(unsafe.Sizeof(*new(T)))
+	if size == 0 {
+		return make([]T, n), nil
+	}
+
+	block, err := a.allocate(size)
+	if err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&block[0])), n), nil
+}
+
+// Grow returns s with length n, moved to a buffer twice as large if need be. Values that s never had are zero.
+// s is nil or came from this account.
+func Grow[T any](a *Account, s []T, n int) ([]T, error) {
+	if n <= cap(s) {
+		return s[:n], nil
+	}
+
+	larger, err := Make[T](a, max(n, 2*cap(s)))
+	if err != nil {
+		return s, err
+	}
+	copy(larger, s)
+	Free(a, s)
+	return larger[:n], nil
+}
+
+// Free gives back what Make or Grow returned. Nothing may touch it afterwards: it may be unmapped.
+func Free[T any](a *Account, s []T) {
+	start := unsafe.Pointer(unsafe.SliceData(s))
+
+	a.mu.Lock()
+	block, ok := a.blocks[start]
+	delete(a.blocks, start)
+	a.mu.Unlock()
+
+	if ok {
+		a.dispose(block)
+	}
+}
+
+// Close frees everything that the account holds.
+func (a *Account) Close() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+
+	for _, block := range a.blocks {
+		a.dispose(block)
+	}
+	clear(a.blocks)
+}
+
+func (a *Account) allocate(size int) (block []byte, err error) {
+	if err := a.budget.reserve(int64(size), a.owner); err != nil {
+		return nil, err
+	}
+
+	if size < mapThreshold {
+		words := make([]uint64, (size+7)/8)
+		block = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size)
+	} else if block, err = mapPages(size); err != nil {
+		a.budget.release(int64(size))
+		return nil, errs.OutOfMemory.New("The system refused the %s %d bytes: %w.", a.owner, size, err)
+	}
+
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.blocks[unsafe.Pointer(&block[0])] = block
+	return block, nil
+}
+
+func (a *Account) dispose(block []byte) {
+	a.budget.release(int64(len(block)))
+	if len(block) >= mapThreshold {
+		unmapPages(block)
+	}
+}

@@ -1,0 +1,77 @@
+package vector
+
+import "fuseline/engine/decimal"
+
+// Set copies one row of src, in any form, into a row of v, which was Reset. The copy shares nothing with src.
+func (v *Vector) Set(row int, src *Vector, from int) {
+	if src.IsNull(from) {
+		v.SetNull(row)
+		return
+	}
+	if v.Nulls != nil {
+		v.OwnNulls().Clear(row)
+	}
+
+	src, from = src.Locate(from)
+	switch v.Kind {
+	case Bool, Int8:
+		Values[int8](v)[row] = Values[int8](src)[from]
+	case Int16:
+		Values[int16](v)[row] = Values[int16](src)[from]
+	case Int32, Float32:
+		Values[int32](v)[row] = Values[int32](src)[from]
+	case Int64, Float64:
+		Values[int64](v)[row] = Values[int64](src)[from]
+	case Int128:
+		Values[decimal.Int128](v)[row] = src.Decimal(from)
+	case String:
+		Values[string](v)[row] = v.Clone(Values[string](src)[from])
+	case List:
+		span := Values[Span](src)[from]
+		Values[Span](v)[row] = Span{int32(v.Children[0].Len), span.Len}
+		for i, child := range v.Children {
+			child.AppendSpan(src.Children[i], span)
+		}
+	case Struct:
+		for i, child := range v.Children {
+			child.Set(row, src.Children[i], from)
+		}
+	}
+}
+
+// Append copies one row of src to the end of v, as Set does.
+func (v *Vector) Append(src *Vector, from int) { v.Set(v.Grow(1), src, from) }
+
+// AppendNull adds a NULL to the end of v.
+func (v *Vector) AppendNull() { v.SetNull(v.Grow(1)) }
+
+// AppendSpan copies a run of src's rows to the end of v, as Set does.
+func (v *Vector) AppendSpan(src *Vector, span Span) {
+	first := v.Grow(int(span.Len))
+	for i := range int(span.Len) {
+		v.Set(first+i, src, int(span.Start)+i)
+	}
+}
+
+// AppendRows copies the given rows of src to the end of v, as Set does.
+func (v *Vector) AppendRows(src *Vector, rows []int32) {
+	first := v.Grow(len(rows))
+	for i, row := range rows {
+		v.Set(first+i, src, int(row))
+	}
+}
+
+// Decimal returns the unscaled value in a row of a decimal vector, whatever its form and kind.
+func (v *Vector) Decimal(row int) decimal.Int128 {
+	v, row = v.Locate(row)
+	if v.Kind == Int64 {
+		return decimal.From64(Values[int64](v)[row])
+	}
+	return Values[decimal.Int128](v)[row]
+}
+
+// At returns the value in a row of a vector of any form. It suits rare reads; loops use Values.
+func At[T Value](v *Vector, row int) T {
+	v, row = v.Locate(row)
+	return Values[T](v)[row]
+}

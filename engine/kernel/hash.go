@@ -1,0 +1,27 @@
+package kernel
+
+// mixer is 2^64 over the golden ratio: odd, and with no pattern in its bits.
+const mixer = 0x9E3779B97F4A7C15
+
+// Mix returns a hash of x of which any bits, high or low, may pick a slot. No two values have the same hash.
+func Mix(x uint64) uint64 {
+	x = (x ^ x>>32) * mixer
+	x = (x ^ x>>32) * mixer
+	return x ^ x>>32
+}
+
+// Hash sets hashes to the Mix of each value, widened with its sign.
+func Hash[T Integer](hashes []uint64, xs []T) {
+	hashes = hashes[:len(xs)]
+	for lane, x := range xs {
+		hashes[lane] = Mix(uint64(x))
+	}
+}
+
+// Rehash mixes a further column into hashes: each becomes Mix(hash ^ value).
+func Rehash[T Integer](hashes []uint64, xs []T) {
+	hashes = hashes[:len(xs)]
+	for lane, x := range xs {
+		hashes[lane] = Mix(hashes[lane] ^ uint64(x))
+	}
+}

@@ -36,7 +36,7 @@ import (
 //	substring                                  SUBSTRING(s FROM i [FOR n]): s, i[, n]
 //	position                                   POSITION(part IN s): part, s
 //	overlay                                    OVERLAY(s PLACING t FROM i [FOR n]): s, t, i[, n]
-//	timestampadd timestampdiff                 the unit as an upper-case string literal, then the two others
+//	timestampadd timestampdiff                 the unit as a string literal, spelled as written, then the others
 //
 // NOT IN, NOT LIKE and NOT BETWEEN are a not around the Call. IS TRUE is <=> TRUE, and IS DISTINCT FROM the not of <=>.
 

@@ -48,6 +48,19 @@ type Bounds struct {
 	Min, Max any
 
 	NoNulls, OnlyNulls bool
+
+	// Values, if not nil, can rule out single values between Min and Max, as a Bloom filter does.
+	Values ValueSet
+}
+
+// Exactly returns the bounds of a column that has one boxed value in every row.
+func Exactly(value any) Bounds {
+	return Bounds{Min: value, Max: value, NoNulls: value != nil, OnlyNulls: value == nil}
+}
+
+// ValueSet holds at least the values of a column. Asking may be slow, so a filter looks at Min and Max first.
+type ValueSet interface {
+	MayHold(boxed any) bool
 }
 
 // Request is what a query wants of a table.

@@ -1,0 +1,63 @@
+// Package prune tells a source which rows a condition is sure to drop, from the little that the source knows of them.
+//
+// A run of rows is known by the bounds of its columns, or by the list of values that one column takes. Every answer
+// errs on the side of "may match": what the package cannot reason about is taken to be true for some row.
+package prune
+
+import (
+	"maps"
+	"slices"
+
+	"fuseline/engine/plan"
+	"fuseline/engine/source"
+	"fuseline/engine/vector"
+)
+
+type filter struct {
+	columns []int
+	bounds  test // nil if bounds tell nothing
+}
+
+// New returns the filter for a resolved condition over the columns of a request, or nil if it could rule nothing out.
+func New(condition plan.Expr, columns []*plan.Column) source.Filter {
+	if condition == nil {
+		return nil
+	}
+
+	c := compiler{positions: make(map[plan.ColumnID]int, len(columns)), used: map[int]bool{}}
+	for i, column := range columns {
+		c.positions[column.ID] = i
+	}
+
+	f := &filter{bounds: c.canBe(true, condition)}
+	if f.bounds == nil {
+		return nil
+	}
+	f.columns = slices.Sorted(maps.Keys(c.used))
+	return f
+}
+
+func (f *filter) Columns() []int { return f.columns }
+
+func (f *filter) MayMatch(bounds func(column int) source.Bounds) bool {
+	return f.bounds == nil || f.bounds(bounds)
+}
+
+func (f *filter) MayMatchValues(column int, values *vector.Vector) bool {
+	var current source.Bounds
+	bounds := func(i int) source.Bounds {
+		if i != column {
+			return source.Bounds{}
+		}
+		return current
+	}
+
+	for row := range values.Len {
+		current = source.Exactly(values.Get(row))
+		if f.MayMatch(bounds) {
+			return true
+		}
+	}
+	current = source.Exactly(nil)
+	return f.MayMatch(bounds)
+}

@@ -75,3 +75,13 @@ func At[T Value](v *Vector, row int) T {
 	v, row = v.Locate(row)
 	return Values[T](v)[row]
 }
+
+// Narrow turns Int128 values in v's own memory, which are known to fit, into Int64 ones.
+func (v *Vector) Narrow() {
+	wide := Values[decimal.Int128](v)
+	v.Kind = Int64
+	narrow := Values[int64](v)
+	for row := range wide {
+		narrow[row] = int64(wide[row].Lo)
+	}
+}

@@ -1,0 +1,81 @@
+package eval
+
+import (
+	"fuseline/engine/library"
+	"fuseline/engine/plan"
+	"fuseline/engine/vector"
+)
+
+// IsConstant reports whether a resolved expression has one value that can be known before the query runs.
+func IsConstant(e plan.Expr) bool { return isClosed(e, map[*plan.Variable]bool{}) }
+
+func isClosed(e plan.Expr, bound map[*plan.Variable]bool) bool {
+	return !plan.Contains(e, func(e plan.Expr) bool {
+		switch e := e.(type) {
+		case *plan.Literal:
+			return false
+		case *plan.Call:
+			return e.T == nil || library.Lookup(e.Name).Volatile
+		case *plan.Lambda:
+			for _, param := range e.Params {
+				bound[param] = true
+			}
+			return false
+		case *plan.Variable:
+			return !bound[e]
+		default:
+			return true
+		}
+	})
+}
+
+// Constant returns the value of an expression, or nil if it is not constant.
+func Constant(e plan.Expr) (*plan.Literal, error) {
+	if literal, ok := e.(*plan.Literal); ok {
+		return literal, nil
+	}
+	if !IsConstant(e) {
+		return nil, nil
+	}
+
+	b := newBuilder(nil)
+	b.Exit([]plan.Expr{e})
+	m := machineFor(b.Finish(), nil)
+	m.Start(nil, 1, nil)
+
+	tile, _, err := m.Next()
+	if err != nil {
+		return nil, err
+	}
+	return plan.NewLiteral(tile.Columns[0].Get(0), e.Type()), nil
+}
+
+func machineFor(code *Code, host Host) *Machine {
+	m := NewMachine(code.Program)
+	m.Bind(code, 0, host)
+	return m
+}
+
+// CompilePredicate compiles a condition over the given columns, for NewPredicate.
+func CompilePredicate(condition plan.Expr, columns []*plan.Column) *Code {
+	b := NewBuilder(columns)
+	b.Filter(condition)
+	b.Exit(nil)
+	return b.Finish()
+}
+
+// Predicate tests rows for one goroutine. It is an operator.Predicate.
+type Predicate struct {
+	*Machine
+}
+
+// NewPredicate returns a predicate for what CompilePredicate made. The host may be nil if it needs nothing of one.
+func NewPredicate(code *Code, host Host) Predicate { return Predicate{machineFor(code, host)} }
+
+// Test returns the live rows for which the condition is true, good until the next call. If a row fails, it returns
+// those before that row, and the error.
+func (p Predicate) Test(in *vector.Tile) (vector.Bits, error) {
+	p.Start(in, in.Len, in.Live)
+	_, _, _ = p.Next() // the only exit has no columns, and its rows are the root mask
+	return p.masks[rootMask], p.err
+}

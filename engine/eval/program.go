@@ -1,0 +1,176 @@
+// Package eval is the expression evaluator: the only one, for stages, folding, pruning, lambdas and join conditions.
+//
+// A Builder compiles a run of filters and projections into a Program, a flat list of instructions over registers. A
+// Machine runs one, a tile at a time, allocating nothing and looking nothing up.
+//
+// Rows are never moved. Each instruction runs under a mask, the set of rows that have passed its guards: the filters
+// before it, the AND, OR, CASE and COALESCE around it, and the NULL operands beside it. A value computed under one
+// mask is reused under any narrower one. One that cannot fail may be computed under a wider mask, to be shared.
+//
+// An error belongs to a row. When a row fails, it and those after it leave every mask, the program goes on with the
+// rest, and the error is reported after they have been delivered.
+package eval
+
+import (
+	"encoding/binary"
+
+	"fuseline/engine/function"
+	"fuseline/engine/plan"
+	"fuseline/engine/types"
+)
+
+// Program is instructions with no literal, position or detour site in them, so that many branches can share it.
+type Program struct {
+	code      []instruction
+	registers []*types.Type // nil for one that points at an input's vector
+	masks     int
+}
+
+// Code is a program and what one use of it fills in.
+type Code struct {
+	Program *Program
+	Sites   []*Site // the detours, those inside lambdas included
+
+	constants []constant
+	origins   map[int]origin // by instruction
+}
+
+// Site is one place where a detour is taken.
+type Site struct {
+	Detour *plan.Detour
+}
+
+// constant is a register that is filled once: a literal, a parameter or a subquery's value.
+type constant struct {
+	register int
+	expr     plan.Expr
+}
+
+// origin is what an instruction was compiled from.
+type origin struct {
+	call    *plan.Call
+	site    *Site
+	lambdas []*lambda
+	sieve   any
+}
+
+type opcode uint8
+
+// In the comments, mask and other are the instruction's masks, and x is its first argument.
+const (
+	opLoad     opcode = iota // out = the input's column
+	opCall                   // out = function(args), for a built-in or a detour
+	opMerge                  // out = args[i] in the rows of cases[i]
+	opConclude               // out = AND or OR, given the undecided rows in mask and the NULL ones in other
+	opCopy                   // other = mask
+	opClear                  // mask = no rows
+	opFilter                 // mask keeps the rows where x is true
+	opPresent                // mask keeps the rows where x is not NULL
+	opSieve                  // mask keeps the rows where x may find a match in a join
+	opTakeTrue               // the rows where x is true move from mask to other
+	opTakeSome               // the rows where x is not NULL move from mask to other
+	opDecide                 // the rows where x settles an AND or OR leave mask; those where it is NULL join other
+	opExit                   // args leave the program as a tile, with mask as its live rows
+)
+
+const (
+	none     = -1 // the out of an instruction that fills no register
+	rootMask = 0  // the input's live rows, less those that the program's filters have dropped so far
+)
+
+type instruction struct {
+	op          opcode
+	mask, other int
+	out         int
+	args        []int
+
+	column   int   // opLoad
+	cases    []int // opMerge
+	settling bool  // opDecide, opConclude: the value that settles the result, true for OR
+	callee   *callee
+}
+
+// callee is what an opCall calls.
+type callee struct {
+	name      string
+	function  *function.Function // nil for a detour
+	signature function.Signature
+
+	strict    bool // a NULL argument makes the result NULL
+	guarded   bool // it must see live rows only
+	everyRow  bool // it must see each of them
+	volatile  bool
+	cheap     bool
+	hasLambda bool
+}
+
+// Programs finds the programs that are alike, so that they are kept, and given registers, only once.
+type Programs map[string]*Program
+
+// Share gives code the program of earlier code that differs from it only in what Code fills in.
+func (p Programs) Share(code *Code) {
+	key, ok := code.Program.spell()
+	switch {
+	case !ok:
+	case p[key] != nil:
+		code.Program = p[key]
+	default:
+		p[key] = code.Program
+	}
+}
+
+// spell returns the whole program as text, so that equal text means an equal program. A lambda cannot be spelled.
+func (p *Program) spell() (string, bool) {
+	var text []byte
+	ints := func(values ...int) {
+		text = binary.AppendUvarint(text, uint64(len(values)))
+		for _, value := range values {
+			text = binary.AppendVarint(text, int64(value))
+		}
+	}
+	word := func(word string) {
+		ints(len(word))
+		text = append(text, word...)
+	}
+	typeList := func(ts ...*types.Type) {
+		ints(len(ts))
+		for _, t := range ts {
+			switch {
+			case t == nil:
+				ints()
+			case t.IsNested():
+				word(t.String())
+			default:
+				ints(int(t.ID), t.Precision, t.Scale, int(t.From), int(t.To))
+			}
+		}
+	}
+
+	typeList(p.registers...)
+	for _, in := range p.code {
+		ints(int(in.op), in.mask, in.other, in.out, in.column, flags(in.settling))
+		ints(in.args...)
+		ints(in.cases...)
+
+		if c := in.callee; c != nil {
+			if c.hasLambda {
+				return "", false
+			}
+			word(c.name)
+			word(c.signature.Zone)
+			ints(int(c.signature.Mode), flags(c.function == nil, c.guarded, c.everyRow, c.volatile))
+			typeList(c.signature.Args...)
+		}
+	}
+	return string(text), true
+}
+
+func flags(values ...bool) int {
+	packed := 0
+	for i, value := range values {
+		if value {
+			packed |= 1 << i
+		}
+	}
+	return packed
+}

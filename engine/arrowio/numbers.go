@@ -147,7 +147,7 @@ func readDecimal128(out *vector.Vector, w window) error {
 		return err
 	}
 	narrow, err := reset[int64](out, vector.Int64, w)
-	if err != nil || narrowAll(narrow, values) {
+	if err != nil || kernel.Narrow(narrow, values) {
 		return err
 	}
 
@@ -162,15 +162,6 @@ func readDecimal128(out *vector.Vector, w window) error {
 		return borrow[decimal.Int128](out, w)
 	}
 	return nil
-}
-
-func narrowAll(out []int64, values []decimal.Int128) bool {
-	var lost int64
-	for i, x := range values {
-		out[i] = int64(x.Lo)
-		lost |= x.Hi ^ int64(x.Lo)>>63
-	}
-	return lost == 0
 }
 
 func readDecimal256(out *vector.Vector, w window) error {

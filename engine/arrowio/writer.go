@@ -218,10 +218,7 @@ func (c *column) appendFixed(v *vector.Vector, n int, nulls vector.Bits) {
 	if width == v.Kind.Width() {
 		copy(out, v.Bytes())
 	} else {
-		wide := recast[decimal.Int128](out)
-		for i, x := range vector.Values[int64](v)[:len(wide)] {
-			wide[i] = decimal.From64(x)
-		}
+		kernel.Widen(recast[decimal.Int128](out), vector.Values[int64](v)[:n])
 	}
 
 	for row := range nulls.Rows() {

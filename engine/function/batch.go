@@ -45,6 +45,15 @@ func (b *Batch) Reject(err func() error) {
 	}
 }
 
+// Raise is Reject for an error that Spark raises with ANSI mode off too: only Try makes the row NULL.
+func (b *Batch) Raise(err func() error) {
+	if b.Mode == plan.Try {
+		b.Null()
+	} else {
+		b.Fail(err())
+	}
+}
+
 // Lambda is the compiled argument of a higher-order function.
 type Lambda interface {
 	// Apply evaluates the body on a tile whose columns are the lambda's parameters. parents gives, for each row of it,

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fuseline/engine/function"
+	"fuseline/engine/function/cast"
 	"fuseline/engine/function/conditional"
 	"fuseline/engine/function/text"
 	"fuseline/engine/plan"
@@ -12,6 +13,7 @@ import (
 
 // Families holds every function, under the heading that it has in the reference.
 var Families = map[string][]function.Function{
+	"Casts":      cast.Functions,
 	"Conditions": conditional.Functions,
 	"Strings":    text.Functions,
 }

@@ -5,17 +5,23 @@ import (
 	"slices"
 
 	"fuseline/engine/function"
+	"fuseline/engine/function/arithmetic"
 	"fuseline/engine/function/cast"
+	"fuseline/engine/function/comparison"
 	"fuseline/engine/function/conditional"
+	"fuseline/engine/function/random"
 	"fuseline/engine/function/text"
 	"fuseline/engine/plan"
 )
 
 // Families holds every function, under the heading that it has in the reference.
 var Families = map[string][]function.Function{
-	"Casts":      cast.Functions,
-	"Conditions": conditional.Functions,
-	"Strings":    text.Functions,
+	"Chance and position": random.Functions,
+	"Comparisons":         comparison.Functions,
+	"Arithmetic":          arithmetic.Functions,
+	"Casts":               cast.Functions,
+	"Conditions":          conditional.Functions,
+	"Strings":             text.Functions,
 }
 
 var byName = func() map[string]*function.Function {

@@ -1,0 +1,150 @@
+// Package random holds the functions whose values come from chance, or from where a row is in its partition.
+package random
+
+import (
+	"math/rand/v2"
+
+	"fuseline/engine/errs"
+	"fuseline/engine/function"
+	"fuseline/engine/plan"
+	"fuseline/engine/sparkhash"
+	"fuseline/engine/types"
+	"fuseline/engine/vector"
+)
+
+// Functions is the family.
+var Functions = []function.Function{
+	{
+		Name: "rand", Aliases: []string{"random"},
+		Doc:     "A double from 0 up to but not including 1. A seed makes the values repeatable.",
+		Example: function.Example{SQL: "rand(0)", Result: "0.7604953758285915"},
+		Resolve: resolveSeeded, Bind: bindSeeded((*sparkhash.Random).Float64), Volatile: true,
+	},
+	{
+		Name:    "randn",
+		Doc:     "A double of the standard normal distribution. A seed makes the values repeatable.",
+		Example: function.Example{SQL: "randn(0)", Result: "1.6034991609278433"},
+		Resolve: resolveSeeded, Bind: bindSeeded((*sparkhash.Random).Normal), Volatile: true,
+	},
+	{
+		Name:    "uniform",
+		Doc:     "A number between two constants, of their type. A seed makes the values repeatable.",
+		Example: function.Example{SQL: "uniform(0, 10, 0)", Result: "7"},
+		Resolve: resolveUniform,
+	},
+	{
+		Name:      "monotonically_increasing_id",
+		Doc:       "A bigint that is unique to a row: its partition's index times 2^33, plus its index there.",
+		Example:   function.Example{SQL: "monotonically_increasing_id()", Result: "0"},
+		Overloads: []function.Overload{function.Takes().Binds(types.BigInt, bindRowID)},
+		Volatile:  true,
+	},
+	{
+		Name:      "spark_partition_id",
+		Doc:       "The index of a row's partition.",
+		Example:   function.Example{SQL: "spark_partition_id()", Result: "0"},
+		Overloads: []function.Overload{function.Takes().Binds(types.Int, bindPartitionID)},
+		Volatile:  true,
+	},
+}
+
+// resolveSeeded leaves a call with one argument, a bigint literal, which it picks if the query did not.
+func resolveSeeded(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if err := function.Count(call, 0, 1); err != nil {
+		return nil, err
+	}
+
+	seed := rand.Int64()
+	if len(call.Args) > 0 {
+		literal, err := r.Evaluate(call.Args[0])
+		switch {
+		case err != nil:
+			return nil, err
+		case literal == nil:
+			return nil, errs.SeedNotConstant.New("The seed of `%s` must be a constant.", call.Name)
+		case literal.T.ID != types.IntID && literal.T.ID != types.BigIntID && literal.T.ID != types.VoidID:
+			return nil, function.WrongType(call, 0, "INT or BIGINT")
+		case literal.Value == nil:
+			seed = 0
+		default:
+			seed, _ = function.Unscaled(literal.Value).Int64()
+		}
+	}
+
+	call.Args, call.T = []plan.Expr{plan.NewLiteral(seed, types.BigInt)}, types.Double
+	return call, nil
+}
+
+func bindSeeded(draw func(*sparkhash.Random) float64) function.Binder {
+	return func(s function.Signature) function.Kernel {
+		var generator *sparkhash.Random
+		return func(b *function.Batch) {
+			if generator == nil {
+				generator = sparkhash.NewRandom(vector.At[int64](b.Args[0], 0) + int64(s.Partition))
+			}
+
+			out := function.Results[float64](b)
+			for row := range b.Live.Rows() {
+				out[row] = draw(generator)
+			}
+		}
+	}
+}
+
+// resolveUniform writes low + (high - low) * rand(seed) in doubles, and casts that to the type of the bounds.
+func resolveUniform(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if err := function.Count(call, 2, 3); err != nil {
+		return nil, err
+	}
+	for i, arg := range call.Args {
+		if !arg.Type().IsNumeric() && arg.Type().ID != types.VoidID {
+			return nil, function.WrongType(call, i, "a number")
+		}
+		if _, err := r.Constant(call, i); err != nil {
+			return nil, err
+		}
+	}
+
+	value, err := r.Call(call, "rand", call.Args[2:]...)
+	if err != nil {
+		return nil, err
+	}
+	operator := func(name string, x, y plan.Expr) plan.Expr {
+		return &plan.Call{Name: name, Args: []plan.Expr{x, y}, T: types.Double, Env: call.Env, Pos: call.Pos}
+	}
+	low, high := r.Cast(call.Args[0], types.Double), r.Cast(call.Args[1], types.Double)
+	value = operator("+", low, operator("*", operator("-", high, low), value))
+	return r.Cast(value, uniformType(call.Args[0].Type(), call.Args[1].Type())), nil
+}
+
+func uniformType(low, high *types.Type) *types.Type {
+	lowIsWider := low.Scale >= high.Scale && low.Precision-low.Scale >= high.Precision-high.Scale
+	switch {
+	case low.ID == types.VoidID || high.ID == types.VoidID:
+		return types.Double
+	case low.ID > high.ID || low.ID == high.ID && lowIsWider:
+		return low
+	default:
+		return high
+	}
+}
+
+// rowBits is how many bits of a row's id count the rows of its partition.
+const rowBits = 33
+
+func bindRowID(s function.Signature) function.Kernel {
+	next := int64(s.Partition) << rowBits
+	return func(b *function.Batch) {
+		out := function.Results[int64](b)
+		for row := range b.Live.Rows() {
+			out[row] = next
+			next++
+		}
+	}
+}
+
+func bindPartitionID(s function.Signature) function.Kernel {
+	return func(b *function.Batch) {
+		function.Fill(b, func(int) int32 { return int32(s.Partition) })
+	}
+}

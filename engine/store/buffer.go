@@ -32,13 +32,16 @@ func NewBufferIn(account *memory.Account, columns []*types.Type) *Buffer {
 }
 
 // NewWriter implements operator.Sink.
-func (b *Buffer) NewWriter() operator.Writer {
+func (b *Buffer) NewWriter() operator.Writer { return writer{b.NewShare()} }
+
+// NewShare returns a table for one worker to fill, which Finish merges with the others.
+func (b *Buffer) NewShare() *Table {
 	table := NewTable(b.account, b.columns)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.tables = append(b.tables, table)
-	return writer{table}
+	return table
 }
 
 type writer struct {

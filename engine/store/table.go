@@ -13,6 +13,7 @@ package store
 
 import (
 	"math"
+	"slices"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/memory"
@@ -109,6 +110,27 @@ func (t *Table) Merge(other *Table) error {
 		}
 	}
 	t.len += other.len
+	return nil
+}
+
+// Keep replaces the rows with the given ones, in that order, and frees the memory of the rest.
+func (t *Table) Keep(rows []int32) error {
+	kept := Table{arena: arena{account: t.arena.account}, len: len(rows)}
+
+	for _, old := range t.columns {
+		c := newColumn(old.t, true)
+		kept.columns = append(kept.columns, c)
+
+		for some := range slices.Chunk(rows, vector.TileRows) {
+			old.gather(c.staging(), some)
+			if err := c.appendStaged(&kept.arena, len(some)); err != nil {
+				return err
+			}
+		}
+	}
+
+	t.Free()
+	*t = kept
 	return nil
 }
 

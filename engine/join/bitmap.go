@@ -1,0 +1,185 @@
+package join
+
+import (
+	"math/bits"
+
+	"fuseline/engine/memory"
+	"fuseline/engine/vector"
+)
+
+const (
+	// A bitmap may have this many bits for each row, which makes it as large as a hash table.
+	bitsPerRow = 256
+
+	// One that stays in cache is so much faster to probe that it may have far more.
+	cachedBits       = 1 << 23
+	cachedBitsPerRow = 1 << 14
+)
+
+func suitsBitmap(words interval, rows int) bool {
+	return words.span() <= uint64(max(bitsPerRow*rows, min(cachedBitsPerRow*rows, cachedBits)))
+}
+
+// bitmap is a set of the integers of an interval.
+type bitmap struct {
+	least int64
+	size  uint64      // how many integers the interval has
+	bits  vector.Bits // with one more, which is clear and stands for all the others
+}
+
+func newBitmap(account *memory.Account, within interval) (bitmap, error) {
+	size := within.span() + 1
+	set, err := memory.Make[uint64](account, vector.Words(int(size)+1))
+	return bitmap{within.least, size, set}, err
+}
+
+func (b *bitmap) add(values []int64, live vector.Bits) {
+	set, least := b.bits, b.least
+	for row := range live.Rows() {
+		set.Set(int(values[row] - least))
+	}
+}
+
+// narrow clears the rows of live whose value is not in the set.
+func narrow[T int32 | int64](b *bitmap, values []T, live vector.Bits) {
+	for w, word := range live {
+		if word == ^uint64(0) {
+			live[w] = members(b, (*[64]T)(values[w<<6:]))
+			continue
+		}
+
+		var kept uint64
+		for ; word != 0; word &= word - 1 {
+			lane := bits.TrailingZeros64(word)
+			at := min(uint64(int64(values[w<<6+lane])-b.least), b.size)
+			kept |= b.bits[at>>6] >> (at & 63) & 1 << (lane & 63)
+		}
+		live[w] = kept
+	}
+}
+
+func members[T int32 | int64](b *bitmap, values *[64]T) (word uint64) {
+	set, least, size := b.bits, b.least, b.size
+	for lane := 63; lane >= 0; lane-- {
+		at := min(uint64(int64(values[lane])-least), size)
+		word = word<<1 | set[at>>6]>>(at&63)&1
+	}
+	return word
+}
+
+// rankIndex is the index of words that lie close together. A word's number is how many lesser ones there are.
+type rankIndex struct {
+	bitmap
+	before []int32 // for every 64 bits, the number of those set before them; nil if all are set
+}
+
+func (x *rankIndex) find(words []int64, live vector.Bits, numbers []int32, _ *lookups) {
+	narrow(&x.bitmap, words, live)
+	if numbers != nil {
+		x.number(words, live, numbers)
+	}
+}
+
+func (x *rankIndex) number(words []int64, live vector.Bits, numbers []int32) {
+	set, before, least := x.bits, x.before, x.least
+	if before == nil {
+		for row := range live.Rows() {
+			numbers[row] = int32(words[row] - least)
+		}
+		return
+	}
+
+	for row := range live.Rows() {
+		at := uint64(words[row] - least)
+		numbers[row] = before[at>>6] + int32(bits.OnesCount64(set[at>>6]&(1<<(at&63)-1)))
+	}
+}
+
+func (t *Table) buildRankIndex() (err error) {
+	x := &rankIndex{}
+	t.index = x
+
+	indexed, err := t.collectWords(&x.bitmap)
+	if err != nil || !t.spec.needsBuildRows() {
+		return err
+	}
+
+	distinct := x.bits.Count()
+	if uint64(distinct) < x.size {
+		if x.before, err = memory.Make[int32](t.account, len(x.bits)); err != nil {
+			return err
+		}
+		for w := 1; w < len(x.bits); w++ {
+			x.before[w] = x.before[w-1] + int32(bits.OnesCount64(x.bits[w-1]))
+		}
+	}
+
+	numbers, err := t.numberRows(x)
+	if err != nil {
+		return err
+	}
+	defer memory.Free(t.account, numbers)
+
+	if distinct == indexed {
+		return t.groupUniqueRows(numbers, distinct)
+	}
+	return t.groupRows(numbers, distinct)
+}
+
+// collectWords makes the set of the build side's words, and returns how many rows have one.
+func (t *Table) collectWords(out *bitmap) (int, error) {
+	// Each task fills a bitmap of its own, if together they are no larger than one may be.
+	tasks := max(1, min(t.tasks(), bitsPerRow*t.Rows()/int(t.packing.words.span()+1)))
+	sets, counts := make([]bitmap, tasks), make([]int, tasks)
+
+	err := t.parallel(tasks, func(task int) (err error) {
+		if sets[task], err = newBitmap(t.account, t.packing.words); err != nil {
+			return err
+		}
+
+		var s packer
+		for _, tile := range t.keyTiles(task, tasks) {
+			sets[task].add(t.packing.pack(tile.Columns, tile.Len, tile.Live, &s), tile.Live)
+			counts[task] += tile.Live.Count()
+		}
+		return t.rt.Err()
+	})
+	if err != nil {
+		return 0, err
+	}
+
+	*out = sets[0]
+	for task := 1; task < tasks; task++ {
+		out.bits.Or(out.bits, sets[task].bits)
+		counts[0] += counts[task]
+		memory.Free(t.account, sets[task].bits)
+	}
+	return counts[0], nil
+}
+
+// numberRows returns the number of each build row's key, or noNumber.
+func (t *Table) numberRows(x *rankIndex) ([]int32, error) {
+	numbers, err := memory.Make[int32](t.account, t.Rows())
+	if err != nil {
+		return nil, err
+	}
+
+	tasks := t.tasks()
+	return numbers, t.parallel(tasks, func(task int) error {
+		var s packer
+		for first, tile := range t.keyTiles(task, tasks) {
+			out := numbers[first:][:tile.Len]
+			if tile.Live.Count() < tile.Len {
+				fill(out, noNumber)
+			}
+			x.number(t.packing.pack(tile.Columns, tile.Len, tile.Live, &s), tile.Live, out)
+		}
+		return t.rt.Err()
+	})
+}
+
+func fill(values []int32, value int32) {
+	for i := range values {
+		values[i] = value
+	}
+}

@@ -1,0 +1,87 @@
+package sorting
+
+import (
+	"cmp"
+	"slices"
+
+	"fuseline/engine/operator"
+	"fuseline/engine/store"
+	"fuseline/engine/vector"
+)
+
+// Compare orders a row of a against a row of b as the key does.
+func (k Key) Compare(a *vector.Vector, i int, b *vector.Vector, j int) int {
+	order := vector.Compare(a, i, b, j)
+
+	reversed := k.Descending
+	if a.IsNull(i) || b.IsNull(j) {
+		reversed = !k.NullsFirst
+	}
+	if reversed {
+		return -order
+	}
+	return order
+}
+
+// comparer sorts rows by comparing their values. It keeps its buffers from one short list to the next.
+type comparer struct {
+	columns map[int]*vector.Vector
+	values  []*vector.Vector
+	pairs   []indexedRow
+}
+
+type indexedRow struct {
+	index, row int32
+}
+
+func (c *comparer) sort(rt operator.Runtime, table *store.Table, keys []Key, rows []int32) (err error) {
+	if len(rows) < 2 {
+		return nil
+	}
+	c.gather(table, keys, rows)
+
+	comparisons := 0
+	slices.SortFunc(c.pairs, func(a, b indexedRow) int {
+		// Once the run is canceled all rows are equal, which ends the sort soon.
+		if comparisons++; comparisons%vector.TileRows == 0 {
+			err = rt.Err()
+		}
+		if err != nil {
+			return 0
+		}
+
+		for i, key := range keys {
+			if order := key.Compare(c.values[i], int(a.index), c.values[i], int(b.index)); order != 0 {
+				return order
+			}
+		}
+		return cmp.Compare(a.index, b.index)
+	})
+
+	for i, pair := range c.pairs {
+		rows[i] = pair.row
+	}
+	return err
+}
+
+func (c *comparer) gather(table *store.Table, keys []Key, rows []int32) {
+	if c.columns == nil {
+		c.columns = map[int]*vector.Vector{}
+	}
+
+	c.values = c.values[:0]
+	for _, key := range keys {
+		column := c.columns[key.Column]
+		if column == nil {
+			column = vector.New(table.Type(key.Column))
+			c.columns[key.Column] = column
+		}
+		table.Gather(column, key.Column, rows)
+		c.values = append(c.values, column)
+	}
+
+	c.pairs = c.pairs[:0]
+	for index, row := range rows {
+		c.pairs = append(c.pairs, indexedRow{int32(index), row})
+	}
+}

@@ -1,0 +1,224 @@
+package sorting
+
+import (
+	"math/bits"
+	"slices"
+
+	"fuseline/engine/memory"
+	"fuseline/engine/operator"
+	"fuseline/engine/store"
+	"fuseline/engine/vector"
+)
+
+const (
+	// comparedRows is the most rows that are sorted by comparing their values, without normalising them.
+	comparedRows = 24
+
+	// maxDepth is how often ties may become a problem of their own, before they too are sorted by comparing.
+	maxDepth = 8
+
+	// taskRows is the fewest rows that are worth a task of their own.
+	taskRows = store.MorselRows
+)
+
+// Order returns the numbers of a table's rows in the order of the keys, in memory from account. Rows with equal keys
+// keep their order. It runs tasks on the runtime, so only Finish may call it.
+func Order(rt operator.Runtime, account *memory.Account, table *store.Table, keys []Key) ([]int32, error) {
+	return order(rt, account, table, keys, max(1, min(rt.Threads(), table.Len()/taskRows)))
+}
+
+func order(rt operator.Runtime, account *memory.Account, table *store.Table, keys []Key, tasks int) ([]int32, error) {
+	rows, err := memory.Make[int32](account, table.Len())
+	if err != nil {
+		return nil, err
+	}
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+
+	p := &problem{rt: rt, account: account, table: table, keys: keys, rows: rows, tasks: tasks}
+	return rows, p.solve(&comparer{})
+}
+
+// problem is some rows to sort. Within it a row is known by its index in rows.
+type problem struct {
+	rt      operator.Runtime
+	account *memory.Account
+	table   *store.Table
+	keys    []Key
+	rows    []int32 // sorted in place
+	tasks   int
+	depth   int // 0 for the whole table
+
+	format    format
+	normal    []uint64 // the normalised keys, format.words for each row; nil if they fit in the entries
+	indexBits int      // the low bits of an entry
+}
+
+func (p *problem) solve(c *comparer) (err error) {
+	switch {
+	case len(p.keys) == 0:
+		return nil
+	case len(p.rows) <= comparedRows || p.depth > maxDepth || p.table.Type(p.keys[0].Column).IsNested():
+		return c.sort(p.rt, p.table, p.keys, p.rows)
+	}
+
+	p.indexBits = bits.Len(uint(len(p.rows) - 1))
+	if err := p.chooseFormat(); err != nil {
+		return err
+	}
+
+	buffer, err := memory.Make[uint64](p.account, 2*len(p.rows))
+	if err != nil {
+		return err
+	}
+	defer memory.Free(p.account, buffer)
+	entries, spare := buffer[:len(p.rows)], buffer[len(p.rows):]
+
+	if p.format.bits > p.keyBits() {
+		if p.normal, err = memory.Make[uint64](p.account, len(p.rows)*p.format.words()+1); err != nil {
+			return err
+		}
+		defer memory.Free(p.account, p.normal)
+	}
+
+	if err := p.normalise(entries); err != nil {
+		return err
+	}
+	return p.sortEntries(entries, spare)
+}
+
+// keyBits returns how many bits of the normalised keys an entry holds.
+func (p *problem) keyBits() int { return 64 - p.indexBits }
+
+func (p *problem) index(entry uint64) int { return int(entry & (1<<p.indexBits - 1)) }
+
+// entry returns the entry that holds a row's normalised key from a bit on.
+func (p *problem) entry(index, offset int) uint64 {
+	words := p.normal[index*p.format.words()+offset>>6:]
+	window := words[0]<<(offset&63) | words[1]>>1>>(63-offset&63)
+
+	kept := min(p.keyBits(), p.format.bits-offset)
+	return window&^(1<<(64-kept)-1) | uint64(index)
+}
+
+func (p *problem) parallel(n int, task func(i int) error) error {
+	if p.tasks > 1 {
+		return p.rt.Parallel(n, task)
+	}
+
+	for i := range n {
+		if err := p.rt.Err(); err != nil {
+			return err
+		}
+		if err := task(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sortEntries cuts the entries into buckets, sorts those apart, and writes the rows back in their new order.
+func (p *problem) sortEntries(entries, spare []uint64) error {
+	buckets := []int{0, len(entries)}
+	if len(entries) > taskRows && !slices.IsSorted(entries) {
+		var err error
+		if buckets, err = p.partition(spare, entries); err != nil {
+			return err
+		}
+		entries, spare = spare, entries
+	}
+
+	// An index means a place in the old order, which is about to be overwritten. In the whole table it is the row.
+	var unsorted []int32
+	if p.depth > 0 {
+		unsorted = slices.Clone(p.rows)
+	}
+
+	batches := batchBuckets(buckets)
+	return p.parallel(len(batches), func(i int) error {
+		s := runSorter{problem: p, entries: entries, spare: spare, unsorted: unsorted}
+		for b, start := range batches[i][:len(batches[i])-1] {
+			if err := s.sort(start, batches[i][b+1], 0); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// batchBuckets cuts the edges of buckets into lists that each enclose about a task's worth of rows.
+func batchBuckets(edges []int) (batches [][]int) {
+	first := 0
+	for i := 1; i < len(edges); i++ {
+		if edges[i]-edges[first] >= taskRows || i == len(edges)-1 {
+			batches, first = append(batches, edges[first:i+1]), i
+		}
+	}
+	return batches
+}
+
+// runSorter is one task's state for sorting runs of entries.
+type runSorter struct {
+	*problem
+	entries, spare []uint64
+	unsorted       []int32
+	comparer       comparer
+}
+
+// sort puts a run of entries in their final order. They hold the normalised keys from a bit on, and tie before it.
+func (s *runSorter) sort(start, end, offset int) error {
+	entries := s.entries[:end]
+	radixSort(entries[start:], s.spare[start:end], s.indexBits)
+
+	offset += s.keyBits()
+	if offset >= s.format.bits {
+		s.writeRows(start, end)
+		if len(s.format.rest) == 0 {
+			return nil
+		}
+	}
+
+	for start < end {
+		next := start + 1
+		for next < end && (entries[next]^entries[start])>>s.indexBits == 0 {
+			next++
+		}
+		if err := s.breakTies(start, next, offset); err != nil {
+			return err
+		}
+		start = next
+	}
+	return nil
+}
+
+func (s *runSorter) breakTies(start, end, offset int) error {
+	switch {
+	case end-start == 1:
+		s.writeRows(start, end)
+		return nil
+	case offset >= s.format.bits:
+		ties := problem{
+			rt: s.rt, account: s.account, table: s.table, keys: s.format.rest, rows: s.rows[start:end],
+			tasks: 1, depth: s.depth + 1,
+		}
+		return ties.solve(&s.comparer)
+	}
+
+	for i, entry := range s.entries[start:end] {
+		s.entries[start+i] = s.entry(s.index(entry), offset)
+	}
+	if end-start > vector.TileRows && s.rt.Err() != nil {
+		return s.rt.Err()
+	}
+	return s.sort(start, end, offset)
+}
+
+func (s *runSorter) writeRows(start, end int) {
+	rows := s.rows[start:end]
+	for i, entry := range s.entries[start:end] {
+		if rows[i] = int32(s.index(entry)); s.unsorted != nil {
+			rows[i] = s.unsorted[rows[i]]
+		}
+	}
+}

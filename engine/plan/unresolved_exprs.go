@@ -24,7 +24,7 @@ import (
 //	concat                                     ||, with two arguments
 //	negative positive ~ not                    the prefix operators; a minus before a number is part of the Literal
 //	and or                                     a whole chain of terms
-//	isnull isnotnull                           IS [NOT] NULL, and IS [NOT] UNKNOWN of the operand AND TRUE
+//	isnull isnotnull                           IS [NOT] NULL and IS [NOT] UNKNOWN
 //	like ilike rlike                           the value, the pattern, and the ESCAPE string if there is one
 //	in                                         the value, then the list
 //	between                                    the value, the lower bound, the upper bound

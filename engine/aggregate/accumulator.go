@@ -4,7 +4,6 @@ import (
 	"unsafe"
 
 	"fuseline/engine/aggregate/arena"
-	"fuseline/engine/kernel"
 	"fuseline/engine/keys"
 	"fuseline/engine/vector"
 )
@@ -18,6 +17,9 @@ type recipe struct {
 	// for the last few, as many as nullable says.
 	inputs   []int
 	nullable int
+
+	// ignoresRepeats marks an accumulator that is best given each value once, as if the measure were DISTINCT.
+	ignoresRepeats bool
 
 	finish finisher
 }
@@ -82,11 +84,7 @@ func (in *rows) prepare(r *recipe, columns []*vector.Vector, inputs []int, live 
 	in.mask = in.mask.Sized(n)
 
 	if filter != nil {
-		filter = filter.Flat(n)
-		kernel.BoolsToBits(in.mask, vector.Values[bool](filter)[:n])
-		in.mask.And(in.mask, live)
-		filter.Present(in.mask, in.mask)
-		in.live = in.mask
+		in.live = passing(in.mask, filter, n, live)
 	}
 
 	_, countsOnly := r.accumulator.(counter)

@@ -1,4 +1,3 @@
-// Package aggregate groups rows and computes the aggregate functions.
 package aggregate
 
 import (

@@ -1,0 +1,152 @@
+// Package aggregate groups rows and computes the aggregate functions.
+//
+// A measure is one call of an aggregate function. Its recipe names an accumulator, which folds rows into a state for
+// each group, and a finisher, which makes the result of that state. Measures that fold the same values in the same way
+// share a state: sum, avg and count of one expression add it up once. States have a fixed size and live beside their
+// keys, in the records of package group; what has no fixed size is in an arena.
+//
+// A DISTINCT measure is a grouping of its own, by the keys and its arguments. When that is finished, its groups are fed
+// to the measure as rows.
+package aggregate
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"fuseline/engine/aggregate/arena"
+	"fuseline/engine/aggregate/group"
+	"fuseline/engine/memory"
+	"fuseline/engine/operator"
+	"fuseline/engine/plan"
+	"fuseline/engine/source"
+)
+
+// aggregate is one run of a plan.Aggregate.
+type aggregate struct {
+	*scheme
+
+	rt      operator.Runtime
+	account *memory.Account
+	arena   *arena.Arena
+	ordered bool
+
+	groups  *group.Set
+	uniques []unique // by entry of distincts
+	result  []group.Records
+}
+
+// unique gathers the different values that some DISTINCT measures have in each group.
+type unique struct {
+	values  *group.Set
+	account *memory.Account
+}
+
+// New returns the operator for a node. Its tiles have a column for each entry of node.Exprs(), and its result has
+// those of node.Output().
+func New(rt operator.Runtime, node *plan.Aggregate) operator.Breaker {
+	return newAggregate(rt, node, group.DefaultLimits)
+}
+
+func newAggregate(rt operator.Runtime, node *plan.Aggregate, limits group.Limits) *aggregate {
+	a := &aggregate{scheme: newScheme(node), rt: rt, account: rt.Budget().Open("aggregate"), ordered: NeedsOrder(node)}
+	a.arena = arena.New(a.account)
+	a.groups = group.NewSet(rt, a.account, group.Config{
+		Keys: a.keyTypes, StateWords: a.stateWords, Limits: limits, NewMerge: a.newMerge,
+	})
+
+	for _, d := range a.distincts {
+		account := rt.Budget().Open("DISTINCT aggregate")
+		config := group.Config{Keys: slices.Concat(a.keyTypes, d.types), Limits: limits}
+		a.uniques = append(a.uniques, unique{group.NewSet(rt, account, config), account})
+	}
+	return a
+}
+
+func (a *aggregate) newWorkspace() *workspace {
+	return &workspace{buffers: arena.Writer{Arena: a.arena}}
+}
+
+func (a *aggregate) newMerge() group.Merge {
+	w := a.newWorkspace()
+	var inOrder []int32
+
+	return func(dst *group.Records, to []int32, src *group.Records) error {
+		for len(inOrder) < len(to) {
+			inOrder = append(inOrder, int32(len(inOrder)))
+		}
+		for _, f := range a.folds {
+			if err := f.accumulator.merge(f.in(statesOf(dst)), to, f.in(statesOf(src)), inOrder, w); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func statesOf(records *group.Records) states {
+	words, stride := records.States()
+	return states{words, stride}
+}
+
+// Finish implements operator.Sink.
+func (a *aggregate) Finish() (err error) {
+	// Without keys there is a group although there may be no row.
+	if len(a.keyTypes) == 0 {
+		if _, err := a.groups.NewFinder().FindConstant(nil); err != nil {
+			return err
+		}
+	}
+
+	if err := a.feedDistincts(); err != nil {
+		return err
+	}
+	a.result, err = a.groups.Finish()
+	return err
+}
+
+// feedDistincts hands each DISTINCT measure the different values that it has in each group.
+func (a *aggregate) feedDistincts() error {
+	var feeders []*feeder
+	for i, u := range a.uniques {
+		values, err := u.values.Finish()
+		if err != nil {
+			return err
+		}
+
+		morsels := cutIntoMorsels(values)
+		workers := min(a.rt.Threads(), len(morsels))
+		if a.ordered {
+			workers = min(workers, 1)
+		}
+		for len(feeders) < workers {
+			feeders = append(feeders, a.newFeeder())
+		}
+
+		var claimed atomic.Int64
+		err = a.rt.Parallel(workers, func(worker int) (err error) {
+			unpacker := u.values.NewUnpacker()
+			for m := claimed.Add(1); err == nil && m <= int64(len(morsels)); m = claimed.Add(1) {
+				if err = a.rt.Err(); err == nil {
+					err = feeders[worker].feedRecords(&morsels[m-1], unpacker, a.distincts[i].folds)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		u.account.Close()
+	}
+	return nil
+}
+
+// Scan implements operator.Breaker.
+func (a *aggregate) Scan() source.Scan { return &scan{a, cutIntoMorsels(a.result)} }
+
+// Close implements operator.Sink.
+func (a *aggregate) Close() {
+	a.account.Close()
+	for _, u := range a.uniques {
+		u.account.Close()
+	}
+}

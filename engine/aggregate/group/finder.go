@@ -1,0 +1,221 @@
+package group
+
+import (
+	"slices"
+
+	"fuseline/engine/kernel"
+	"fuseline/engine/vector"
+)
+
+const (
+	// A table is worth keeping if one row in hitShare finds its group there.
+	hitShare = 16
+
+	// retryEvery is how often a worker that has given up searching tries again, in flushes.
+	retryEvery = 16
+
+	// runSample is how many keys of a tile are looked at to decide whether it has runs of equal keys.
+	runSample = 32
+)
+
+var firstRow = []int32{0}
+
+// Finder is one worker's way to the groups of a set.
+type Finder struct {
+	set     *Set
+	table   table
+	packer  packer
+	direct  directMap
+	backlog backlog
+	merger  merger
+
+	limit    int  // the number of records at which the table must prove its worth
+	searches int  // how many keys have been sought since the table was last empty
+	flushes  int  // how many times it has been emptied
+	blind    bool // keys are added without a search, since so few were found
+
+	groups, rows, found, runs []int32
+	hashes                    []uint64
+}
+
+// Len returns how many groups the worker has at the moment. They are numbered from zero.
+func (f *Finder) Len() int { return f.table.count }
+
+// States returns the states of those groups, as Records.States does, good until the next search.
+func (f *Finder) States() (words []uint64, stride int) { return f.table.States() }
+
+// FindConstant returns the group of a tile whose key columns are all constant.
+func (f *Finder) FindConstant(columns []*vector.Vector) (int, error) {
+	if len(columns) == 0 && f.table.count == 1 {
+		return 0, nil
+	}
+	if err := f.makeRoom(); err != nil {
+		return 0, err
+	}
+
+	found, err := f.search(f.packer.pack(columns, firstRow))
+	if err != nil {
+		return 0, err
+	}
+	return int(found[0]), nil
+}
+
+// Find returns the group of each live row of a tile of n, in which some key column is not constant. A new group's
+// states are zeros. The result is the caller's to change, and it and the numbers in it are good until the next search.
+func (f *Finder) Find(columns []*vector.Vector, n int, live vector.Bits) ([]int32, error) {
+	if err := f.makeRoom(); err != nil {
+		return nil, err
+	}
+	f.groups = sized(f.groups, n)
+
+	if f.flushes == 0 {
+		switch fits, err := f.direct.fit(columns, n, live); {
+		case err != nil:
+			return nil, err
+		case fits:
+			return f.groups, f.findDirectly(columns, live)
+		}
+	}
+
+	f.rows = sized(f.rows, len(live)<<6)
+	f.rows = f.rows[:kernel.Select(f.rows, live)]
+	found, err := f.searchRuns(f.packer.pack(columns, f.rows))
+	if err != nil || len(found) == n {
+		return found, err
+	}
+
+	for i, row := range f.rows {
+		f.groups[row] = found[i]
+	}
+	return f.groups, nil
+}
+
+func (f *Finder) findDirectly(columns []*vector.Vector, live vector.Bits) error {
+	f.rows = f.direct.lookUp(f.groups, live, f.rows)
+	f.searches += live.Count() - f.direct.mask.Count()
+	if len(f.rows) == 0 {
+		return nil
+	}
+
+	found, err := f.search(f.packer.pack(columns, f.rows))
+	if err == nil {
+		f.direct.learn(f.groups, f.rows, found)
+	}
+	return err
+}
+
+// searchRuns is search for keys that may come in runs, of which it seeks only the first.
+func (f *Finder) searchRuns(batch *Records) ([]int32, error) {
+	if !hasRuns(batch) {
+		return f.search(batch)
+	}
+
+	f.runs = sized(f.runs, batch.count)
+	collapseRuns(batch, f.runs)
+	found, err := f.search(batch)
+	if err == nil {
+		kernel.Gather(f.runs, found, f.runs)
+	}
+	return f.runs, err
+}
+
+func hasRuns(batch *Records) bool {
+	if len(batch.spans) > 0 || batch.count <= runSample {
+		return false
+	}
+
+	repeats := 0
+	for i := range runSample {
+		if sameWords(batch.key(i), batch.key(i+1)) {
+			repeats++
+		}
+	}
+	return repeats >= runSample/4
+}
+
+// collapseRuns leaves a batch with the first key of each run, and sets runs to where each of its keys now is. Where a
+// run ends cannot be predicted, so the loops do not branch on it.
+func collapseRuns(batch *Records, runs []int32) {
+	words, stride := batch.words, batch.stride
+
+	clear(runs)
+	for w := range stride {
+		previous := words[w]
+		for i := range runs {
+			word := words[i*stride+w]
+			difference := word ^ previous
+			runs[i] |= int32((difference | -difference) >> 63)
+			previous = word
+		}
+	}
+
+	var last int32
+	for i, starts := range runs {
+		last += starts
+		runs[i] = last
+	}
+	for w := range stride {
+		for i, run := range runs {
+			words[int(run)*stride+w] = words[i*stride+w]
+		}
+	}
+	batch.count = int(last) + 1
+}
+
+func (f *Finder) search(batch *Records) ([]int32, error) {
+	f.found, f.hashes = sized(f.found, batch.count), sized(f.hashes, batch.count)
+	if f.blind {
+		return f.found, f.table.addAll(batch, f.found)
+	}
+
+	f.searches += batch.count
+	return f.found, f.table.find(batch, f.hashes, f.found)
+}
+
+// makeRoom lets a full table grow if it pays, and otherwise flushes it. After that it stays small enough for the cache:
+// there are too many groups to hold, and those that come close together are caught by a small table as well.
+func (f *Finder) makeRoom() error {
+	if f.table.count < f.limit && len(f.table.tails) < f.limit*tailBytesPerRecord {
+		return nil
+	}
+
+	limits := &f.set.limits
+	pays := !f.blind && (f.searches-f.table.count)*hitShare >= f.searches
+	if pays && f.flushes == 0 && f.limit < limits.LargestTable {
+		f.limit *= 2
+		return nil
+	}
+
+	if err := f.flush(); err != nil {
+		return err
+	}
+	switch {
+	case f.flushes == 1:
+		f.table.free()
+		f.direct.free()
+	case !f.blind:
+		clear(f.table.slots)
+	}
+	f.limit, f.searches, f.blind = limits.CachedTable, 0, !pays && f.flushes%retryEvery != 0
+
+	if f.backlog.records < f.set.backlogLimit() {
+		return nil
+	}
+	return f.set.drain(f)
+}
+
+// flush moves the table's records to the backlog. The slots still speak of them.
+func (f *Finder) flush() error {
+	records := f.table.contents()
+	f.hashes = sized(f.hashes, records.count)
+	if err := f.backlog.add(&records, f.hashes); err != nil {
+		return err
+	}
+
+	f.table.clearRecords()
+	f.flushes++
+	return nil
+}
+
+// sized returns s with length n and undefined contents, reusing its memory where it can.
+func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -1,0 +1,86 @@
+package group
+
+import (
+	"fuseline/engine/keys"
+	"fuseline/engine/vector"
+)
+
+// Records is a run of packed keys, each followed by the states of its group if it has any.
+type Records struct {
+	count    int
+	keyWords int
+	stride   int // the words in a record
+	words    []uint64
+
+	// spans says where in tails each record's tail is. It may stop short: the records after its end have none.
+	spans []span
+	tails []byte
+}
+
+type span struct{ start, end int }
+
+// Len returns the number of records.
+func (r *Records) Len() int { return r.count }
+
+// States returns the words from the first record's states on, and how far it is from one record to the next.
+func (r *Records) States() (words []uint64, stride int) { return r.words[r.keyWords:], r.stride }
+
+// Slice returns the records from one index up to another, in the same memory.
+func (r *Records) Slice(from, to int) Records {
+	part := *r
+	part.count, part.words = to-from, r.words[from*r.stride:to*r.stride]
+	part.spans = r.spans[min(from, len(r.spans)):min(to, len(r.spans))]
+	return part
+}
+
+func (r *Records) key(i int) []uint64 { return r.words[i*r.stride:][:r.keyWords] }
+
+func (r *Records) span(i int) span {
+	if i >= len(r.spans) {
+		return span{}
+	}
+	return r.spans[i]
+}
+
+func (r *Records) tail(i int) []byte {
+	s := r.span(i)
+	return r.tails[s.start:s.end]
+}
+
+func (r *Records) tailBytes() int {
+	size := 0
+	for _, s := range r.spans {
+		size += s.end - s.start
+	}
+	return size
+}
+
+// hasTail is the bit of a hash that says whether its key has a tail, so that most comparisons need not look for one.
+const hasTail = 1 << 32
+
+// hash fills hashes, which has an entry for each record.
+func (r *Records) hash(hashes []uint64) {
+	words, stride := r.words, r.stride
+	for i := range hashes {
+		hashes[i] = keys.HashWord(words[i*stride]) &^ hasTail
+	}
+	for w := 1; w < r.keyWords; w++ {
+		for i, hash := range hashes {
+			hashes[i] = keys.HashWord(hash^words[i*stride+w]) &^ hasTail
+		}
+	}
+
+	for i, s := range r.spans {
+		if s.end > s.start {
+			hashes[i] = hashes[i] ^ keys.HashString(vector.AsString(r.tails[s.start:s.end])) | hasTail
+		}
+	}
+}
+
+// copyWords is copy for a few words, where the call costs more than the loop.
+func copyWords(dst, src []uint64) {
+	dst = dst[:len(src)]
+	for w, word := range src {
+		dst[w] = word
+	}
+}

@@ -13,6 +13,15 @@ const (
 // MaxYear is the last year that Java's calendar has, and minus the first. A DATE holds far fewer.
 const MaxYear = 999_999_999
 
+// The English names of the months, and of the days from Monday on. Their short forms are their first three letters.
+var (
+	MonthNames = []string{
+		"January", "February", "March", "April", "May", "June",
+		"July", "August", "September", "October", "November", "December",
+	}
+	DayNames = []string{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"}
+)
+
 // Civil returns the year, the month from 1 and the day from 1 of a date.
 func Civil(date int64) (year, month, day int) {
 	quarters := 4*uint64(date+dayShift) + 3

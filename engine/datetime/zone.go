@@ -109,6 +109,9 @@ func (z *Zone) String() string {
 	return name
 }
 
+// IsFixed reports whether the zone is an offset, and not a region.
+func (z *Zone) IsFixed() bool { return z.region == nil }
+
 // Offset returns the offset at an instant.
 func (z *Zone) Offset(instant int64) int64 {
 	if z.region == nil {

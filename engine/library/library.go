@@ -10,6 +10,7 @@ import (
 	"fuseline/engine/function/comparison"
 	"fuseline/engine/function/conditional"
 	"fuseline/engine/function/random"
+	"fuseline/engine/function/temporal"
 	"fuseline/engine/function/text"
 	"fuseline/engine/plan"
 )
@@ -21,6 +22,7 @@ var Families = map[string][]function.Function{
 	"Arithmetic":          arithmetic.Functions,
 	"Casts":               cast.Functions,
 	"Conditions":          conditional.Functions,
+	"Dates and times":     temporal.Functions,
 	"Strings":             text.Functions,
 }
 

@@ -1,0 +1,127 @@
+package aggregate
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"fuseline/engine/memory"
+	"fuseline/engine/operator"
+	"fuseline/engine/plan"
+	"fuseline/engine/types"
+	"fuseline/engine/vector"
+)
+
+// filler makes one column of a tile, whose first row has the given number.
+type filler struct {
+	*plan.Column
+	fill func(first, n int) *vector.Vector
+}
+
+func integers(value func(row int) int) filler {
+	return filler{plan.NewColumn("i", types.BigInt), func(first, n int) *vector.Vector {
+		v := vector.New(types.BigInt)
+		v.Reset(n)
+		for i := range n {
+			vector.Values[int64](v)[i] = int64(value(first + i))
+		}
+		return v
+	}}
+}
+
+func below(limit int) filler { return integers(func(int) int { return rand.IntN(limit) }) }
+
+func texts(coded bool, count int, format string) filler {
+	dict := vector.New(types.String)
+	for i := range count {
+		dict.Put(dict.Grow(1), fmt.Sprintf(format, i))
+	}
+	dict.Stamp = vector.NewStamp()
+
+	return filler{plan.NewColumn("s", types.String), func(_, n int) *vector.Vector {
+		v := vector.New(types.String)
+		for i := range v.ResetCoded(dict, n) {
+			v.Codes[i] = rand.Int32N(int32(count))
+		}
+		if coded {
+			return v
+		}
+		return v.Decoded()
+	}}
+}
+
+func BenchmarkShapes(b *testing.B) {
+	const many = 6 << 20
+	for _, shape := range []struct {
+		name       string
+		rows, sums int
+		keys       []filler
+		distinct   bool
+	}{
+		{name: "ten rows", rows: 10, sums: 1, keys: []filler{below(3)}},
+		{name: "no keys", rows: many, sums: 1},
+		{name: "coded flags", rows: many, sums: 5, keys: []filler{texts(true, 3, "%d"), texts(true, 2, "%d")}},
+		{name: "flat flags", rows: many, sums: 5, keys: []filler{texts(false, 3, "%d"), texts(false, 2, "%d")}},
+		{name: "flat words", rows: many, sums: 1, keys: []filler{texts(false, 7, "word%d")}},
+		{name: "ten integers", rows: many, keys: []filler{below(10)}},
+		{name: "10K integers", rows: many, sums: 1, keys: []filler{below(10_000)}},
+		{name: "200K integers", rows: many, sums: 1, keys: []filler{below(200_000)}},
+		{name: "1.5M integers", rows: many, sums: 1, keys: []filler{below(1_500_000)}},
+		{name: "1.5M in runs", rows: many, sums: 1, keys: []filler{integers(func(row int) int { return row / 4 * 5 })}},
+		{name: "unique pairs", rows: many, sums: 1, keys: []filler{below(1 << 30), below(1 << 30)}},
+		{name: "100K names", rows: many, sums: 1, keys: []filler{texts(false, 100_000, "Customer#%09d")}},
+		{name: "1M names", rows: many, sums: 1, keys: []filler{texts(false, 1_000_000, "Customer#%09d")}},
+		{name: "count distinct", rows: many, keys: []filler{below(1000)}, distinct: true},
+	} {
+		b.Run(shape.name, func(b *testing.B) {
+			node, columns := &plan.Aggregate{Measures: []plan.Measure{measure(b, "count")}}, shape.keys
+			for _, key := range shape.keys {
+				node.Keys = append(node.Keys, plan.Item{Expr: key.Column, As: key.Column})
+			}
+			for range shape.sums {
+				columns = append(columns, below(1_000_000))
+				node.Measures = append(node.Measures, measure(b, "sum", columns[len(columns)-1].Column))
+			}
+			if shape.distinct {
+				columns = append(columns, below(10_000))
+				node.Measures[0].Distinct, node.Measures[0].Call.Args = true, []plan.Expr{columns[len(columns)-1].Column}
+			}
+			benchmark(b, node, columns, shape.rows, len(shape.keys))
+		})
+	}
+}
+
+// benchmark aggregates some rows. The measures' columns are the same in every tile, and so are in the cache, as they are
+// when a program has just computed them.
+func benchmark(b *testing.B, node *plan.Aggregate, columns []filler, rows, keys int) {
+	b.Helper()
+
+	var tiles []*vector.Tile
+	for first := 0; first < rows; first += vector.TileRows {
+		tile := &vector.Tile{}
+		tile.Fill(min(rows-first, vector.TileRows))
+		for c, column := range columns {
+			if c >= keys && first > 0 && !node.Measures[0].Distinct {
+				tile.Columns = append(tile.Columns, tiles[0].Columns[c])
+			} else {
+				tile.Columns = append(tile.Columns, column.fill(first, tile.Len))
+			}
+		}
+		tiles = append(tiles, tile)
+	}
+
+	for b.Loop() {
+		a := New(operator.Serial(memory.NewBudget(0)), node)
+		writer := a.NewWriter()
+		for _, tile := range tiles {
+			if err := writer.Write(tile); err != nil {
+				b.Fatal(err)
+			}
+		}
+		require.NoError(b, a.Finish())
+		a.Close()
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*rows), "ns/row")
+}

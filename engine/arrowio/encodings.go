@@ -3,9 +3,11 @@ package arrowio
 import (
 	"slices"
 	"sort"
+	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"fuseline/engine/vector"
 )
@@ -75,6 +77,59 @@ func (d *dictionary) load(source arrow.ArrayData) error {
 	d.dict.Alias(values)
 	d.dict.Nulls, d.dict.Stamp = nil, vector.NewStamp()
 	return nil
+}
+
+// sharedDictionaries spots a column whose batches all point at one dictionary, and makes them say so. Imported batches
+// each have an object of their own for it, which would be decoded and stamped anew.
+type sharedDictionaries struct {
+	last map[int]arrow.ArrayData // by column; retained, so that nothing else can come to be at its addresses
+}
+
+func (s *sharedDictionaries) share(batch arrow.RecordBatch) {
+	for i, column := range batch.Columns() {
+		data := column.Data().(*array.Data)
+		own, _ := data.Dictionary().(*array.Data)
+		last := s.last[i]
+
+		switch {
+		case own == nil || own == last:
+		case last != nil && sameMemory(own, last):
+			data.SetDictionary(last)
+		default:
+			s.remember(i, own)
+		}
+	}
+}
+
+func (s *sharedDictionaries) remember(column int, dictionary arrow.ArrayData) {
+	if last := s.last[column]; last != nil {
+		last.Release()
+	} else if s.last == nil {
+		s.last = map[int]arrow.ArrayData{}
+	}
+
+	dictionary.Retain()
+	s.last[column] = dictionary
+}
+
+func (s *sharedDictionaries) release() {
+	for _, dictionary := range s.last {
+		dictionary.Release()
+	}
+	clear(s.last)
+}
+
+// sameMemory reports whether two arrays of one type are the same rows at the same addresses.
+func sameMemory(a, b arrow.ArrayData) bool {
+	sameBuffer := func(x, y *memory.Buffer) bool {
+		if x == nil || y == nil {
+			return x == y
+		}
+		return unsafe.SliceData(x.Bytes()) == unsafe.SliceData(y.Bytes()) && x.Len() == y.Len()
+	}
+
+	return a.DataType().ID() != arrow.DICTIONARY && a.Offset() == b.Offset() && a.Len() == b.Len() &&
+		slices.EqualFunc(a.Buffers(), b.Buffers(), sameBuffer) && slices.EqualFunc(a.Children(), b.Children(), sameMemory)
 }
 
 type integer interface {

@@ -56,6 +56,8 @@ type streamScan struct {
 	stream  Stream
 	ended   bool
 
+	dictionaries sharedDictionaries
+
 	held    []*heldBatch
 	waiting []piece // of the last batch held
 }
@@ -105,6 +107,7 @@ func (s *streamScan) fetch() error {
 		return err
 	}
 
+	s.dictionaries.share(batch)
 	held := &heldBatch{batch: batch}
 	s.ended, s.held, s.waiting = false, append(s.held, held), piecesOf(batch)
 	held.unread.Store(int64(len(s.waiting)))
@@ -112,6 +115,7 @@ func (s *streamScan) fetch() error {
 }
 
 func (s *streamScan) Close() {
+	s.dictionaries.release()
 	for _, h := range s.held {
 		h.batch.Release()
 	}

@@ -121,6 +121,27 @@ func NewBatchTable(schema *arrow.Schema, batches []arrow.RecordBatch) *BatchTabl
 	return t
 }
 
+// Collect reads a stream to its end, on the host's thread, and returns its batches as a table.
+func Collect(schema *arrow.Schema, stream Stream) (*BatchTable, error) {
+	var batches []arrow.RecordBatch
+	var dictionaries sharedDictionaries
+	defer dictionaries.release()
+
+	for {
+		batch, err := stream.Next()
+		if err != nil {
+			releaseAll(batches)
+			return nil, err
+		}
+		if batch == nil {
+			return NewBatchTable(schema, batches), nil
+		}
+
+		dictionaries.share(batch)
+		batches = append(batches, batch)
+	}
+}
+
 func (t *BatchTable) String() string { return fmt.Sprintf("Arrow table of %d rows", t.rows) }
 func (t *BatchTable) OneShot() bool  { return false }
 

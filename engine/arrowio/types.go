@@ -6,6 +6,8 @@
 package arrowio
 
 import (
+	"slices"
+
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"fuseline/engine/types"
@@ -111,4 +113,18 @@ func FieldsOf(fields []arrow.Field) []types.Field {
 		out[i] = types.Field{Name: field.Name, Type: TypeOf(field.Type)}
 	}
 	return out
+}
+
+// SameLayout reports whether one Reader serves both types: they differ at most in names, metadata and nullability.
+func SameLayout(a, b arrow.DataType) bool {
+	x, xNested := a.(arrow.NestedType)
+	y, yNested := b.(arrow.NestedType)
+	if !xNested || !yNested || a.ID() != b.ID() {
+		return arrow.TypeEqual(a, b)
+	}
+
+	if list, ok := a.(*arrow.FixedSizeListType); ok && list.Len() != b.(*arrow.FixedSizeListType).Len() {
+		return false
+	}
+	return slices.EqualFunc(x.Fields(), y.Fields(), func(f, g arrow.Field) bool { return SameLayout(f.Type, g.Type) })
 }

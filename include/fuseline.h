@@ -19,8 +19,8 @@
  *          out through a char ** is the caller's, for fuseline_free.
  * Structs  A struct that the caller fills starts with its own size, so that later versions can add to it. Zero it, set
  *          size to its sizeof, and fill in what is needed. It is copied.
- * Threads  Any thread may make any call at any time, from inside a callback too. The one limit is that a run serves
- *          one call at a time, cancel and close aside.
+ * Threads  Any thread may make any call at any time, from inside a callback too. The one limit is that a run can be
+ *          asked for only one batch at a time.
  * Calls    The library calls the host (functions, streams, file systems, and every release) only on a thread that is
  *          inside a call of the library, unless FUSELINE_ANY_THREAD allows more. What a run needs is called on the
  *          thread that is asking it for a batch. A callback must return: no longjmp, no C++ exception.
@@ -350,6 +350,7 @@ typedef struct fuseline_bindings {
     int32_t partition;    /* the index of the first partition, for spark_partition_id, rand and their kin */
     int32_t threads;      /* 0 for the connection's setting; with 1, all the work is done by the calling thread */
     int64_t memory_limit; /* in bytes; 0 to share the connection's */
+    int32_t timed;        /* 1 to have the time of each step in the profile, which costs a few percent */
 } fuseline_bindings;
 
 /* Starts a run, without reading anything yet. bindings may be NULL. A query may have any number of runs at once. */
@@ -377,7 +378,7 @@ fuseline_status fuseline_run_error(fuseline_run *run, fuseline_error **error);
  */
 fuseline_status fuseline_run_cancel(fuseline_run *run);
 
-/* These give the rows and the time of each step so far: as JSON, and as the text of fuseline_query_explain. */
+/* These give what each step has done so far: as JSON, and added to the text of fuseline_query_explain. */
 fuseline_status fuseline_run_profile(fuseline_run *run, char **out, fuseline_error **error);
 fuseline_status fuseline_run_explain(fuseline_run *run, char **out, fuseline_error **error);
 

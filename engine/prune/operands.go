@@ -1,10 +1,10 @@
 package prune
 
 import (
-	"math"
-	"math/big"
 	"reflect"
 
+	"fuseline/engine/coerce"
+	"fuseline/engine/datetime"
 	"fuseline/engine/decimal"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
@@ -13,8 +13,6 @@ import (
 
 // operand gives the bounds of an expression in a run of rows.
 type operand func(run) source.Bounds
-
-const microsPerDay = 86_400_000_000
 
 // operand returns nil for an expression whose bounds do not follow from those of the columns.
 func (c *compiler) operand(e plan.Expr) operand {
@@ -63,20 +61,24 @@ func (c *compiler) cast(e plan.Expr, to *types.Type) operand {
 func widening(from, to *types.Type) func(bound any, side int64) any {
 	switch {
 	case from.IsInteger() && to.IsInteger() && from.ID <= to.ID:
-		return func(bound any, _ int64) any { return boxInteger(unscaled(bound).Int64(), to) }
+		return func(bound any, _ int64) any { return boxInteger(int64(unscaled(bound).Lo), to) }
 	case from.ID == types.FloatID && to.ID == types.DoubleID:
 		return func(bound any, _ int64) any { return float64(bound.(float32)) }
 	case from.ID == types.DateID && to.IsDatetime() && to.ID != types.DateID:
 		return func(bound any, side int64) any { return midnight(bound.(int32), side, to) }
 	case !from.IsInteger() && from.ID != types.DecimalID:
 		return nil
-	case to.IsFloating():
-		return func(bound any, _ int64) any {
-			return boxFloat(new(big.Rat).SetFrac(unscaled(bound), powerOfTen(from.Scale)), to)
-		}
+	case to.ID == types.FloatID:
+		return func(bound any, _ int64) any { return decimal.ToFloat32(unscaled(bound), from.Scale) }
+	case to.ID == types.DoubleID:
+		return func(bound any, _ int64) any { return decimal.ToFloat64(unscaled(bound), from.Scale) }
 	case to.ID == types.DecimalID && to.Scale >= from.Scale && wholeDigits(to) >= wholeDigits(from):
-		factor := powerOfTen(to.Scale - from.Scale)
-		return func(bound any, _ int64) any { return boxDecimal(new(big.Int).Mul(unscaled(bound), factor)) }
+		return func(bound any, _ int64) any {
+			if wider, fits := decimal.Rescale(unscaled(bound), from.Scale, to.Scale, decimal.HalfUp); fits {
+				return wider
+			}
+			return nil
+		}
 	default:
 		return nil
 	}
@@ -91,23 +93,20 @@ func midnight(days int32, side int64, to *types.Type) any {
 	if to.ID == types.TimestampNTZID {
 		side = 0
 	}
-	return (int64(days) + side) * microsPerDay
+	return (int64(days) + side) * datetime.Day
 }
 
 func wholeDigits(t *types.Type) int {
-	if t.ID == types.DecimalID {
-		return t.Precision - t.Scale
-	}
-	return [...]int{3, 5, 10, 19}[t.ID-types.TinyIntID]
+	t = coerce.AsDecimal(t)
+	return t.Precision - t.Scale
 }
 
-func powerOfTen(n int) *big.Int { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil) }
-
-func unscaled(value any) *big.Int {
+// unscaled widens a boxed integer or decimal.
+func unscaled(value any) decimal.Int128 {
 	if wide, ok := value.(decimal.Int128); ok {
-		return wide.Big()
+		return wide
 	}
-	return big.NewInt(reflect.ValueOf(value).Int())
+	return decimal.From64(reflect.ValueOf(value).Int())
 }
 
 func boxInteger(x int64, t *types.Type) any {
@@ -123,19 +122,3 @@ func boxInteger(x int64, t *types.Type) any {
 	}
 }
 
-func boxFloat(x *big.Rat, t *types.Type) any {
-	if t.ID == types.FloatID {
-		nearest, _ := x.Float32()
-		return nearest
-	}
-	nearest, _ := x.Float64()
-	return nearest
-}
-
-func boxDecimal(x *big.Int) any {
-	if x.BitLen() > 127 {
-		return nil
-	}
-	low := new(big.Int).And(x, new(big.Int).SetUint64(math.MaxUint64))
-	return decimal.Int128{Lo: low.Uint64(), Hi: x.Rsh(x, 64).Int64()}
-}

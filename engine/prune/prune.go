@@ -16,6 +16,7 @@ import (
 type filter struct {
 	columns []int
 	bounds  test // nil if bounds tell nothing
+	values  map[int]*valueTest
 }
 
 // New returns the filter for a resolved condition over the columns of a request, or nil if it could rule nothing out.
@@ -29,8 +30,14 @@ func New(condition plan.Expr, columns []*plan.Column) source.Filter {
 		c.positions[column.ID] = i
 	}
 
-	f := &filter{bounds: c.canBe(true, condition)}
-	if f.bounds == nil {
+	f := &filter{bounds: c.canBe(true, condition), values: map[int]*valueTest{}}
+	for id, implied := range impliedByColumn(condition) {
+		if i, ok := c.positions[id]; ok {
+			f.values[i], c.used[i] = newValueTest(implied, columns[i]), true
+		}
+	}
+
+	if f.bounds == nil && len(f.values) == 0 {
 		return nil
 	}
 	f.columns = slices.Sorted(maps.Keys(c.used))
@@ -44,20 +51,6 @@ func (f *filter) MayMatch(bounds func(column int) source.Bounds) bool {
 }
 
 func (f *filter) MayMatchValues(column int, values *vector.Vector) bool {
-	var current source.Bounds
-	bounds := func(i int) source.Bounds {
-		if i != column {
-			return source.Bounds{}
-		}
-		return current
-	}
-
-	for row := range values.Len {
-		current = source.Exactly(values.Get(row))
-		if f.MayMatch(bounds) {
-			return true
-		}
-	}
-	current = source.Exactly(nil)
-	return f.MayMatch(bounds)
+	test := f.values[column]
+	return test == nil || test.mayMatch(values)
 }

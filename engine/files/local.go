@@ -1,0 +1,68 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// clockTick is how long the system may go on giving files the same modification time.
+const clockTick = 10 * time.Millisecond
+
+// lister is the part of a System that finding files needs.
+type lister interface {
+	Stat(path string) (Entry, error)
+	List(folder string) ([]Entry, error)
+}
+
+// disk lists the local file system.
+type disk struct{}
+
+func (disk) Stat(path string) (Entry, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Entry{}, err
+	}
+	if !info.IsDir() && !info.Mode().IsRegular() {
+		return Entry{}, &fs.PathError{Op: "read", Path: path, Err: errNotRegular}
+	}
+
+	// A change is told by the modification time, so a file is not trusted until a change would move that time.
+	if age := time.Since(info.ModTime()); !info.IsDir() && age.Abs() < clockTick {
+		time.Sleep(clockTick - age)
+	}
+	return Entry{Path: path, Size: info.Size(), Modified: info.ModTime(), IsFolder: info.IsDir(), local: info}, nil
+}
+
+var errNotRegular = errors.New("it is neither a regular file nor a folder")
+
+func (d disk) List(folder string) ([]Entry, error) {
+	names, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+
+	entries := make([]Entry, 0, len(names))
+	for _, name := range names {
+		path := filepath.Join(folder, name.Name())
+		entry, err := d.Stat(path)
+		switch {
+		case err == nil:
+			entries = append(entries, entry)
+		case !isHidden(name.Name()) && !errors.Is(err, errNotRegular):
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+// localPath drops the scheme from "file:/a" and "file:///a".
+func localPath(path string) string {
+	if rest, ok := strings.CutPrefix(path, "file:/"); ok {
+		return filepath.Clean("/" + rest)
+	}
+	return path
+}

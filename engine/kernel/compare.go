@@ -3,7 +3,7 @@ package kernel
 // Relation is what a comparison asks.
 type Relation uint8
 
-// The relations.
+// The relations. Each is followed by its opposite.
 const (
 	Equal Relation = iota
 	NotEqual
@@ -41,20 +41,32 @@ func Compare[T Number](relation Relation, out []uint64, xs, ys []T) {
 		xs, ys = ys, xs
 	}
 
-	n, xStride, yStride := max(len(xs), len(ys)), stride(xs), stride(ys)
-	for first := 0; first < n; first += 64 {
+	// Every relation is now equality or less-than, or the opposite of one.
+	f, flip := lessRoutines, -uint64(relation&1)
+	if relation <= NotEqual {
+		f = equalRoutines
+	}
+
+	n := max(len(xs), len(ys))
+	done := covered[T](f, n)
+	runOperands(f, done, start(out[:done/block]), xs, ys, flip)
+
+	xStride, yStride := stride(xs), stride(ys)
+	for first := done; first < n; first += block {
 		var word uint64
-		for lane := min(first+64, n) - 1; lane >= first; lane-- {
-			x, y := xs[lane&xStride], ys[lane&yStride]
-			if relation <= NotEqual {
-				word = word<<1 | (bit(x == y || x != x && y != y) ^ uint64(relation&1))
+		count := min(block, n-first)
+		for lane := first + count - 1; lane >= first; lane-- {
+			if x, y := xs[lane&xStride], ys[lane&yStride]; f == equalRoutines {
+				word = word<<1 | bit(x == y) | bit(isNaN(x) && isNaN(y))
 			} else {
-				word = word<<1 | (bit(x < y || x == x && y != y) ^ uint64(relation&1))
+				word = word<<1 | bit(x < y) | bit(isNaN(y) && !isNaN(x))
 			}
 		}
-		out[first>>6] = word
+		out[first/block] = word ^ flip>>(block-count)
 	}
 }
+
+func isNaN[T Number](x T) bool { return x != x } //nolint:gocritic,staticcheck // only NaN differs from itself
 
 // CompareTo is Compare with a constant on the right.
 func CompareTo[T Number](relation Relation, out []uint64, xs []T, y T) {
@@ -63,7 +75,12 @@ func CompareTo[T Number](relation Relation, out []uint64, xs []T, y T) {
 
 // Within reports whether every value is from least to most.
 func Within[T int32 | int64](xs []T, least, most T) bool {
-	for _, x := range xs {
+	done := covered[T](withinRoutines, len(xs))
+	if run[T](withinRoutines, done, nil, start(xs), start([]T{least, most}), 0) != 0 {
+		return false
+	}
+
+	for _, x := range xs[done:] {
 		if x < least || x > most {
 			return false
 		}

@@ -6,16 +6,37 @@ import "fuseline/engine/decimal"
 // integers, where processors differ.
 func Convert[To, From Number](out []To, xs []From) {
 	out = out[:len(xs)]
-	for lane, x := range xs {
-		out[lane] = To(x)
+	done := 0
+	if f, ok := conversionTo[To](); ok {
+		done = covered[From](f, len(xs))
+		run[From](f, done, start(out), start(xs), nil, 0)
+	}
+
+	for lane := done; lane < len(xs); lane++ {
+		out[lane] = To(xs[lane])
 	}
 }
 
-// Narrow sets out to the low halves of xs, and reports whether they hold all of every value.
+func conversionTo[T Number]() (f family, ok bool) {
+	switch laneType[T]() {
+	case laneType[int32]():
+		return toInt32Routines, true
+	case laneType[int64]():
+		return toInt64Routines, true
+	default:
+		return toFloat64Routines, laneType[T]() == laneType[float64]()
+	}
+}
+
+// Narrow sets out to the low halves of xs, and reports whether they hold all of every value. out may start where
+// xs does.
 func Narrow(out []int64, xs []decimal.Int128) (fits bool) {
-	var lost int64
 	out = out[:len(xs)]
-	for lane, x := range xs {
+	done := covered[int64](narrowRoutines, len(xs))
+	lost := int64(run[int64](narrowRoutines, done, start(out), start(xs), nil, 0))
+
+	for lane := done; lane < len(xs); lane++ {
+		x := xs[lane]
 		out[lane] = int64(x.Lo)
 		lost |= x.Hi ^ int64(x.Lo)>>63
 	}
@@ -25,8 +46,11 @@ func Narrow(out []int64, xs []decimal.Int128) (fits bool) {
 // Widen is the inverse of Narrow.
 func Widen(out []decimal.Int128, xs []int64) {
 	out = out[:len(xs)]
-	for lane, x := range xs {
-		out[lane] = decimal.From64(x)
+	done := covered[int64](widenRoutines, len(xs))
+	run[int64](widenRoutines, done, start(out), start(xs), nil, 0)
+
+	for lane := done; lane < len(xs); lane++ {
+		out[lane] = decimal.From64(xs[lane])
 	}
 }
 

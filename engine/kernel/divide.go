@@ -1,21 +1,42 @@
 package kernel
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Quotients sets out to xs divided by a constant that is not zero, rounded toward zero and wrapping.
 func Quotients[T Integer](out, xs []T, divisor T) {
 	by, sign := newReciprocal(int64(divisor)), int64(divisor)>>63
-	for lane, x := range xs {
-		out[lane] = T(by.quotient(int64(x)) ^ sign - sign)
+	for lane := divideSmall(quotientRoutines, out, xs, int64(divisor)); lane < len(xs); lane++ {
+		out[lane] = T(by.quotient(int64(xs[lane])) ^ sign - sign)
 	}
 }
 
 // Remainders sets out to what is left of xs after Quotients. A remainder has the sign of its dividend.
 func Remainders[T Integer](out, xs []T, divisor T) {
 	by := newReciprocal(int64(divisor))
-	for lane, x := range xs {
-		out[lane] = x - T(by.quotient(int64(x))*int64(by.size))
+	for lane := divideSmall(remainderRoutines, out, xs, int64(divisor)); lane < len(xs); lane++ {
+		out[lane] = xs[lane] - T(by.quotient(int64(xs[lane]))*int64(by.size))
 	}
+}
+
+// divideSmall runs a routine if the divisor and all the values are positive and fit in 31 bits, which makes a reciprocal
+// of 32 bits enough. It returns how many lanes it did.
+func divideSmall[T Integer](f family, out, xs []T, divisor int64) (done int) {
+	done = covered[T](f, len(xs))
+	if done == 0 || divisor <= 0 || divisor > math.MaxInt32 {
+		return 0
+	}
+
+	most := math.MaxInt32
+	if run[T](withinRoutines, done, nil, start(xs), start([]T{0, T(most)}), 0) != 0 {
+		return 0
+	}
+
+	shift := 31 + int64(bits.Len64(uint64(divisor-1)))
+	run[T](f, done, start(out[:done]), start(xs), start([]int64{1<<shift/divisor + 1, shift, divisor}), 0)
+	return done
 }
 
 // reciprocal divides by multiplying. factor is 2^(63+n) / size rounded up, where 2^n is the first power of two that is

@@ -13,15 +13,21 @@ func Mix(x uint64) uint64 {
 // Hash sets hashes to the Mix of each value, widened with its sign.
 func Hash[T Integer](hashes []uint64, xs []T) {
 	hashes = hashes[:len(xs)]
-	for lane, x := range xs {
-		hashes[lane] = Mix(uint64(x))
+	done := covered[T](hashRoutines, len(xs))
+	run[T](hashRoutines, done, start(hashes), start(xs), nil, mixer)
+
+	for lane := done; lane < len(xs); lane++ {
+		hashes[lane] = Mix(uint64(xs[lane]))
 	}
 }
 
 // Rehash mixes a further column into hashes: each becomes Mix(hash ^ value).
 func Rehash[T Integer](hashes []uint64, xs []T) {
 	hashes = hashes[:len(xs)]
-	for lane, x := range xs {
-		hashes[lane] = Mix(hashes[lane] ^ uint64(x))
+	done := covered[T](rehashRoutines, len(xs))
+	run[T](rehashRoutines, done, start(hashes), start(xs), nil, mixer)
+
+	for lane := done; lane < len(xs); lane++ {
+		hashes[lane] = Mix(hashes[lane] ^ uint64(xs[lane]))
 	}
 }

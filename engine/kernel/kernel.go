@@ -8,11 +8,10 @@
 //
 // A mask has a bit for each lane, lowest bit first, and its bits past the last lane are clear.
 //
-// Each hot kernel has an AVX2 routine, which does the whole blocks of 64 lanes, and a twin in Go, which does the rest,
-// and does everything on other processors. The two give the same results, to the bit.
+// Each hot kernel starts with a generated AVX2 routine, which does the whole blocks of 64 lanes. The Go that follows is
+// its twin, which does the rest, and does everything on other processors. The two give the same results, to the bit,
+// but for which NaN a NaN is.
 package kernel
-
-import "sync/atomic"
 
 // Integer is a signed integer lane.
 type Integer interface {
@@ -29,17 +28,7 @@ type Number interface {
 	Integer | Float
 }
 
-// disabled counts the reasons not to use the routines.
-var disabled atomic.Int32
-
-// Disable makes the whole process use the twins until restore is called, once. Calls may overlap. Others who are
-// running meanwhile lose speed and nothing else.
-func Disable() (restore func()) {
-	disabled.Add(1)
-	return func() { disabled.Add(-1) }
-}
-
-// stride returns -1 for an operand with a value for each lane and 0 for a constant, so that xs[lane&stride] reads either.
+// stride returns 0 for a constant and -1 for any other operand, so that xs[lane&stride] reads either.
 func stride[T any](xs []T) int {
 	if len(xs) == 1 {
 		return 0

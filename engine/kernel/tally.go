@@ -12,7 +12,13 @@ func Tally[T int64 | float64](tallies []Tallies[T], groups []int32, columns *[Ta
 	n := len(groups)
 	a, b, c, d := columns[0][:n], columns[1][:n], columns[2][:n], columns[3][:n]
 
-	for lane := range n {
+	done := covered[T](tallyRoutines, n)
+	if !areIndexes(groups[:done], len(tallies)) {
+		done = 0
+	}
+	run[T](tallyRoutines, done, start(tallies), start(groups), start(columns[:]), 0)
+
+	for lane := done; lane < n; lane++ {
 		sums := &tallies[groups[lane]][lane&3]
 		sums[0] += a[lane]
 		sums[1] += b[lane]

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+
+	"fuseline/engine/kernel"
 )
 
 // Bits is a set of rows, a bit for each, lowest bit first as in Arrow. Bits past the last row are always clear.
@@ -76,13 +78,7 @@ func (b Bits) Or(x, y Bits) {
 }
 
 // Count returns the number of rows in the set.
-func (b Bits) Count() int {
-	n := 0
-	for _, word := range b {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
+func (b Bits) Count() int { return kernel.Count(b) }
 
 // First returns the lowest row in the set, or -1.
 func (b Bits) First() int {
@@ -112,9 +108,6 @@ func (b Bits) Rows() iter.Seq[int] {
 
 // Select returns the rows as a selection vector, in the memory of rows where they fit.
 func (b Bits) Select(rows []int32) []int32 {
-	rows = slices.Grow(rows[:0], len(b)<<6)
-	for row := range b.Rows() {
-		rows = append(rows, int32(row))
-	}
-	return rows
+	rows = grown(rows[:0], len(b)<<6)
+	return rows[:kernel.Select(rows, b)]
 }

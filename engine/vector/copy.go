@@ -1,6 +1,9 @@
 package vector
 
-import "fuseline/engine/decimal"
+import (
+	"fuseline/engine/decimal"
+	"fuseline/engine/kernel"
+)
 
 // Set copies one row of src, in any form, into a row of v, which was Reset. The copy shares nothing with src.
 func (v *Vector) Set(row int, src *Vector, from int) {
@@ -56,8 +59,20 @@ func (v *Vector) AppendSpan(src *Vector, span Span) {
 // AppendRows copies the given rows of src to the end of v, as Set does.
 func (v *Vector) AppendRows(src *Vector, rows []int32) {
 	first := v.Grow(len(rows))
-	for i, row := range rows {
-		v.Set(first+i, src, int(row))
+	if src.Form != Flat || src.Kind != v.Kind || !v.Kind.IsFixed() {
+		for i, row := range rows {
+			v.Set(first+i, src, int(row))
+		}
+		return
+	}
+
+	v.gatherFixed(first, src, rows)
+	if src.Nulls != nil {
+		for i, row := range rows {
+			if src.Nulls.Has(int(row)) {
+				v.SetNull(first + i)
+			}
+		}
 	}
 }
 
@@ -80,8 +95,5 @@ func At[T Value](v *Vector, row int) T {
 func (v *Vector) Narrow() {
 	wide := Values[decimal.Int128](v)
 	v.Kind = Int64
-	narrow := Values[int64](v)
-	for row := range wide {
-		narrow[row] = int64(wide[row].Lo)
-	}
+	kernel.Narrow(Values[int64](v), wide)
 }

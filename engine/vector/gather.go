@@ -1,6 +1,9 @@
 package vector
 
-import "fuseline/engine/decimal"
+import (
+	"fuseline/engine/decimal"
+	"fuseline/engine/kernel"
+)
 
 // Gather sets v to the given rows of src, in that order, keeping src's form. Strings and elements are shared with
 // src, not copied.
@@ -10,16 +13,13 @@ func (v *Vector) Gather(src *Vector, rows []int32) {
 		v.Alias(src)
 		return
 	case Coded:
-		gather(v.ResetCoded(src.Dict, len(rows)), src.Codes, rows)
+		kernel.Gather(v.ResetCoded(src.Dict, len(rows)), src.Codes, rows)
 	default:
 		v.gatherValues(src, rows)
 	}
 
 	if src.Nulls != nil {
-		nulls := v.OwnNulls()
-		for i, row := range rows {
-			nulls[i>>6] |= src.Nulls[row>>6] >> (row & 63) & 1 << (i & 63)
-		}
+		kernel.GatherBits(v.OwnNulls(), src.Nulls, rows)
 	}
 }
 
@@ -27,32 +27,33 @@ func (v *Vector) gatherValues(src *Vector, rows []int32) {
 	v.ResetAs(src.Kind, len(rows))
 
 	switch src.Kind {
-	case Bool, Int8:
-		gather(Values[int8](v), Values[int8](src), rows)
-	case Int16:
-		gather(Values[int16](v), Values[int16](src), rows)
-	case Int32, Float32:
-		gather(Values[int32](v), Values[int32](src), rows)
-	case Int64, Float64:
-		gather(Values[int64](v), Values[int64](src), rows)
-	case Int128:
-		gather(Values[decimal.Int128](v), Values[decimal.Int128](src), rows)
 	case String:
-		gather(Values[string](v), Values[string](src), rows)
+		kernel.Gather(Values[string](v), Values[string](src), rows)
 	case List:
-		gather(Values[Span](v), Values[Span](src), rows)
+		kernel.Gather(Values[Span](v), Values[Span](src), rows)
 		v.Children = src.Children
 	case Struct:
 		for i, child := range v.Children {
 			child.Gather(src.Children[i], rows)
 		}
+	default:
+		v.gatherFixed(0, src, rows)
 	}
 }
 
-func gather[T any](out, values []T, rows []int32) {
-	out = out[:len(rows)]
-	for i, row := range rows {
-		out[i] = values[row]
+// gatherFixed copies the given values of src, which are of v's kind and of fixed width, to v's rows from first on.
+func (v *Vector) gatherFixed(first int, src *Vector, rows []int32) {
+	switch v.Kind {
+	case Bool, Int8:
+		kernel.Gather(Values[int8](v)[first:], Values[int8](src), rows)
+	case Int16:
+		kernel.Gather(Values[int16](v)[first:], Values[int16](src), rows)
+	case Int32, Float32:
+		kernel.Gather(Values[int32](v)[first:], Values[int32](src), rows)
+	case Int64, Float64:
+		kernel.Gather(Values[int64](v)[first:], Values[int64](src), rows)
+	case Int128:
+		kernel.Gather(Values[decimal.Int128](v)[first:], Values[decimal.Int128](src), rows)
 	}
 }
 
@@ -99,10 +100,7 @@ func (v *Vector) Wide() *Vector {
 
 	wide := v.twin(&v.own.wide)
 	wide.ResetAs(Int128, v.Len)
-	out := Values[decimal.Int128](wide)
-	for i, x := range Values[int64](v) {
-		out[i] = decimal.From64(x)
-	}
+	kernel.Widen(Values[decimal.Int128](wide), Values[int64](v))
 	wide.Form, wide.Nulls = v.Form, v.Nulls
 	return wide
 }

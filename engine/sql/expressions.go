@@ -145,18 +145,18 @@ func (p *parser) operand() plan.Expr {
 }
 
 func (p *parser) atPredicate() bool {
-	return p.word == "is" || negatable[p.word] || p.word == "not" && negatable[p.peek(1).word]
+	return p.word == "is" || negatable[p.word] || (p.word == "not" || p.word == "!") && negatable[p.peek(1).word]
 }
 
 // predicate = IS [NOT] test | [NOT] (BETWEEN value AND value | IN inList | like | (RLIKE | REGEXP) value)
 func (p *parser) predicate(left plan.Expr) plan.Expr {
 	pos := p.pos
 	if p.accept("is") {
-		return p.test(pos, left, p.accept("not"))
+		return p.test(pos, left, p.acceptNot())
 	}
 
 	var e plan.Expr
-	negated := p.accept("not")
+	negated := p.acceptNot()
 	switch operator := p.next().word; operator {
 	case "between":
 		lower := p.value()
@@ -177,6 +177,9 @@ func (p *parser) predicate(left plan.Expr) plan.Expr {
 	}
 	return notIf(negated, pos, e)
 }
+
+// acceptNot takes ! for NOT, as Spark does.
+func (p *parser) acceptNot() bool { return p.acceptOne("not", "!") != "" }
 
 func notIf(negated bool, pos errs.Pos, e plan.Expr) plan.Expr {
 	if negated {

@@ -40,7 +40,7 @@ func (p *parser) query() plan.Node {
 
 	with := &plan.With{Recursive: p.peek(1).isIdentifier() && p.peek(1).word != "as" && p.accept("recursive")}
 	names := map[string]bool{}
-	with.Definitions = list(p, func() plan.Definition { return p.definition(names) })
+	with.Definitions = list(p, func() plan.Definition { return p.definition(names, with.Recursive) })
 
 	windowUses := len(p.windowUses)
 	with.Input = p.organization(p.unionChain(p.queryPrimary()), windowUses)
@@ -53,7 +53,7 @@ func (p *parser) queryAfter(first plan.Node) plan.Node {
 }
 
 // definition = identifier [identifiers] [MAX RECURSION LEVEL integer] [AS] "(" query ")"
-func (p *parser) definition(names map[string]bool) plan.Definition {
+func (p *parser) definition(names map[string]bool, recursive bool) plan.Definition {
 	definition := plan.Definition{Pos: p.pos}
 	definition.Name = p.identifier()
 
@@ -67,6 +67,9 @@ func (p *parser) definition(names map[string]bool) plan.Definition {
 		definition.Columns = p.identifiers()
 	}
 	if p.accept("max", "recursion", "level") {
+		if !recursive {
+			p.fail(definition.Pos, errs.Syntax.New("MAX RECURSION LEVEL needs WITH RECURSIVE."))
+		}
 		definition.MaxLevel = p.integer()
 	}
 
@@ -135,6 +138,8 @@ func (p *parser) queryPrimary() plan.Node {
 	case p.accept("("):
 		defer p.expect(")")
 		return p.query()
+	case p.at("insert"):
+		return p.refuseStatement("")
 	default:
 		p.expected("a query")
 		return oneRow()

@@ -60,6 +60,8 @@ func (p *parser) join(left plan.Node) plan.Node {
 	switch {
 	case natural && (cross || lateral || kind == plan.Semi || kind == plan.Anti):
 		p.fail(pos, errs.IncompatibleJoin.New("A NATURAL join cannot be CROSS, SEMI, ANTI or LATERAL."))
+	case lateral && p.at("using"):
+		p.fail(p.pos, errs.UnsupportedFeature.Sub("LATERAL_JOIN_USING").New("A LATERAL join cannot have USING."))
 	case lateral && kind != plan.Inner && kind != plan.LeftOuter:
 		p.fail(pos, errs.InvalidLateralJoin.New("A LATERAL join must be INNER, CROSS or LEFT OUTER."))
 	}

@@ -29,7 +29,7 @@ func (p *parser) atStatementEnd() bool { return p.kind == endToken || p.at(";") 
 
 // otherStatements start the statements of Spark that change or manage stored data, and its scripts.
 var otherStatements = setOf(`add alter analyze begin cache call clear comment commit create declare delete drop execute
-	export grant import insert list load lock merge msck refresh repair replace revoke rollback show start truncate
+	export grant import insert list load lock map merge msck reduce refresh repair replace revoke rollback show start truncate
 	uncache unlock update use`)
 
 // statement = query | createView | dropView | describe | showTables | set | reset | explain
@@ -123,6 +123,9 @@ func (p *parser) viewOfFiles(schema []types.Field) plan.Node {
 			delete(files.Options, key)
 		}
 	}
+	if len(files.Options) == 0 {
+		files.Options = nil
+	}
 	if len(files.Paths) != 1 {
 		p.fail(files.Pos, errs.InvalidOption.New("A view of files needs one path among its OPTIONS."))
 	}
@@ -166,7 +169,12 @@ func (p *parser) describe() plan.Node {
 		}
 	}
 	keyword("extended", "formatted")
-	return &plan.Describe{Query: p.table()}
+
+	describe := &plan.Describe{Query: p.table()}
+	if p.isIdentifier() {
+		p.refuse("DESCRIBE of a column or a partition, or AS JSON")
+	}
+	return describe
 }
 
 // showTables = SHOW (TABLES | VIEWS) [[LIKE] string]

@@ -1,0 +1,100 @@
+package planjson
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"fuseline/engine/plan"
+)
+
+// These hold for whatever the parser builds, so the analyzer counts on them.
+
+// must blames a field unless the condition holds.
+func must(condition bool, field, rule string) error {
+	if condition {
+		return nil
+	}
+	return within(field, errors.New(rule))
+}
+
+func firstOf(problems ...error) error {
+	for _, problem := range problems {
+		if problem != nil {
+			return problem
+		}
+	}
+	return nil
+}
+
+func checkRange(n *plan.Range) error { return must(n.Step != 0, "step", "it must not be 0") }
+
+func checkSelect(n *plan.Select) error {
+	for _, set := range n.GroupingSets {
+		for _, key := range set {
+			if key >= len(n.GroupBy) {
+				return within("grouping_sets", fmt.Errorf("%d is no index into group_by", key))
+			}
+		}
+	}
+	return nil
+}
+
+func checkSample(n *plan.Sample) error {
+	return must(0 <= n.Lower && n.Lower <= n.Upper && n.Upper <= 1, "upper", "0 <= lower <= upper <= 1 must hold")
+}
+
+func checkSetOp(n *plan.SetOp) error {
+	return firstOf(
+		must(len(n.Branches) >= 2, "branches", "there must be at least two"),
+		must(!n.ByName || n.Kind == plan.UnionOp, "by_name", "only a union has it"),
+		must(!n.AllowMissing || n.ByName, "allow_missing", "it needs by_name"),
+		must(!n.Aligned || n.Kind == plan.UnionOp && n.All, "aligned", "only a union of all rows has it"),
+	)
+}
+
+func checkJoin(n *plan.Join) error {
+	return firstOf(
+		must((n.Mark != nil) == (n.Kind == plan.Existence), "mark", "an existence join has it, and no other"),
+		must(!n.NullAware || (n.Kind == plan.Anti || n.Kind == plan.Existence) && len(n.Keys) == 1 && n.Condition == nil,
+			"null_aware", "it needs an anti or existence join with one key and no condition"),
+	)
+}
+
+func checkUsingJoin(n *plan.UsingJoin) error {
+	return firstOf(
+		must(n.Kind != plan.Single && n.Kind != plan.Existence, "kind", "it cannot be single or existence"),
+		must(!n.Natural || n.Columns == nil, "columns", "a natural join has none"),
+	)
+}
+
+func checkExpand(n *plan.Expand) error {
+	uneven := slices.ContainsFunc(n.Projections, func(row []plan.Expr) bool { return len(row) != len(n.Columns) })
+	return must(!uneven, "projections", "each needs an expression for every column")
+}
+
+func checkTypedLiteral(e *plan.TypedLiteral) error {
+	return must(e.T.IsDatetime(), "type", "it must be date, timestamp or timestamp_ntz")
+}
+
+func checkStar(e *plan.Star) error {
+	empty := slices.ContainsFunc(e.Except, func(name []string) bool { return len(name) == 0 })
+	return must(!empty, "except", "each name needs at least one part")
+}
+
+func checkCall(e *plan.Call) error {
+	return must(e.Name != plan.Cast || e.T != nil, "type", "a cast needs it")
+}
+
+func checkSubquery(e *plan.Subquery) error {
+	return must((len(e.Args) > 0) == (e.Kind == plan.InQuery), "args", `the kind "in" has them, and no other`)
+}
+
+func checkSimpleCase(e *plan.SimpleCase) error {
+	return must(len(e.Args) >= 2, "args", "there must be at least two")
+}
+
+func checkBound(b *plan.Bound) error {
+	hasDistance := b.Kind == plan.Preceding || b.Kind == plan.Following
+	return must((b.At != nil) == hasDistance, "at", `the kinds "preceding" and "following" have it, and no others`)
+}

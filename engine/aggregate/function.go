@@ -25,6 +25,9 @@ type Function struct {
 	// Ordered marks a function whose result depends on the order of its rows.
 	Ordered bool
 
+	// Collects marks a function whose state grows with its rows, or is large. A window keeps just one such state.
+	Collects bool
+
 	resolve resolver
 
 	// within, if the function takes WITHIN GROUP, turns that order into arguments. It comes before resolve.

@@ -6,6 +6,7 @@ import (
 	"fuseline/engine/coerce"
 	"fuseline/engine/decimal"
 	"fuseline/engine/function"
+	"fuseline/engine/function/temporal"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
@@ -18,7 +19,7 @@ func resolveOperator(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		return nil, err
 	}
 	if slices.ContainsFunc(call.Args, isTemporal) {
-		return nil, function.WrongOperands(call)
+		return temporal.ResolveArithmetic(r, call)
 	}
 
 	promoteStrings(r, call)

@@ -6,6 +6,7 @@ import (
 	"fuseline/engine/decimal"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/function/temporal"
 	"fuseline/engine/kernel"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -55,7 +56,7 @@ func resolveSign(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		return nil, err
 	}
 	if isTemporal(arg) {
-		return nil, function.WrongType(call, 0, "a number")
+		return temporal.ResolveArithmetic(r, call)
 	}
 
 	call.Args[0], call.T = arg, arg.Type()

@@ -1,6 +1,7 @@
 package coerce
 
 import (
+	"slices"
 	"strings"
 
 	"fuseline/engine/types"
@@ -33,14 +34,48 @@ func Wider(a, b *types.Type, ansi bool) *types.Type {
 	}
 }
 
+// WiderKeepingStrings is Wider for the places where a string stays a string and nothing else becomes one, such as
+// VALUES and the arguments of greatest.
+func WiderKeepingStrings(a, b *types.Type, ansi bool) *types.Type {
+	if mixesStrings(a, b) {
+		return nil
+	}
+	return Wider(a, b, ansi)
+}
+
+// mixesStrings reports whether, at any depth, one type has a string where the other has a value of another type.
+func mixesStrings(a, b *types.Type) bool {
+	if a.ID != b.ID {
+		return (a.ID == types.StringID || b.ID == types.StringID) && a.ID != types.VoidID && b.ID != types.VoidID
+	}
+
+	children, others := a.Children(), b.Children()
+	for i := range min(len(children), len(others)) {
+		if mixesStrings(children[i], others[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// SameShape reports whether two types are the same but for the names of struct fields.
+func SameShape(a, b *types.Type) bool {
+	if !a.IsNested() || a.ID != b.ID {
+		return a.Equal(b)
+	}
+	return slices.EqualFunc(a.Children(), b.Children(), SameShape)
+}
+
 // Common returns the type that all the given ones become, or nil if there is none.
 func Common(ts []*types.Type, ansi bool) *types.Type {
 	common := types.Void
 
 	// With ANSI off the rule is not associative, and Spark starts from the strings.
 	for _, t := range ts {
-		if !ansi && t.ID == types.StringID {
-			common = t
+		if !ansi && holdsStrings(t) {
+			if common = Wider(common, t, ansi); common == nil {
+				return nil
+			}
 		}
 	}
 	for _, t := range ts {
@@ -49,6 +84,10 @@ func Common(ts []*types.Type, ansi bool) *types.Type {
 		}
 	}
 	return common
+}
+
+func holdsStrings(t *types.Type) bool {
+	return t.ID == types.StringID || t.ID == types.ArrayID && holdsStrings(t.Elem)
 }
 
 func widerNumber(a, b *types.Type, ansi bool) *types.Type {
@@ -103,6 +142,10 @@ func widerNested(a, b *types.Type, ansi bool) *types.Type {
 	case types.ArrayID:
 		return types.Array(children[0])
 	case types.MapID:
+		// A key cannot be NULL, which is what a string that is no number would become.
+		if children[0].Find(types.StringID) == nil && mixesStrings(a.Key, b.Key) {
+			return nil
+		}
 		return types.Map(children[0], children[1])
 	default:
 		fields := make([]types.Field, len(children))

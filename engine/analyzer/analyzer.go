@@ -1,0 +1,253 @@
+// Package analyzer resolves a plan by Spark's rules: it gives names their columns and expressions their types, and
+// lowers everything that SQL and dataframes can say to the few nodes that run.
+//
+// It makes one pass, from the leaves up, and builds a new plan as it goes. The words:
+//
+//	relation  a resolved node, and the fields that the query above it can see
+//	field     a column under a name and a qualifier
+//	scope     what is in reach besides the input: the catalog, parameters, WITH definitions, the query around a subquery
+//	binder    resolves the expressions of one clause
+//	block     one SELECT: its items, its grouping, and the steps between its input and its output
+//	lift      to restate an expression over an aggregate's input as one over its keys and measures
+//
+// Calls get their types from their functions, in packages library, aggregate and window.
+package analyzer
+
+import (
+	"cmp"
+
+	"fuseline/engine"
+	"fuseline/engine/errs"
+	"fuseline/engine/eval"
+	"fuseline/engine/function"
+	"fuseline/engine/library"
+	"fuseline/engine/plan"
+	"fuseline/engine/source"
+	"fuseline/engine/types"
+)
+
+// Config is all that a plan's meaning depends on.
+type Config struct {
+	Catalog *engine.Catalog
+	Env     plan.Env // ANSI and UTC where it is not set
+	Now     int64    // when the query started, in microseconds since the epoch
+
+	// Parameters gives each parameter a *plan.Literal, or a typed *plan.Param to leave its value to each run.
+	Parameters map[string]plan.Expr
+
+	// OpenFiles finds the table that a plan.Files reads. If it is nil, such a plan is refused.
+	OpenFiles func(files *plan.Files) (source.Table, error)
+
+	// UseFunction, if set, is told once of each function of a catalog that the plan calls. A view may hold an older
+	// function of the same name as the query's, so it is the HostFunction pointer that tells them apart.
+	UseFunction func(function *plan.HostFunction, implementation any)
+}
+
+// Analyze returns the resolved form of a query, whose output has the names that Spark would give it. It does not change
+// root. In the result each node has one parent, and each column is defined in one place.
+func Analyze(root plan.Node, config Config) (plan.Node, error) {
+	config.Env = plan.Env{Mode: cmp.Or(config.Env.Mode, plan.ANSI), Zone: cmp.Or(config.Env.Zone, "UTC")}
+
+	top := &scope{
+		session: &session{
+			config: config,
+			resolver: function.Resolver{
+				Env: config.Env, Now: config.Now,
+				Lookup: library.Lookup, Evaluate: eval.Constant, BindLambda: bindLambda,
+			},
+			tables:    map[string]source.Table{},
+			functions: map[*plan.HostFunction]bool{},
+		},
+		catalog:    config.Catalog,
+		parameters: config.Parameters,
+	}
+
+	result, err := top.analyze(root)
+	if err != nil {
+		return nil, err
+	}
+	return result.settle()
+}
+
+// session is the state of one call of Analyze.
+type session struct {
+	config    Config
+	resolver  function.Resolver
+	tables    map[string]source.Table // the inputs and files met so far, so that two scans of one are seen to be so
+	functions map[*plan.HostFunction]bool
+	trail     []visit
+
+	depth int // of the recursion
+	work  int // nodes, columns and expressions made
+
+	// What a WITH definition holds is the change in these while it is analyzed.
+	costly   int // aggregates, joins and windows
+	volatile int // calls that may answer differently when asked again
+	varying  int // uses of the row of an outer query, or of the last round of a recursion
+}
+
+// scope is what a node can refer to, besides its inputs.
+type scope struct {
+	*session
+	catalog     *engine.Catalog
+	parameters  map[string]plan.Expr
+	definitions *definition  // the innermost of a list
+	outer       *correlation // nil outside a subquery
+}
+
+// Views and shared nodes are copied at each use, so a small plan can stand for one that no machine could hold.
+const (
+	maxDepth = 50_000
+	maxWork  = 20_000_000
+)
+
+// enter accounts for one more level of recursion. The caller decrements depth when it is done.
+func (s *session) enter() error {
+	s.depth++
+	s.work++
+
+	switch {
+	case s.depth > maxDepth:
+		return errs.LimitExceeded.New("With its views written out, the query is nested over %d levels deep.", maxDepth)
+	case s.work > maxWork:
+		return errs.LimitExceeded.New("With its views and shared parts written out, the query has over %d "+
+			"operators, columns and expressions.", maxWork)
+	default:
+		return nil
+	}
+}
+
+func (s *scope) analyze(node plan.Node) (*relation, error) {
+	if err := s.enter(); err != nil {
+		return nil, err
+	}
+
+	start := len(s.trail)
+	result, err := s.dispatch(node)
+	if err != nil {
+		return nil, err
+	}
+
+	result.trailStart = start
+	s.trail = append(s.trail, visit{node, result, s.depth})
+	s.depth--
+	return result, nil
+}
+
+func (s *scope) dispatch(node plan.Node) (*relation, error) {
+	switch n := node.(type) {
+	case *plan.Table:
+		return s.table(n)
+	case *plan.Files:
+		return s.files(n)
+	case *plan.Input:
+		return s.input(n)
+	case *plan.Range:
+		return newRange(*n)
+	case *plan.Values:
+		return s.values(n)
+	case *plan.TableFunction:
+		return s.tableFunction(n)
+	case *plan.With:
+		return s.with(n)
+	case *plan.SetOp:
+		return s.setOp(n)
+	case *plan.Join:
+		return s.join(n)
+	case *plan.UsingJoin:
+		return s.usingJoin(n)
+	}
+
+	if node == nil || len(node.Inputs()) != 1 {
+		return nil, misplaced(node)
+	}
+	input, err := s.analyze(*node.Inputs()[0])
+	if err != nil {
+		return nil, err
+	}
+	return s.dispatchUnary(node, input)
+}
+
+func (s *scope) dispatchUnary(node plan.Node, input *relation) (*relation, error) {
+	switch n := node.(type) {
+	case *plan.Aliased:
+		return aliased(n, input)
+	case *plan.Select:
+		return s.selectBlock(n, input)
+	case *plan.Filter:
+		return s.filter(n, input)
+	case *plan.Sort:
+		return s.sort(n.Keys, input)
+	case *plan.Arrange:
+		return s.arrange(n, input)
+	case *plan.Slice:
+		return s.slice(n, input)
+	case *plan.Sample:
+		return s.sample(n, input)
+	case *plan.LateralView:
+		return s.lateralView(n, input)
+	case *plan.Pivot:
+		return s.pivot(n, input)
+	case *plan.Unpivot:
+		return s.unpivot(n, input)
+
+	case *plan.WithColumns:
+		return s.withColumns(n, input)
+	case *plan.Drop:
+		return s.drop(n, input)
+	case *plan.Rename:
+		return rename(n, input), nil
+	case *plan.Deduplicate:
+		return s.deduplicate(n, input)
+
+	case *plan.Project:
+		return s.hostProject(n, input)
+	case *plan.Aggregate:
+		return s.hostAggregate(n, input)
+	case *plan.Expand:
+		return s.hostExpand(n, input)
+	case *plan.Generate:
+		return s.hostGenerate(n, input)
+	case *plan.Window:
+		return s.hostWindow(n, input)
+	default:
+		return nil, misplaced(node)
+	}
+}
+
+func misplaced(part any) error {
+	return errs.InvalidPlan.New("A query cannot hold a %T in this place.", part)
+}
+
+// call resolves a call of a built-in function on resolved arguments.
+func (s *session) call(pos errs.Pos, name string, args ...plan.Expr) (plan.Expr, error) {
+	return s.resolver.Resolve(&plan.Call{Name: name, Args: args, Pos: pos})
+}
+
+// cast resolves a cast that may not be allowed.
+func (s *session) cast(pos errs.Pos, e plan.Expr, to *types.Type) (plan.Expr, error) {
+	if e.Type().Equal(to) {
+		return e, nil
+	}
+	return s.resolver.Resolve(&plan.Call{Name: plan.Cast, Args: []plan.Expr{e}, T: to, Pos: pos})
+}
+
+// placed gives an error a position, unless it has one.
+func placed(err error, pos errs.Pos) error {
+	if err == nil {
+		return nil
+	}
+	return errs.From(err).At(pos)
+}
+
+// each applies a function that can fail to every element.
+func each[From, To any](from []From, apply func(From) (To, error)) ([]To, error) {
+	to := make([]To, len(from))
+	for i, element := range from {
+		var err error
+		if to[i], err = apply(element); err != nil {
+			return nil, err
+		}
+	}
+	return to, nil
+}

@@ -45,9 +45,8 @@ func NamesZone(text string) bool {
 }
 
 type parsedWall struct {
-	Wall
-	zone            Zone
-	dateless, zoned bool
+	Parsed
+	dateless bool
 }
 
 func parseWall(text string) (parsed parsedWall, ok bool) {

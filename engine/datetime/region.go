@@ -11,9 +11,10 @@ import (
 
 // region is the history of a place's offset, laid out so that a look-up is two loads and a step or two.
 type region struct {
-	name    string
-	periods []period
-	index   []uint16 // for each stretch of time from tableStart on, the period in which it starts
+	name     string
+	standard period // the last that is not summer time
+	periods  []period
+	index    []uint16 // for each stretch of time from tableStart on, the period in which it starts
 }
 
 // period is a time during which a region's clocks are left alone. It starts where the one before it ends.
@@ -21,6 +22,7 @@ type period struct {
 	end          int64 // seconds since the epoch
 	offset       int64
 	abbreviation string
+	summer       bool
 }
 
 // No clocks changed before the table starts. Its last era has only changes that come every year, so that it stands for
@@ -38,7 +40,7 @@ var (
 
 	// A host's zone files include some that are not regions, or not to Java.
 	regionName = regexp.MustCompile(`^[A-Z][A-Za-z0-9_+-]+(/[A-Z][A-Za-z0-9_+-]+)*$`)
-	notRegions = map[string]bool{"Local": true, "Factory": true, "ROC": true}
+	notRegions = map[string]bool{"Local": true, "Factory": true, "ROC": true, "EST": true, "HST": true, "MST": true}
 )
 
 // findRegion returns the region with a name, or nil.
@@ -51,21 +53,25 @@ func findRegion(name string) *region {
 	}
 
 	name = strings.Clone(name)
-	location, err := time.LoadLocation(name)
+	location, err := time.LoadLocation(keeperOfRules(name))
 	if err != nil {
 		return nil
 	}
-	known, _ := regions.LoadOrStore(name, newRegion(location))
+	known, _ := regions.LoadOrStore(name, newRegion(name, location))
 	return known.(*region)
 }
 
-func newRegion(location *time.Location) *region {
-	r := &region{name: location.String()}
+func newRegion(name string, location *time.Location) *region {
+	r := &region{name: name}
 
 	for at := time.Unix(tableStart, 0).In(location); at.Unix() < tableEnd+2*secondsPerDay; {
 		abbreviation, offset := at.Zone()
-		if last := len(r.periods) - 1; last < 0 || r.periods[last] != (period{at.Unix(), int64(offset), abbreviation}) {
-			r.periods = append(r.periods, period{offset: int64(offset), abbreviation: abbreviation})
+		current := period{at.Unix(), int64(offset), abbreviation, at.IsDST()}
+		if len(r.periods) == 0 || r.periods[len(r.periods)-1] != current {
+			r.periods = append(r.periods, current)
+		}
+		if !current.summer {
+			r.standard = current
 		}
 
 		_, end := at.ZoneBounds()

@@ -36,6 +36,8 @@ func (s *scanner) takeSpace() bool {
 	return s.at > start
 }
 
+func (s *scanner) atSign() bool { return !s.done() && (s.text[s.at] == '+' || s.text[s.at] == '-') }
+
 // sign passes a sign if there is one, and returns 1 or -1.
 func (s *scanner) sign() int {
 	if s.take('-') {
@@ -55,6 +57,23 @@ func (s *scanner) number() (value, digits int) {
 		value = min(value*10+int(s.text[s.at]-'0'), tooBig)
 	}
 	return value, s.at - start
+}
+
+// digitsAhead returns how many digits come next, up to a limit.
+func (s *scanner) digitsAhead(limit int) int {
+	count := 0
+	for count < limit && s.at+count < len(s.text) && isDigit(s.text[s.at+count]) {
+		count++
+	}
+	return count
+}
+
+// fixedNumber reads so many digits, if they come next.
+func (s *scanner) fixedNumber(width int) (int, bool) {
+	part := scanner{s.text[:min(s.at+width, len(s.text))], s.at}
+	value, digits := part.number()
+	s.at = part.at
+	return value, digits == width
 }
 
 // field reads a number of one or two digits.

@@ -16,7 +16,7 @@ import (
 
 // Functions is the family.
 var Functions = slices.Concat(
-	fields, extraction, shifts, differences, intervals, truncations, constructors, epochs, zones, clock,
+	fields, extraction, shifts, differences, intervals, truncations, constructors, epochs, zones, patterns, clock,
 )
 
 type resolveFunc = func(*function.Resolver, *plan.Call) (plan.Expr, error)

@@ -3,6 +3,7 @@ package join
 import (
 	"math/bits"
 
+	"fuseline/engine/kernel"
 	"fuseline/engine/memory"
 	"fuseline/engine/vector"
 )
@@ -22,49 +23,20 @@ func suitsBitmap(words interval, rows int) bool {
 
 // bitmap is a set of the integers of an interval.
 type bitmap struct {
-	least int64
-	size  uint64      // how many integers the interval has
-	bits  vector.Bits // with one more, which is clear and stands for all the others
+	kernel.Set
 }
 
 func newBitmap(account *memory.Account, within interval) (bitmap, error) {
 	size := within.span() + 1
 	set, err := memory.Make[uint64](account, vector.Words(int(size)+1))
-	return bitmap{within.least, size, set}, err
+	return bitmap{kernel.Set{Least: within.least, Size: size, Bits: set}}, err
 }
 
 func (b *bitmap) add(values []int64, live vector.Bits) {
-	set, least := b.bits, b.least
+	set, least := vector.Bits(b.Bits), b.Least
 	for row := range live.Rows() {
 		set.Set(int(values[row] - least))
 	}
-}
-
-// narrow clears the rows of live whose value is not in the set.
-func narrow[T int32 | int64](b *bitmap, values []T, live vector.Bits) {
-	for w, word := range live {
-		if word == ^uint64(0) {
-			live[w] = members(b, (*[64]T)(values[w<<6:]))
-			continue
-		}
-
-		var kept uint64
-		for ; word != 0; word &= word - 1 {
-			lane := bits.TrailingZeros64(word)
-			at := min(uint64(int64(values[w<<6+lane])-b.least), b.size)
-			kept |= b.bits[at>>6] >> (at & 63) & 1 << (lane & 63)
-		}
-		live[w] = kept
-	}
-}
-
-func members[T int32 | int64](b *bitmap, values *[64]T) (word uint64) {
-	set, least, size := b.bits, b.least, b.size
-	for lane := 63; lane >= 0; lane-- {
-		at := min(uint64(int64(values[lane])-least), size)
-		word = word<<1 | set[at>>6]>>(at&63)&1
-	}
-	return word
 }
 
 // rankIndex is the index of words that lie close together. A word's number is how many lesser ones there are.
@@ -74,14 +46,14 @@ type rankIndex struct {
 }
 
 func (x *rankIndex) find(words []int64, live vector.Bits, numbers []int32, _ *lookups) {
-	narrow(&x.bitmap, words, live)
+	kernel.KeepMembers(live, words, &x.Set)
 	if numbers != nil {
 		x.number(words, live, numbers)
 	}
 }
 
 func (x *rankIndex) number(words []int64, live vector.Bits, numbers []int32) {
-	set, before, least := x.bits, x.before, x.least
+	set, before, least := x.Bits, x.before, x.Least
 	if before == nil {
 		for row := range live.Rows() {
 			numbers[row] = int32(words[row] - least)
@@ -104,13 +76,13 @@ func (t *Table) buildRankIndex() (err error) {
 		return err
 	}
 
-	distinct := x.bits.Count()
-	if uint64(distinct) < x.size {
-		if x.before, err = memory.Make[int32](t.account, len(x.bits)); err != nil {
+	distinct := kernel.Count(x.Bits)
+	if uint64(distinct) < x.Size {
+		if x.before, err = memory.Make[int32](t.account, len(x.Bits)); err != nil {
 			return err
 		}
-		for w := 1; w < len(x.bits); w++ {
-			x.before[w] = x.before[w-1] + int32(bits.OnesCount64(x.bits[w-1]))
+		for w := 1; w < len(x.Bits); w++ {
+			x.before[w] = x.before[w-1] + int32(bits.OnesCount64(x.Bits[w-1]))
 		}
 	}
 
@@ -150,9 +122,9 @@ func (t *Table) collectWords(out *bitmap) (int, error) {
 
 	*out = sets[0]
 	for task := 1; task < tasks; task++ {
-		out.bits.Or(out.bits, sets[task].bits)
+		vector.Bits(out.Bits).Or(out.Bits, sets[task].Bits)
 		counts[0] += counts[task]
-		memory.Free(t.account, sets[task].bits)
+		memory.Free(t.account, sets[task].Bits)
 	}
 	return counts[0], nil
 }

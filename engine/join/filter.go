@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"fuseline/engine/decimal"
+	"fuseline/engine/kernel"
 	"fuseline/engine/keys"
 	"fuseline/engine/memory"
 	"fuseline/engine/source"
@@ -139,9 +140,9 @@ func (f *KeyFilter) narrow(live vector.Bits, key *vector.Vector, scratch *Filter
 
 	switch {
 	case f.bitmap != nil && key.Kind == vector.Int32:
-		narrow(f.bitmap, vector.Values[int32](key.Decoded()), live)
+		kernel.KeepMembers(live, vector.Values[int32](key.Decoded()), &f.bitmap.Set)
 	case f.bitmap != nil:
-		narrow(f.bitmap, scratch.values.of(key, key.Len, live), live)
+		kernel.KeepMembers(live, scratch.values.of(key, key.Len, live), &f.bitmap.Set)
 	case f.bloom != nil:
 		f.bloom.narrow(scratch.hasher.Hash([]*vector.Vector{key}, key.Len, live), live)
 	}

@@ -58,7 +58,7 @@ func (m *marking) markGroups() {
 func (m *marking) markMatches() error {
 	marks := &m.table.marks
 
-	for m.cursor.start(m.found); !m.cursor.isDone(); {
+	for m.start(&m.cursor, m.found); !m.cursor.isDone(); {
 		if err := m.table.rt.Err(); err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func (p *pairing) Push(in *vector.Tile) {
 	// With one candidate at most for each row, the probe columns can stay as they are.
 	p.done = !given.Any()
 	if p.isAligned = p.table.groups.areUnique() && !isSparse(given, p.in.Len); !p.isAligned {
-		p.cursor.start(given)
+		p.start(&p.cursor, given)
 	}
 }
 
@@ -128,7 +128,7 @@ func (p *pairing) addUnmatched(isSingle bool) {
 	live, probeRows := p.pairs.live, p.pairs.probeRows
 
 	for pair, row := range probeRows[:p.decided()] {
-		isLast := p.cursor.used == 0
+		isLast := !p.cursor.isWithinRow
 		if pair+1 < len(probeRows) {
 			isLast = probeRows[pair+1] != row
 		}

@@ -85,44 +85,71 @@ func (p *probe) test() error {
 
 // cursor walks through the candidates of a tile, in order.
 type cursor struct {
-	rows []int32 // the probe rows to visit
-	next int     // the first of them that has candidates left
-	used int32   // how many of that one's it has given
+	rows        []int32       // the probe rows to visit
+	candidates  []vector.Span // for each of them, the positions that it has yet to be paired with
+	next        int           // the first of them that is not done
+	isWithinRow bool          // whether that one has been in a pair
 }
 
-func (c *cursor) start(rows vector.Bits) { *c = cursor{rows: rows.Select(c.rows)} }
-func (c *cursor) isDone() bool           { return c.next == len(c.rows) }
+func (c *cursor) isDone() bool { return c.next == len(c.rows) }
+
+// start points a cursor at some rows of the tile.
+func (p *probe) start(c *cursor, rows vector.Bits) {
+	c.rows, c.next, c.isWithinRow = rows.Select(c.rows), 0, false
+	groups := &p.table.groups
+	if groups.areUnique() {
+		return
+	}
+
+	// In a loop of their own, which has no branch to mispredict, these loads overlap.
+	c.candidates = sized(c.candidates, len(c.rows))
+	for i, row := range c.rows {
+		start, end := groups.positions(p.numbers[row])
+		c.candidates[i] = vector.Span{Start: start, Len: (end - start) & -int32(oneIf(p.found.Has(int(row))))}
+	}
+}
 
 // advance makes the next candidates the current pairs. A probe row that has none is paired with noRow.
 func (p *probe) advance(c *cursor) {
 	groups := &p.table.groups
 	if groups.areUnique() {
-		p.reservePairs(len(c.rows))
-	} else {
-		p.reservePairs(p.capacity)
+		p.pairUnique(c)
+		return
 	}
+	p.reservePairs(p.capacity)
 
 	probeRows, buildRows, n := p.probeRows, p.buildRows, 0
 	for ; c.next < len(c.rows) && n < len(probeRows); c.next++ {
-		row := c.rows[c.next]
-		if !p.found.Has(int(row)) {
+		row, candidates := c.rows[c.next], c.candidates[c.next]
+		if candidates.Len == 0 {
 			probeRows[n], buildRows[n] = row, noRow
 			n++
 			continue
 		}
 
-		start, end := groups.positions(p.numbers[row])
-		position := start + c.used
-		for ; position < end && n < len(probeRows); position++ {
-			probeRows[n], buildRows[n] = row, groups.row(position)
-			n++
+		taken := min(int(candidates.Len), len(probeRows)-n)
+		out := probeRows[n:][:taken]
+		for i, buildRow := range groups.rows[candidates.Start:][:taken] {
+			out[i], buildRows[n+i] = row, buildRow
 		}
+		n += taken
 
-		if position < end {
-			c.used = position - start
+		if c.isWithinRow = taken < int(candidates.Len); c.isWithinRow {
+			c.candidates[c.next] = vector.Span{Start: candidates.Start + int32(taken), Len: candidates.Len - int32(taken)}
 			break
 		}
-		c.used = 0
 	}
 	p.takePairs(n)
+}
+
+// pairUnique is advance where no row has two candidates, so that all fit in one tile.
+func (p *probe) pairUnique(c *cursor) {
+	p.reservePairs(len(c.rows))
+	copy(p.probeRows, c.rows)
+
+	for i, row := range c.rows {
+		p.buildRows[i] = p.table.groups.row(p.numbers[row]) | int32(oneIf(p.found.Has(int(row)))-1) // all ones is noRow
+	}
+	c.next = len(c.rows)
+	p.takePairs(len(c.rows))
 }

@@ -10,6 +10,7 @@ const (
 	toBoolsRoutines
 	selectRoutines
 	gatherRoutines
+	memberRoutines
 	blendRoutines
 	addRoutines
 	subtractRoutines
@@ -40,6 +41,7 @@ var written = [...]uint8{
 	toBoolsRoutines:   0b000001,
 	selectRoutines:    0b000100,
 	gatherRoutines:    0b001101,
+	memberRoutines:    0b001100,
 	blendRoutines:     0b001101,
 	addRoutines:       0b111111,
 	subtractRoutines:  0b111111,

@@ -582,6 +582,94 @@ turn:
 #undef STEP
 
 #define STEP(k) \
+	MOVLQSX (4*(15-k))(SI), BX; \
+	SUBQ R10, BX; \
+	CMPQ BX, R11; \
+	CMOVQCC R11, BX; \
+	MOVQ BX, R13; \
+	SHRQ $6, R13; \
+	MOVQ (R12)(R13*8), R13; \
+	BTQ BX, R13; \
+	ADCL AX, AX
+TEXT memberInt32<>(SB), NOSPLIT|NOFRAME, $0
+	ANDQ $64, R8
+	ANDQ $0, R9
+	MOVQ (DX), R10
+	MOVQ 8(DX), R11
+	MOVQ 16(DX), R12
+	PCALIGN $32
+turn:
+	XORL AX, AX
+	STEP(0)
+	STEP(1)
+	STEP(2)
+	STEP(3)
+	STEP(4)
+	STEP(5)
+	STEP(6)
+	STEP(7)
+	STEP(8)
+	STEP(9)
+	STEP(10)
+	STEP(11)
+	STEP(12)
+	STEP(13)
+	STEP(14)
+	STEP(15)
+	ANDW AX, (DI)
+	ADDQ $2, DI
+	ADDQ R8, SI
+	ADDQ R9, DX
+	SUBQ $16, CX
+	JGT turn
+	RET
+#undef STEP
+
+#define STEP(k) \
+	MOVQ (8*(15-k))(SI), BX; \
+	SUBQ R10, BX; \
+	CMPQ BX, R11; \
+	CMOVQCC R11, BX; \
+	MOVQ BX, R13; \
+	SHRQ $6, R13; \
+	MOVQ (R12)(R13*8), R13; \
+	BTQ BX, R13; \
+	ADCL AX, AX
+TEXT memberInt64<>(SB), NOSPLIT|NOFRAME, $0
+	ANDQ $128, R8
+	ANDQ $0, R9
+	MOVQ (DX), R10
+	MOVQ 8(DX), R11
+	MOVQ 16(DX), R12
+	PCALIGN $32
+turn:
+	XORL AX, AX
+	STEP(0)
+	STEP(1)
+	STEP(2)
+	STEP(3)
+	STEP(4)
+	STEP(5)
+	STEP(6)
+	STEP(7)
+	STEP(8)
+	STEP(9)
+	STEP(10)
+	STEP(11)
+	STEP(12)
+	STEP(13)
+	STEP(14)
+	STEP(15)
+	ANDW AX, (DI)
+	ADDQ $2, DI
+	ADDQ R8, SI
+	ADDQ R9, DX
+	SUBQ $16, CX
+	JGT turn
+	RET
+#undef STEP
+
+#define STEP(k) \
 	VPBROADCASTD (4*k)(DX), Y1; \
 	VPSHUFB Y8, Y1, Y1; \
 	VPAND Y9, Y1, Y1; \
@@ -2131,57 +2219,59 @@ DATA routines<>+256(SB)/8, $selectInt32<>(SB)
 DATA routines<>+288(SB)/8, $gatherInt8<>(SB)
 DATA routines<>+304(SB)/8, $gatherInt32<>(SB)
 DATA routines<>+312(SB)/8, $gatherInt64<>(SB)
-DATA routines<>+336(SB)/8, $blendInt8<>(SB)
-DATA routines<>+352(SB)/8, $blendInt32<>(SB)
-DATA routines<>+360(SB)/8, $blendInt64<>(SB)
-DATA routines<>+384(SB)/8, $addInt8<>(SB)
-DATA routines<>+392(SB)/8, $addInt16<>(SB)
-DATA routines<>+400(SB)/8, $addInt32<>(SB)
-DATA routines<>+408(SB)/8, $addInt64<>(SB)
-DATA routines<>+416(SB)/8, $addFloat32<>(SB)
-DATA routines<>+424(SB)/8, $addFloat64<>(SB)
-DATA routines<>+432(SB)/8, $subtractInt8<>(SB)
-DATA routines<>+440(SB)/8, $subtractInt16<>(SB)
-DATA routines<>+448(SB)/8, $subtractInt32<>(SB)
-DATA routines<>+456(SB)/8, $subtractInt64<>(SB)
-DATA routines<>+464(SB)/8, $subtractFloat32<>(SB)
-DATA routines<>+472(SB)/8, $subtractFloat64<>(SB)
-DATA routines<>+496(SB)/8, $multiplyInt32<>(SB)
-DATA routines<>+504(SB)/8, $multiplyInt64<>(SB)
-DATA routines<>+512(SB)/8, $multiplyFloat32<>(SB)
-DATA routines<>+520(SB)/8, $multiplyFloat64<>(SB)
-DATA routines<>+560(SB)/8, $divideFloat32<>(SB)
-DATA routines<>+568(SB)/8, $divideFloat64<>(SB)
-DATA routines<>+616(SB)/8, $rootFloat64<>(SB)
-DATA routines<>+640(SB)/8, $quotientInt32<>(SB)
-DATA routines<>+648(SB)/8, $quotientInt64<>(SB)
-DATA routines<>+688(SB)/8, $remainderInt32<>(SB)
-DATA routines<>+696(SB)/8, $remainderInt64<>(SB)
-DATA routines<>+720(SB)/8, $toInt32Int8<>(SB)
-DATA routines<>+728(SB)/8, $toInt32Int16<>(SB)
-DATA routines<>+744(SB)/8, $toInt32Int64<>(SB)
-DATA routines<>+768(SB)/8, $toInt64Int8<>(SB)
-DATA routines<>+776(SB)/8, $toInt64Int16<>(SB)
-DATA routines<>+784(SB)/8, $toInt64Int32<>(SB)
-DATA routines<>+832(SB)/8, $toFloat64Int32<>(SB)
-DATA routines<>+840(SB)/8, $toFloat64Int64<>(SB)
-DATA routines<>+848(SB)/8, $toFloat64Float32<>(SB)
-DATA routines<>+888(SB)/8, $narrowInt64<>(SB)
-DATA routines<>+936(SB)/8, $widenInt64<>(SB)
-DATA routines<>+960(SB)/8, $sumInt8<>(SB)
-DATA routines<>+968(SB)/8, $sumInt16<>(SB)
-DATA routines<>+976(SB)/8, $sumInt32<>(SB)
-DATA routines<>+984(SB)/8, $sumInt64<>(SB)
-DATA routines<>+1000(SB)/8, $sumFloat64<>(SB)
-DATA routines<>+1032(SB)/8, $tallyInt64<>(SB)
-DATA routines<>+1048(SB)/8, $tallyFloat64<>(SB)
-DATA routines<>+1072(SB)/8, $extremesInt32<>(SB)
-DATA routines<>+1080(SB)/8, $extremesInt64<>(SB)
-DATA routines<>+1088(SB)/8, $extremesFloat32<>(SB)
-DATA routines<>+1096(SB)/8, $extremesFloat64<>(SB)
-DATA routines<>+1120(SB)/8, $hashInt32<>(SB)
-DATA routines<>+1128(SB)/8, $hashInt64<>(SB)
-DATA routines<>+1168(SB)/8, $rehashInt32<>(SB)
-DATA routines<>+1176(SB)/8, $rehashInt64<>(SB)
-DATA routines<>+1216(SB)/8, $unpackInt32<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1248
+DATA routines<>+352(SB)/8, $memberInt32<>(SB)
+DATA routines<>+360(SB)/8, $memberInt64<>(SB)
+DATA routines<>+384(SB)/8, $blendInt8<>(SB)
+DATA routines<>+400(SB)/8, $blendInt32<>(SB)
+DATA routines<>+408(SB)/8, $blendInt64<>(SB)
+DATA routines<>+432(SB)/8, $addInt8<>(SB)
+DATA routines<>+440(SB)/8, $addInt16<>(SB)
+DATA routines<>+448(SB)/8, $addInt32<>(SB)
+DATA routines<>+456(SB)/8, $addInt64<>(SB)
+DATA routines<>+464(SB)/8, $addFloat32<>(SB)
+DATA routines<>+472(SB)/8, $addFloat64<>(SB)
+DATA routines<>+480(SB)/8, $subtractInt8<>(SB)
+DATA routines<>+488(SB)/8, $subtractInt16<>(SB)
+DATA routines<>+496(SB)/8, $subtractInt32<>(SB)
+DATA routines<>+504(SB)/8, $subtractInt64<>(SB)
+DATA routines<>+512(SB)/8, $subtractFloat32<>(SB)
+DATA routines<>+520(SB)/8, $subtractFloat64<>(SB)
+DATA routines<>+544(SB)/8, $multiplyInt32<>(SB)
+DATA routines<>+552(SB)/8, $multiplyInt64<>(SB)
+DATA routines<>+560(SB)/8, $multiplyFloat32<>(SB)
+DATA routines<>+568(SB)/8, $multiplyFloat64<>(SB)
+DATA routines<>+608(SB)/8, $divideFloat32<>(SB)
+DATA routines<>+616(SB)/8, $divideFloat64<>(SB)
+DATA routines<>+664(SB)/8, $rootFloat64<>(SB)
+DATA routines<>+688(SB)/8, $quotientInt32<>(SB)
+DATA routines<>+696(SB)/8, $quotientInt64<>(SB)
+DATA routines<>+736(SB)/8, $remainderInt32<>(SB)
+DATA routines<>+744(SB)/8, $remainderInt64<>(SB)
+DATA routines<>+768(SB)/8, $toInt32Int8<>(SB)
+DATA routines<>+776(SB)/8, $toInt32Int16<>(SB)
+DATA routines<>+792(SB)/8, $toInt32Int64<>(SB)
+DATA routines<>+816(SB)/8, $toInt64Int8<>(SB)
+DATA routines<>+824(SB)/8, $toInt64Int16<>(SB)
+DATA routines<>+832(SB)/8, $toInt64Int32<>(SB)
+DATA routines<>+880(SB)/8, $toFloat64Int32<>(SB)
+DATA routines<>+888(SB)/8, $toFloat64Int64<>(SB)
+DATA routines<>+896(SB)/8, $toFloat64Float32<>(SB)
+DATA routines<>+936(SB)/8, $narrowInt64<>(SB)
+DATA routines<>+984(SB)/8, $widenInt64<>(SB)
+DATA routines<>+1008(SB)/8, $sumInt8<>(SB)
+DATA routines<>+1016(SB)/8, $sumInt16<>(SB)
+DATA routines<>+1024(SB)/8, $sumInt32<>(SB)
+DATA routines<>+1032(SB)/8, $sumInt64<>(SB)
+DATA routines<>+1048(SB)/8, $sumFloat64<>(SB)
+DATA routines<>+1080(SB)/8, $tallyInt64<>(SB)
+DATA routines<>+1096(SB)/8, $tallyFloat64<>(SB)
+DATA routines<>+1120(SB)/8, $extremesInt32<>(SB)
+DATA routines<>+1128(SB)/8, $extremesInt64<>(SB)
+DATA routines<>+1136(SB)/8, $extremesFloat32<>(SB)
+DATA routines<>+1144(SB)/8, $extremesFloat64<>(SB)
+DATA routines<>+1168(SB)/8, $hashInt32<>(SB)
+DATA routines<>+1176(SB)/8, $hashInt64<>(SB)
+DATA routines<>+1216(SB)/8, $rehashInt32<>(SB)
+DATA routines<>+1224(SB)/8, $rehashInt64<>(SB)
+DATA routines<>+1264(SB)/8, $unpackInt32<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1296

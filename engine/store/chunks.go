@@ -1,6 +1,9 @@
 package store
 
-import "fuseline/engine/vector"
+import (
+	"fuseline/engine/kernel"
+	"fuseline/engine/vector"
+)
 
 const (
 	chunkShift = 14
@@ -95,21 +98,18 @@ func (c *chunks[T]) readAs(out *vector.Vector, kind vector.Kind, start, n int) {
 
 // gatherTo fills out with the given rows, and reports whether one was -1, for which it gives the value of row 0.
 func (c *chunks[T]) gatherTo(out []T, rows []int32) (missing bool) {
+	pieces := c.pieces
+	if len(pieces) == 1 && kernel.Within(rows, 0, chunkRows) {
+		kernel.Gather(out, pieces[0], rows)
+		return false
+	}
+
 	var signs int32
 	out = out[:len(rows)]
-
-	if pieces := c.pieces; len(pieces) == 1 {
-		values := pieces[0]
-		for i, row := range rows {
-			signs |= row
-			out[i] = values[row&^(row>>31)]
-		}
-	} else {
-		for i, row := range rows {
-			signs |= row
-			row &^= row >> 31
-			out[i] = pieces[row>>chunkShift][row&chunkMask]
-		}
+	for i, row := range rows {
+		signs |= row
+		row &^= row >> 31
+		out[i] = pieces[row>>chunkShift][row&chunkMask]
 	}
 	return signs < 0
 }

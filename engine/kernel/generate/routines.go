@@ -76,6 +76,8 @@ var routines = []routine{
 		family: "gather", lanes: []lane{i64}, bits: shape{same, 32, 0}, perStep: 2,
 		step: twoIndexes + `; VMOVQ (DX)(BX*8), X0; VMOVHPD (DX)(AX*8), X0, X0; VMOVDQU X0, (16*k)(DI)`,
 	},
+	member(i32, "MOVLQSX"),
+	member(i64, "MOVQ"),
 	{
 		family: "blend", lanes: []lane{i8}, bits: shape{same, same, 1},
 		setup: spreadSetup,
@@ -236,6 +238,19 @@ func byConstant(family, op string) routine {
 		family: family, lanes: []lane{i32, i64}, bits: unary, perStep: 4,
 		setup: `VPBROADCASTQ (DX), Y8; VPBROADCASTQ 8(DX), Y9; VPBROADCASTQ 16(DX), Y10`,
 		step:  `<loadWide>; VPMULUDQ Y8, Y0, Y1; VPSRLVQ Y9, Y1, Y1;` + op + `; <storeWide>`,
+	}
+}
+
+// member clears the lanes of the mask out whose value is not in the Set at ys. It goes from a turn's last lane to its
+// first, so that each bit can be shifted in from the carry.
+func member(l lane, load string) routine {
+	return routine{
+		family: "member", lanes: []lane{l}, bits: shape{1, same, 0}, perStep: 1, steps: 16,
+		setup:  `MOVQ (DX), R10; MOVQ 8(DX), R11; MOVQ 16(DX), R12`,
+		before: `XORL AX, AX`,
+		step: load + ` (<size>*(15-k))(SI), BX; SUBQ R10, BX; CMPQ BX, R11; CMOVQCC R11, BX
+			MOVQ BX, R13; SHRQ $6, R13; MOVQ (R12)(R13*8), R13; BTQ BX, R13; ADCL AX, AX`,
+		after: `ANDW AX, (DI)`,
 	}
 }
 

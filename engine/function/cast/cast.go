@@ -7,6 +7,7 @@
 package cast
 
 import (
+	"slices"
 	"strings"
 
 	"fuseline/engine/datetime"
@@ -17,7 +18,9 @@ import (
 )
 
 // Functions is the family.
-var Functions = []function.Function{
+var Functions = slices.Concat(casts, formatted)
+
+var casts = []function.Function{
 	{
 		Name:    plan.Cast,
 		Doc:     "A value as another type. `try_cast` gives NULL for a value that the type cannot hold.",

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"math/big"
 	"reflect"
 	"strconv"
 	"strings"
@@ -201,8 +200,7 @@ func (w *writer) value(value any, t *types.Type) {
 			w.print("'", strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `\'`), "'")
 		}
 	case decimal.Int128:
-		unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(t.Scale)), nil)
-		w.print(new(big.Rat).SetFrac(value.Big(), unit).FloatString(t.Scale))
+		w.print(decimal.Format(value, t.Scale))
 	case []any:
 		children := t.Children()
 		w.print(t.ID, "(")

@@ -188,16 +188,19 @@ func (w *writer) operator(e *Call, level int) {
 	}
 }
 
+// requote turns the inside of a Go string into that of a SQL one.
+var requote = strings.NewReplacer(`\"`, `"`, `'`, `\'`)
+
 func (w *writer) value(value any, t *types.Type) {
 	switch value := value.(type) {
 	case nil:
 		w.print("NULL")
 	case string:
-		quoted := strings.ReplaceAll(strconv.Quote(value), `\"`, `"`)
 		if t.ID == types.BinaryID {
 			fmt.Fprintf(w, "X'%X'", value)
 		} else {
-			w.print("'", strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `\'`), "'")
+			quoted := strconv.Quote(value)
+			w.print("'", requote.Replace(quoted[1:len(quoted)-1]), "'")
 		}
 	case decimal.Int128:
 		w.print(decimal.Format(value, t.Scale))

@@ -12,7 +12,8 @@ type WithColumns struct {
 func (n *WithColumns) Inputs() []*Node { return []*Node{&n.Input} }
 func (n *WithColumns) Exprs() []*Expr  { return itemSlots(n.Items) }
 
-// Drop leaves out every column with one of Names, and the one that each of Columns refers to. It ignores what is absent.
+// Drop leaves out every column with one of Names, and the one that each of Columns refers to. It ignores what is
+// absent.
 type Drop struct {
 	unresolved
 	Input   Node

@@ -90,12 +90,12 @@ type Select struct {
 	Distinct bool
 	Items    []Expr // any expression, an Alias, a MultiAlias or a Star
 
-	// GroupBy is the keys as written, repeats included. One that is an int Literal is an item's position, from 1; a sole
-	// Name "all" that is no column is GROUP BY ALL.
+	// GroupBy is the keys as written, repeats included. One that is an int Literal is an item's position, from 1; a
+	// sole Name "all" that is no column is GROUP BY ALL.
 	GroupBy []Expr
 
-	// GroupingSets is nil for a plain GROUP BY. Otherwise it is every set that ROLLUP, CUBE and GROUPING SETS stand for,
-	// in Spark's order, as indexes into GroupBy. Two indexes may lead to equal keys, which are then one key.
+	// GroupingSets is nil for a plain GROUP BY. Otherwise it is every set that ROLLUP, CUBE and GROUPING SETS stand
+	// for, in Spark's order, as indexes into GroupBy. Two indexes may lead to equal keys, which are then one key.
 	GroupingSets [][]int
 
 	Having, Qualify Expr // may be nil
@@ -175,7 +175,7 @@ type SetOp struct {
 func (n *SetOp) Inputs() []*Node { return slots(n.Branches) }
 func (n *SetOp) Exprs() []*Expr  { return nil }
 
-// With defines tables for its input. Each definition sees those before it and, if Recursive, itself. Their names differ.
+// With defines tables for its input. Each definition sees those before it and, if Recursive, itself. Names differ.
 type With struct {
 	unresolved
 	Definitions []Definition

@@ -54,10 +54,10 @@ func checkSetOp(n *plan.SetOp) error {
 }
 
 func checkJoin(n *plan.Join) error {
+	likeIn := (n.Kind == plan.Anti || n.Kind == plan.Existence) && len(n.Keys) == 1 && n.Condition == nil
 	return firstOf(
 		must((n.Mark != nil) == (n.Kind == plan.Existence), "mark", "an existence join has it, and no other"),
-		must(!n.NullAware || (n.Kind == plan.Anti || n.Kind == plan.Existence) && len(n.Keys) == 1 && n.Condition == nil,
-			"null_aware", "it needs an anti or existence join with one key and no condition"),
+		must(!n.NullAware || likeIn, "null_aware", "it needs an anti or existence join with one key and no condition"),
 	)
 }
 

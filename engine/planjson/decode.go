@@ -65,7 +65,7 @@ func entryTexts(document []byte) ([]byte, error) {
 	case version == "":
 		return nil, errs.InvalidPlan.New(`A plan is a JSON object with the fields "version" and "nodes".`)
 	case version != strconv.Itoa(Version):
-		return nil, errs.InvalidPlan.New("The plan has version %.20s, and this library reads version %d.", version, Version)
+		return nil, errs.InvalidPlan.New("The plan has version %.20s, and this library reads %d.", version, Version)
 	case !bytes.HasPrefix(top["nodes"], []byte("[")):
 		return nil, errs.InvalidPlan.New(`A plan needs the field "nodes", which is a list.`)
 	}
@@ -123,7 +123,7 @@ func (d *decoder) add(source any) error {
 		return errs.LimitExceeded.New("Node %d (%s) is more than %d references deep.", index, name, MaxDepth)
 	case d.current.size > MaxSize:
 		return errs.LimitExceeded.New(
-			"Node %d (%s) stands for more than %d nodes once those that it shares are written out.", index, name, MaxSize)
+			"Node %d (%s) stands for more than %d nodes with all sharing written out.", index, name, MaxSize)
 	}
 
 	d.entries = append(d.entries, d.current)
@@ -169,7 +169,8 @@ func (d *decoder) object(s *shape, object map[string]any, into reflect.Value) er
 		}
 	}
 	if unknown != nil {
-		return within(fmt.Sprintf("%.60s", slices.Min(unknown)), fmt.Errorf("there is no such field, only %s", s.names()))
+		name := fmt.Sprintf("%.60s", slices.Min(unknown))
+		return within(name, fmt.Errorf("there is no such field, only %s", s.names()))
 	}
 
 	for i := range s.fields {

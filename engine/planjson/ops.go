@@ -107,7 +107,9 @@ func nullsLeast(key any) any { return !key.(*plan.SortKey).Descending }
 
 // enums are the words for constants.
 var enums = []enum{
-	enumOf(map[string]plan.Mode{"session": plan.SessionMode, "ansi": plan.ANSI, "legacy": plan.Legacy, "try": plan.Try}),
+	enumOf(map[string]plan.Mode{
+		"session": plan.SessionMode, "ansi": plan.ANSI, "legacy": plan.Legacy, "try": plan.Try,
+	}),
 	enumOf(map[string]plan.SetKind{"union": plan.UnionOp, "intersect": plan.IntersectOp, "except": plan.ExceptOp}),
 	enumOf(map[string]plan.SubqueryKind{"scalar": plan.Scalar, "exists": plan.Exists, "in": plan.InQuery}),
 	enumOf(map[string]plan.JoinKind{

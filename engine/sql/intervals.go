@@ -238,8 +238,9 @@ func intervalOfFields(a amount, last string) (*plan.Literal, *errs.Error) {
 		if err != nil {
 			return nil, err
 		}
-		if limit := fieldForms[field].limit; field > from && value.Cmp(big.NewInt(limit*intervalUnits[field.String()].size)) >= 0 {
-			return nil, badInterval("INTERVAL_PARSING", "The %s in '%s' must be below %d.", field, shorten(a.number), limit)
+		limit, size := fieldForms[field].limit, intervalUnits[field.String()].size
+		if field > from && value.Cmp(big.NewInt(limit*size)) >= 0 {
+			return nil, badInterval("INTERVAL_PARSING", "The %s of an interval must be below %d.", field, limit)
 		}
 		total.Add(total, value)
 	}

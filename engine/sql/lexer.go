@@ -107,7 +107,7 @@ func blockCommentLength(s string) int {
 }
 
 // longSymbols has each symbol before any that it starts with.
-var longSymbols = []string{"<=>", ">>>", "<=", ">=", "<>", "!=", "==", "<<", ">>", "||", "::", "->", "=>", "!>", "!<", "|>"}
+var longSymbols = strings.Fields("<=> >>> <= >= <> != == << >> || :: -> => !> !< |>")
 
 // scan returns the kind and the length of the token that s starts with.
 func scan(s string) (tokenKind, int) {

@@ -113,7 +113,8 @@ func tooManyDigits(precision int) *errs.Error {
 }
 
 var datetimeLiterals = map[string]*types.Type{
-	"date": types.Date, "timestamp": types.Timestamp, "timestamp_ltz": types.Timestamp, "timestamp_ntz": types.TimestampNTZ,
+	"date": types.Date, "timestamp": types.Timestamp,
+	"timestamp_ltz": types.Timestamp, "timestamp_ntz": types.TimestampNTZ,
 }
 
 // typedLiteral = (DATE | TIMESTAMP | TIMESTAMP_LTZ | TIMESTAMP_NTZ | X) string
@@ -172,7 +173,9 @@ func appendUnquoted(value []byte, text string) []byte {
 }
 
 // escapes keeps the backslash before % and _, where it is meant for LIKE.
-var escapes = map[byte]string{'0': "\x00", 'b': "\b", 'n': "\n", 'r': "\r", 't': "\t", 'Z': "\x1a", '%': `\%`, '_': `\_`}
+var escapes = map[byte]string{
+	'0': "\x00", 'b': "\b", 'n': "\n", 'r': "\r", 't': "\t", 'Z': "\x1a", '%': `\%`, '_': `\_`,
+}
 
 // appendEscape decodes what follows a backslash, and returns the text after that. An unknown escape is its character.
 func appendEscape(value []byte, text string) ([]byte, string) {

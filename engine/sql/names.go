@@ -76,7 +76,8 @@ func setOf(words string) map[string]bool {
 
 var (
 	// joinWords cannot name a relation without AS, whatever follows them.
-	joinWords = setOf("anti cross except full inner intersect join lateral left minus natural on right semi union using")
+	joinWords = setOf(`anti cross except full inner intersect join lateral left minus natural on right semi union
+		using`)
 
 	// infixWords follow an operand, so a word before one is a name.
 	infixWords = setOf("and as between div from ilike in is like or regexp rlike")
@@ -97,7 +98,8 @@ func (p *parser) startsClause(n int) bool {
 		return p.peek(n+1).word == "(" || p.peek(n+2).word == "nulls"
 	case "lateral":
 		return p.peek(n+1).word == "view"
-	case "select", "from", "where", "having", "qualify", "limit", "offset", "union", "except", "minus", "intersect", "for":
+	case "select", "from", "where", "having", "qualify", "limit", "offset",
+		"union", "except", "minus", "intersect", "for":
 		next := p.peek(n + 1).word
 		return next != "," && next != ")" && (next != "from" || word == "union")
 	default:

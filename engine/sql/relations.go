@@ -255,7 +255,8 @@ func (p *parser) options() map[string]string {
 	return options
 }
 
-// sample = TABLESAMPLE "(" (number PERCENT | expr ROWS | BUCKET integer OUT OF integer) ")" [REPEATABLE "(" integer ")"]
+// sample = TABLESAMPLE "(" share ")" [REPEATABLE "(" integer ")"]
+// share  = number PERCENT | expr ROWS | BUCKET integer OUT OF integer
 func (p *parser) sample(input plan.Node) plan.Node {
 	sample := &plan.Sample{Input: input, Pos: p.next().pos}
 	var result plan.Node = sample

@@ -42,7 +42,8 @@ func (p *parser) pivot(input plan.Node) plan.Node {
 	return pivot
 }
 
-// unpivot = UNPIVOT [(INCLUDE | EXCLUDE) NULLS] "(" (identifier | identifiers) FOR identifier IN "(" group, ... ")" ")" alias
+// unpivot   = UNPIVOT [(INCLUDE | EXCLUDE) NULLS] "(" unpivoted ")" tableAlias
+// unpivoted = (identifier | identifiers) FOR identifier IN "(" group, ... ")"
 func (p *parser) unpivot(input plan.Node) plan.Node {
 	unpivot := &plan.Unpivot{Input: input, Pos: p.next().pos}
 	unpivot.IncludeNulls = !p.accept("exclude", "nulls") && p.accept("include", "nulls")

@@ -29,8 +29,8 @@ func (p *parser) atStatementEnd() bool { return p.kind == endToken || p.at(";") 
 
 // otherStatements start the statements of Spark that change or manage stored data, and its scripts.
 var otherStatements = setOf(`add alter analyze begin cache call clear comment commit create declare delete drop execute
-	export grant import insert list load lock map merge msck reduce refresh repair replace revoke rollback show start truncate
-	uncache unlock update use`)
+	export grant import insert list load lock map merge msck reduce refresh repair replace revoke rollback show
+	start truncate uncache unlock update use`)
 
 // statement = query | createView | dropView | describe | showTables | set | reset | explain
 func (p *parser) statement() plan.Node {

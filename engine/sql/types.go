@@ -101,7 +101,7 @@ func (p *parser) intervalType(pos errs.Pos) *types.Type {
 
 	to, found := p.intervalField()
 	if !found || !isSpan(from, to) {
-		p.fail(pos, errs.Syntax.New("An interval spans YEAR TO MONTH, or two of DAY, HOUR, MINUTE and SECOND in order."))
+		p.fail(pos, errs.Syntax.New("An interval spans YEAR TO MONTH, or a part of DAY TO SECOND."))
 	}
 	return types.Interval(from, to)
 }

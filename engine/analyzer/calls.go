@@ -11,6 +11,7 @@ import (
 	"fuseline/engine/library"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
+	"fuseline/engine/window"
 )
 
 // functionKind is the sort of thing that a function's name stands for.
@@ -36,6 +37,8 @@ func (s *scope) kindOf(name string) functionKind {
 		return generatorFunction
 	case aggregate.Lookup(name) != nil && !aggregate.Lookup(name).Internal:
 		return aggregateFunction
+	case window.Lookup(name) != nil:
+		return windowFunction
 	case name == "struct" || scalar != nil && !scalar.Internal:
 		return scalarFunction
 	default:
@@ -119,6 +122,9 @@ func (s *scope) functionNames() []string {
 		if !f.Internal {
 			names = append(append(names, f.Name), f.Aliases...)
 		}
+	}
+	for _, f := range window.Functions {
+		names = append(names, f.Name)
 	}
 	for _, family := range library.Families {
 		for _, f := range family {

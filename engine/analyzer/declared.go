@@ -106,12 +106,7 @@ func (s *scope) hostWindow(n *plan.Window, input *relation) (*relation, error) {
 		if err != nil {
 			return nil, err
 		}
-
-		frame := &written.Frame
-		if written.Frame == (plan.Frame{}) {
-			frame = nil
-		}
-		if err := b.addWindowMeasure(node, boundMeasure{Measure: m}, frame); err != nil {
+		if err := b.addWindowMeasure(node, boundMeasure{Measure: m}, &written.Frame); err != nil {
 			return nil, err
 		}
 		if err := declareMeasure(written.Measure, &node.Measures[0].Measure); err != nil {

@@ -7,6 +7,7 @@ import (
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
+	"fuseline/engine/window"
 )
 
 func (b *binder) bindWindow(f *plan.Function) (plan.Expr, error) {
@@ -41,10 +42,36 @@ func (b *binder) bindWindow(f *plan.Function) (plan.Expr, error) {
 		return nil, err
 	}
 
+	if err := checkWindowUse(f, node.Measures[0].Frame); err != nil {
+		return nil, err
+	}
+
 	k.latest = plan.NewColumn(f.Name, node.Measures[0].Call.T)
 	node.Measures[0].As = k.latest
 	k.addWindow(node)
 	return k.latest, nil
+}
+
+// wholePartitionOnly are the aggregate functions that Spark lets see nothing less than a whole partition.
+var wholePartitionOnly = []string{"median", "percentile_cont", "percentile_disc"}
+
+// checkWindowUse refuses a window that means nothing to its function.
+func checkWindowUse(f *plan.Function, frame plan.Frame) error {
+	if slices.Contains(wholePartitionOnly, f.Name) && (len(f.Over.OrderBy) > 0 || frame != defaultFrame(false)) {
+		return errs.InvalidWindowForAggregate.New("The window of %s can have neither an ORDER BY nor a frame.", quote(f.Name))
+	}
+
+	declared := window.Lookup(f.Name)
+	if declared == nil || declared.Framed || f.Over.Frame == nil {
+		return nil
+	}
+
+	unframed := *f
+	unframed.Over = &plan.Over{OrderBy: f.Over.OrderBy}
+	if frame != impliedFrame(f.Name, &unframed) {
+		return errs.UnusedFrame.New("%s does not take a frame.", quote(f.Name))
+	}
+	return nil
 }
 
 func (b *binder) bindWindowSpec(partitionBy []plan.Expr, orderBy []plan.SortKey) (node *plan.Window, err error) {
@@ -75,7 +102,16 @@ func (b *binder) addWindowMeasure(node *plan.Window, m boundMeasure, written *pl
 		}
 	}
 
-	err = aggregate.ResolveWithin(&b.resolver, &measure.Measure, m.within)
+	switch {
+	case window.Lookup(m.Call.Name) == nil:
+		err = aggregate.ResolveWithin(&b.resolver, &measure.Measure, m.within)
+	case len(m.within) > 0:
+		err = errs.AggregateClause.New("%s does not take WITHIN GROUP.", quote(m.Call.Name))
+	case len(node.OrderBy) == 0:
+		err = errs.WindowWithoutOrder.New("%s needs a window with an ORDER BY.", quote(m.Call.Name))
+	default:
+		err = window.Resolve(&b.resolver, &measure)
+	}
 	node.Measures = append(node.Measures, measure)
 	return err
 }

@@ -69,6 +69,9 @@ var (
 	MisplacedWindow            = Condition{"WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE", "42601"}
 	NotAWindowFunction         = Condition{"UNSUPPORTED_EXPR_FOR_WINDOW", "42P20"}
 	WindowWithoutOver          = Condition{"WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "42601"}
+	WindowWithoutOrder         = Condition{"WINDOW_FUNCTION_FRAME_NOT_ORDERED", "42601"}
+	UnusedFrame                = Condition{"WINDOW_FUNCTION_AND_FRAME_MISMATCH", "42K0E"}
+	InvalidWindowForAggregate  = Condition{"INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC", "42601"}
 	DistinctWindow             = Condition{"DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "0A000"}
 	UnsupportedGenerator       = Condition{"UNSUPPORTED_GENERATOR", "42K0E"}
 	GeneratorAliasCount        = Condition{"UDTF_ALIAS_NUMBER_MISMATCH", "42802"}

@@ -138,9 +138,6 @@ typedef struct fuseline_outcome {
     char message[1024]; /* on failure, the cause; it needs no NUL if it fills the array */
 } fuseline_outcome;
 
-/* A flag: these callbacks may be called on the library's own threads, and several at once. */
-#define FUSELINE_ANY_THREAD 1u
-
 /* ---- Types ---- */
 
 /*
@@ -181,15 +178,20 @@ typedef struct fuseline_source {
 
 fuseline_status fuseline_table_from_source(const fuseline_source *source, fuseline_table **out, fuseline_error **error);
 
-/* Reports one file to the library. The path is copied. */
-typedef void (*fuseline_found)(void *listing, const char *path, int64_t length);
+/*
+ * Reports a file, or with a length of -1 a folder. path is whole, as in "s3://bucket/key". modified is in microseconds
+ * since 1970, or 0 if it is not known.
+ */
+typedef void (*fuseline_found)(void *listing, const char *path, int64_t length, int64_t modified);
 
 /* Files that only the host can reach, such as those in an object store. */
 typedef struct fuseline_file_system {
     size_t size;
-    uint32_t flags; /* FUSELINE_ANY_THREAD */
 
-    /* Calls found(listing, ...) for the file at path, or for every file at any depth below it if it is a folder. */
+    /* Calls found(listing, ...) for what is at a path. If nothing is, it succeeds without calling it. */
+    void (*stat)(void *user_data, const char *path, fuseline_found found, void *listing, fuseline_outcome *outcome);
+
+    /* Calls found(listing, ...) for each file and folder directly in a folder, in any order. */
     void (*list)(void *user_data, const char *path, fuseline_found found, void *listing, fuseline_outcome *outcome);
 
     /* Fills the whole buffer with the bytes of a file from offset on. The buffer is lent until the callback returns. */
@@ -244,6 +246,9 @@ typedef struct fuseline_call {
     /* The callback fills this too, unless result has exactly the type that fuseline_type_to_arrow gives for returns. */
     struct ArrowSchema *result_schema;
 } fuseline_call;
+
+/* A flag: the function may be called, and its results released, on the library's own threads, several at once. */
+#define FUSELINE_ANY_THREAD 1u
 
 /* A flag: the function may give different values for the same arguments. It is asked once a row, in order. */
 #define FUSELINE_NONDETERMINISTIC 2u

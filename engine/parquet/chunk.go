@@ -8,6 +8,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"fuseline/engine/kernel"
+	"fuseline/engine/snappy"
 	"fuseline/engine/vector"
 )
 
@@ -153,11 +154,18 @@ func (r *chunkReader) openLevelsV2(p *page, stored []byte) ([]byte, error) {
 	return r.inflate(stored[end:], int(p.Size)-end)
 }
 
+// inflate returns the contents of the current page, which are a view of the file's bytes if they can be.
 func (r *chunkReader) inflate(stored []byte, size int) (_ []byte, err error) {
-	if r.pages.chunk.Codec == format.Uncompressed {
+	switch r.pages.chunk.Codec {
+	case format.Uncompressed:
 		return stored, nil
+	case format.Snappy:
+		if data := snappy.Literal(stored); data != nil && len(data) == size {
+			return data, nil
+		}
 	}
-	r.inflated, err = r.pages.inflate(stored, size)
+
+	r.inflated, err = r.pages.inflate(stored, size, r.pages.current.encoding())
 	return r.inflated, err
 }
 
@@ -175,7 +183,7 @@ func (r *chunkReader) loadDictionary() error {
 
 	data, err := r.pages.stored(p)
 	if err == nil {
-		data, err = r.pages.inflate(data, int(p.Size))
+		data, err = r.pages.inflate(data, int(p.Size), format.Plain)
 	}
 	if err != nil {
 		return err

@@ -10,10 +10,11 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
+
+	"fuseline/engine/snappy"
 )
 
 // A page may claim any size. Up to trustedSize, or trustedRatio times what it stores, the claim is allocated at once.
@@ -25,15 +26,18 @@ const (
 
 var errPageSize = errors.New("it does not have the size that its header gives")
 
-// decompress returns the size bytes that stored holds, in a buffer of the pool.
-func decompress(codec format.CompressionCodec, stored []byte, size int) ([]byte, error) {
+// decompress returns the size bytes that stored holds, in a buffer of the pool. words hints that they are mostly
+// numbers of eight bytes.
+func decompress(codec format.CompressionCodec, stored []byte, size int, words bool) ([]byte, error) {
 	trusted := max(trustedSize, trustedRatio*len(stored))
 
 	switch codec {
 	case format.Uncompressed:
 		return inflateBlock(stored, size, trusted, copyBlock)
 	case format.Snappy:
-		return inflateBlock(stored, size, trusted, snappyBlock)
+		return inflateBlock(stored, size, trusted, func(out, stored []byte) (int, error) {
+			return size, snappy.Decode(out, stored, words)
+		})
 	case format.Lz4Raw:
 		return inflateBlock(stored, size, trusted, lz4Block)
 	case format.Lz4:
@@ -104,14 +108,6 @@ func inflateStream(decoder streamDecoder, stored []byte, size, trusted int) ([]b
 func copyBlock(out, stored []byte) (int, error) {
 	copy(out, stored)
 	return len(stored), nil
-}
-
-func snappyBlock(out, stored []byte) (int, error) {
-	if size, err := s2.DecodedLen(stored); err != nil || size != len(out) {
-		return size, err
-	}
-	out, err := s2.Decode(out, stored)
-	return len(out), err
 }
 
 func lz4Block(out, stored []byte) (int, error) { return lz4.UncompressBlock(stored, out) }

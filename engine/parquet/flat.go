@@ -3,6 +3,7 @@ package parquet
 import (
 	"slices"
 
+	"fuseline/engine/kernel"
 	"fuseline/engine/vector"
 )
 
@@ -96,7 +97,7 @@ func (c *flatColumn) finish(rows, values int) *vector.Vector {
 		return v
 	case len(c.pending) == values:
 		c.pending = slices.Grow(c.pending, rows-values)[:rows]
-		spread(c.pending, values, c.nulls)
+		kernel.Spread(c.pending, values, c.nulls)
 		v.ResetCoded(c.narrowDict, 0)
 		v.Codes, v.Len = c.pending, rows
 	default:

@@ -61,15 +61,18 @@ func (h *hybrid) consume(n int) { h.left, h.at = h.left-n, h.at+n }
 
 func (h *hybrid) read(out []int32) error {
 	for len(out) > 0 {
+		if h.left == 0 {
+			values, bytes := kernel.UnpackRuns(out, h.data, h.width)
+			out, h.data = out[values:], h.data[bytes:]
+		}
+
 		n, err := h.advance(len(out))
 		if err != nil {
 			return err
 		}
 
 		if h.packed == nil {
-			for i := range out[:n] {
-				out[i] = h.value
-			}
+			fill(out[:n], h.value)
 		} else {
 			h.unpack(out[:n])
 		}
@@ -77,6 +80,17 @@ func (h *hybrid) read(out []int32) error {
 		out = out[n:]
 	}
 	return nil
+}
+
+func fill(out []int32, value int32) {
+	const byHand = 16
+
+	for i := range min(len(out), byHand) {
+		out[i] = value
+	}
+	for done := byHand; done < len(out); done *= 2 {
+		copy(out[done:], out[:done])
+	}
 }
 
 func (h *hybrid) unpack(out []int32) {

@@ -36,7 +36,9 @@ func layoutOf[T vector.Value]() layout {
 		lookUp: func(v, dict *vector.Vector, codes []int32) {
 			kernel.Gather(extend[T](v, len(codes)), vector.Values[T](dict), codes)
 		},
-		spread: func(v *vector.Vector, values int, nulls vector.Bits) { spread(vector.Values[T](v), values, nulls) },
+		spread: func(v *vector.Vector, values int, nulls vector.Bits) {
+			kernel.Spread(vector.Values[T](v), values, nulls)
+		},
 	}
 }
 
@@ -44,19 +46,6 @@ func layoutOf[T vector.Value]() layout {
 func extend[T vector.Value](v *vector.Vector, n int) []T {
 	first := v.Grow(n)
 	return vector.Values[T](v)[first:]
-}
-
-// spread moves the first values of rows to those that are not NULL. A NULL row gets one of the values or zero, so that
-// codes stay in range.
-func spread[T any](rows []T, values int, nulls vector.Bits) {
-	row, from := len(rows)-1, values-1
-	for ; from >= 0 && row > from; row-- {
-		rows[row] = rows[from]
-		from += int(nulls[row>>6]>>(row&63)&1) - 1
-	}
-	if from < 0 {
-		clear(rows[:row+1])
-	}
 }
 
 // narrow returns the values of a flat wide decimal in 64 bits, held by twin, if they all fit, and otherwise v.

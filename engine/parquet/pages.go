@@ -144,12 +144,13 @@ func (r *pageReader) stored(p *page) ([]byte, error) {
 }
 
 // inflate decompresses part of a page into a buffer of the pool.
-func (r *pageReader) inflate(stored []byte, size int) ([]byte, error) {
+func (r *pageReader) inflate(stored []byte, size int, encoding format.Encoding) ([]byte, error) {
 	if size == 0 {
 		return bytePool.get(0), nil
 	}
 
-	data, err := decompress(r.chunk.Codec, stored, size)
+	words := encoding == format.Plain && (r.chunk.Physical == format.Int64 || r.chunk.Physical == format.Double)
+	data, err := decompress(r.chunk.Codec, stored, size, words)
 	if err != nil {
 		return nil, fmt.Errorf("a page cannot be decompressed as %v: %w", r.chunk.Codec, err)
 	}

@@ -1,0 +1,112 @@
+package snappy
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/klauspost/compress/s2"
+	reference "github.com/klauspost/compress/snappy"
+	"github.com/stretchr/testify/require"
+
+	"fuseline/engine/kernel"
+)
+
+// randomBlock returns a block with elements of every kind and size, which no one encoder writes, and its contents.
+func randomBlock(r *rand.Rand) (block, contents []byte) {
+	longest := []int{3, 8, 20, 64}[r.IntN(4)]
+	for range r.IntN(400) {
+		length := 1 + r.IntN(longest)
+		if len(contents) == 0 || r.IntN(2) == 0 {
+			if extra := r.IntN(80); extra < 4 {
+				length += r.IntN(190)
+				block = append(block, byte(maxShort+extra)<<2)
+				block = append(block, binary.LittleEndian.AppendUint32(nil, uint32(length-1))[:extra+1]...)
+			} else {
+				length = min(length, maxShort)
+				block = append(block, byte(length-1)<<2)
+			}
+			for range length {
+				b := byte(r.Uint32())
+				block, contents = append(block, b), append(contents, b)
+			}
+			continue
+		}
+
+		offset := 1 + r.IntN(min(len(contents), 1<<r.IntN(13)))
+		switch {
+		case r.IntN(30) == 0:
+			block = binary.LittleEndian.AppendUint32(append(block, byte(length-1)<<2|3), uint32(offset))
+		case 4 <= length && length < 12 && offset < 2048:
+			block = append(block, byte(offset>>8<<5|(length-4)<<2|nearCopy), byte(offset))
+		default:
+			block = binary.LittleEndian.AppendUint16(append(block, byte(length-1)<<2|farCopy), uint16(offset))
+		}
+		for range length {
+			contents = append(contents, contents[len(contents)-offset])
+		}
+	}
+	return append(binary.AppendUvarint(nil, uint64(len(contents))), block...), contents
+}
+
+// decodeFenced fails the test if Decode writes outside its buffer.
+func decodeFenced(t *testing.T, block []byte, size int, words bool) ([]byte, error) {
+	fence := bytes.Repeat([]byte{0xa5}, 256)
+	memory := bytes.Join([][]byte{fence, make([]byte, size), fence}, nil)
+	out := memory[len(fence):][:size:size]
+
+	err := Decode(out, block, words)
+	require.True(t, bytes.HasPrefix(memory, fence) && bytes.HasSuffix(memory, fence))
+	return out, err
+}
+
+func TestEveryElement(t *testing.T) {
+	check := func(t *testing.T) {
+		r := rand.New(rand.NewPCG(1, 2))
+		for i := range 2000 {
+			block, contents := randomBlock(r)
+			out, err := decodeFenced(t, block, len(contents), i%2 == 0)
+			require.NoError(t, err)
+			require.True(t, bytes.Equal(contents, out), "block %d", i)
+		}
+	}
+
+	t.Run("routine", check)
+	defer kernel.Disable()()
+	t.Run("library", check)
+}
+
+func TestDamagedBlocksAgreeWithTheLibrary(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for i := range 5000 {
+		block, contents := randomBlock(r)
+		block[r.IntN(len(block))] = byte(r.Uint32())
+		if i%10 == 0 {
+			block = block[:r.IntN(len(block))]
+		}
+
+		out, err := decodeFenced(t, block, len(contents), i%2 == 0)
+		if size, _ := s2.DecodedLen(block); size != len(contents) {
+			require.ErrorIs(t, err, ErrCorrupt)
+			continue
+		}
+		if want, refusal := reference.DecodeStrict(nil, block); refusal != nil {
+			require.ErrorIs(t, err, ErrCorrupt, "block %d", i)
+		} else {
+			require.NoError(t, err, "block %d", i)
+			require.True(t, bytes.Equal(want, out), "block %d", i)
+		}
+	}
+}
+
+func TestLiteral(t *testing.T) {
+	noise := make([]byte, 1000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	block := reference.Encode(nil, noise)
+
+	require.Equal(t, noise, Literal(block))
+	require.Nil(t, Literal(block[:len(block)-1]))
+	require.Nil(t, Literal(reference.Encode(nil, make([]byte, 1000))))
+	require.Nil(t, Literal([]byte{5}))
+}

@@ -5,6 +5,7 @@ import (
 
 	"fuseline/engine/aggregate/arena"
 	"fuseline/engine/keys"
+	"fuseline/engine/memory"
 	"fuseline/engine/vector"
 )
 
@@ -26,8 +27,9 @@ type recipe struct {
 
 // The usual inputs.
 var (
-	firstArg = []int{0}
-	bothArgs = []int{0, 1}
+	firstArg    = []int{0}
+	bothArgs    = []int{0, 1}
+	swappedArgs = []int{1, 0}
 )
 
 // accumulator folds rows into a state for each group. A state has a fixed size, holds no Go pointer, and starts as
@@ -112,15 +114,25 @@ func (in *rows) encode(arg, row int) []byte {
 
 // workspace is what one worker lends to accumulators.
 type workspace struct {
+	account *memory.Account
 	buffers arena.Writer
+
 	scratch []byte
+	values  [][]byte
+	floats  []float64
 	mask    vector.Bits
 }
 
-// mergeEach is the loop of a merge that cannot fail.
-func mergeEach[S any](dst states, to []int32, src states, from []int32, merge func(dst, src *S)) error {
+func newWorkspace(account *memory.Account, shared *arena.Arena) *workspace {
+	return &workspace{account: account, buffers: arena.Writer{Arena: shared}}
+}
+
+// mergeEach is the loop of a merge. The accumulators that are hot have their own, where the step is inlined.
+func mergeEach[S any](dst states, to []int32, src states, from []int32, merge func(state, other *S) error) error {
 	for i, group := range to {
-		merge(at[S](dst, group), at[S](src, from[i]))
+		if err := merge(at[S](dst, group), at[S](src, from[i])); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -7,6 +7,29 @@
 //
 // A DISTINCT measure is a grouping of its own, by the keys and its arguments. When that is finished, its groups are fed
 // to the measure as rows.
+//
+// # Phases
+//
+// Spark aggregates in phases, with a shuffle between them, and either side may run in either engine. So a function
+// whose state Spark keeps in plain columns has three internal twins, which use Spark's layout for that buffer:
+//
+//	f_partial(arguments...)           the buffer, as a struct
+//	f_merge(nulls..., buffer...)      the buffers merged, as a struct
+//	f_final(nulls..., buffer...)      the result of f
+//
+// nulls is a NULL literal of the type of each argument of f, from which the types of the buffer and the result follow
+// (count needs none), and buffer is a column for each field of the struct. The buffers are:
+//
+//	count                             count
+//	min, max, bit_and, bit_or, ...    the result so far
+//	sum                               the result so far; for a decimal, or under Try, sum and isEmpty
+//	avg                               sum, count
+//	first, last                       the value, valueSet
+//	min_by, max_by                    the value, its rank
+//	var_*, stddev_*                   n, avg, m2; skewness adds m3, and kurtosis m4
+//	covar_*, regr_sxy                 n, xAvg, yAvg, ck; corr and regr_r2 add xMk, yMk
+//
+// A sum that stands beside isEmpty or count is zero for no rows, and NULL once it has overflowed.
 package aggregate
 
 import (
@@ -62,9 +85,7 @@ func newAggregate(rt operator.Runtime, node *plan.Aggregate, limits group.Limits
 	return a
 }
 
-func (a *aggregate) newWorkspace() *workspace {
-	return &workspace{buffers: arena.Writer{Arena: a.arena}}
-}
+func (a *aggregate) newWorkspace() *workspace { return newWorkspace(a.account, a.arena) }
 
 func (a *aggregate) newMerge() group.Merge {
 	w := a.newWorkspace()

@@ -288,6 +288,10 @@ func TestAgreesWithNaiveGrouping(t *testing.T) {
 	})
 }
 
+func TestOneWriterKeepsTheOrderOfRows(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) { newTrial(t, true).check(t, 1) })
+}
+
 // countable returns a maker of key columns of a kind that a direct map takes, whose values drift from tile to tile.
 func countable(r random) (*types.Type, func(n int) *vector.Vector) {
 	flags := []any{"A", "N", "R", "\xff", nil, "", "long enough for a tail"}

@@ -11,7 +11,12 @@ var countFunctions = []Function{
 	{
 		Name: "count", Doc: "The number of rows in which no argument is NULL.",
 		Example: function.Example{SQL: "count(x) FROM VALUES (5), (NULL), (7) t(x)", Result: "2"},
-		resolve: resolveCount, bind: bindCount,
+		resolve: resolveCount, bind: bindCount, buffer: countBuffer,
+	},
+	{
+		Name: "count_if", Doc: "The number of rows in which a condition is true.",
+		Example: function.Example{SQL: "count_if(x > 5) FROM VALUES (5), (NULL), (7) t(x)", Result: "1"},
+		resolve: takes(types.BigInt, types.Boolean), bind: bindCountIf,
 	},
 }
 
@@ -28,6 +33,12 @@ func bindCount(m *plan.Measure) recipe {
 		}
 	}
 	return recipe{accumulator: counter{}, inputs: inputs, finish: finishCount}
+}
+
+// bindCountIf adds the conditions up, as ones and zeros.
+func bindCountIf(*plan.Measure) recipe {
+	finish := finishEach(func(t *exactTotal) (int64, bool) { return int64(t.sum.Lo), true })
+	return recipe{accumulator: exactAdder{}, inputs: firstArg, finish: finish}
 }
 
 // counter counts rows. It never looks at their values.

@@ -17,12 +17,12 @@ var extremeFunctions = []Function{
 	{
 		Name: "min", Doc: "The least value.",
 		Example: function.Example{SQL: "min(x) FROM VALUES (5), (NULL), (7) t(x)", Result: "5"},
-		resolve: resolveExtreme, bind: least.bind,
+		resolve: resolveExtreme, bind: least.bind, buffer: resultBuffer,
 	},
 	{
 		Name: "max", Doc: "The greatest value.",
 		Example: function.Example{SQL: "max(x) FROM VALUES (5), (NULL), (7) t(x)", Result: "7"},
-		resolve: resolveExtreme, bind: greatest.bind,
+		resolve: resolveExtreme, bind: greatest.bind, buffer: resultBuffer,
 	},
 }
 
@@ -46,45 +46,41 @@ func resolveExtreme(_ *function.Resolver, m *plan.Measure) error {
 }
 
 func (e end) bind(m *plan.Measure) recipe {
-	var extreme interface {
-		accumulator
-		finish(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error
-	}
-
+	r := recipe{inputs: firstArg}
 	switch t := m.Call.T; vector.KindOf(t) {
 	case vector.Bool, vector.Int8:
-		extreme = numberExtreme[int8]{e}
+		r.accumulator, r.finish = numberExtreme[int8]{e}, finishHeld[int8]
 	case vector.Int16:
-		extreme = numberExtreme[int16]{e}
+		r.accumulator, r.finish = numberExtreme[int16]{e}, finishHeld[int16]
 	case vector.Int32:
-		extreme = numberExtreme[int32]{e}
+		r.accumulator, r.finish = numberExtreme[int32]{e}, finishHeld[int32]
 	case vector.Int64:
-		extreme = numberExtreme[int64]{e}
+		r.accumulator, r.finish = numberExtreme[int64]{e}, finishHeld[int64]
 	case vector.Float32:
-		extreme = numberExtreme[float32]{e}
+		r.accumulator, r.finish = numberExtreme[float32]{e}, finishHeld[float32]
 	case vector.Float64:
-		extreme = numberExtreme[float64]{e}
+		r.accumulator, r.finish = numberExtreme[float64]{e}, finishHeld[float64]
 	case vector.Int128:
-		extreme = decimalExtreme{e}
+		r.accumulator, r.finish = decimalExtreme{e}, finishHeldDecimal
 	case vector.String:
-		extreme = stringExtreme{e}
+		r.accumulator, r.finish = stringExtreme{e}, finishHeldString
 	default:
-		extreme = nestedExtreme{e, t}
+		r.accumulator, r.finish = nestedExtreme{e, t}, finishEncoded
 	}
-	return recipe{accumulator: extreme, inputs: firstArg, finish: extreme.finish}
+	return r
 }
 
-// best is the state of a minimum or a maximum.
-type best[T any] struct {
+// held is a state that is one value, such as a minimum, or none.
+type held[T any] struct {
 	value T
 	found bool
 }
 
 type numberExtreme[T kernel.Number] struct{ end }
 
-func (numberExtreme[T]) words() int { return wordsOf[best[T]]() }
+func (numberExtreme[T]) words() int { return wordsOf[held[T]]() }
 
-func (e numberExtreme[T]) offer(state *best[T], x T) {
+func (e numberExtreme[T]) offer(state *held[T], x T) {
 	low, high := x, state.value
 	if e.end == greatest {
 		low, high = high, low
@@ -92,7 +88,7 @@ func (e numberExtreme[T]) offer(state *best[T], x T) {
 
 	// NaN is the one value that differs from itself, and is the greatest.
 	if !state.found || low < high || high != high && low == low {
-		*state = best[T]{x, true}
+		*state = held[T]{x, true}
 	}
 }
 
@@ -105,84 +101,80 @@ func (e numberExtreme[T]) update(s states, in *rows) error {
 			low = high
 		}
 		if found && (low != 0 || !in.args[0].Type.IsFloating()) {
-			e.offer(at[best[T]](s, 0), low)
+			e.offer(at[held[T]](s, 0), low)
 			return nil
 		}
 	}
 
 	for row := range in.live.Rows() {
-		e.offer(at[best[T]](s, in.groups[row]), values[row])
+		e.offer(at[held[T]](s, in.groups[row]), values[row])
 	}
 	return nil
 }
 
 func (e numberExtreme[T]) merge(dst states, to []int32, src states, from []int32, _ *workspace) error {
 	for i, group := range to {
-		if other := at[best[T]](src, from[i]); other.found {
-			e.offer(at[best[T]](dst, group), other.value)
+		if other := at[held[T]](src, from[i]); other.found {
+			e.offer(at[held[T]](dst, group), other.value)
 		}
 	}
 	return nil
 }
 
-func (numberExtreme[T]) finish(out *vector.Vector, s states, n int, _ vector.Bits, _ *workspace) error {
+func finishHeld[T vector.Value](out *vector.Vector, s states, n int, _ vector.Bits, _ *workspace) error {
 	out.Reset(n)
-	finishBest[T](out, s)
-	return nil
-}
-
-func finishBest[T vector.Value](out *vector.Vector, s states) {
 	values := vector.Values[T](out)
 	for row := range values {
-		state := at[best[T]](s, row)
+		state := at[held[T]](s, row)
 		if values[row] = state.value; !state.found {
 			out.SetNull(row)
 		}
 	}
+	return nil
 }
 
 type decimalExtreme struct{ end }
 
-func (decimalExtreme) words() int { return wordsOf[best[decimal.Int128]]() }
+func (decimalExtreme) words() int { return wordsOf[held[decimal.Int128]]() }
 
-func (e decimalExtreme) offer(state *best[decimal.Int128], x decimal.Int128) {
+func (e decimalExtreme) offer(state *held[decimal.Int128], x decimal.Int128) {
 	if !state.found || e.nearer(x.Cmp(state.value)) {
-		*state = best[decimal.Int128]{x, true}
+		*state = held[decimal.Int128]{x, true}
 	}
 }
 
 func (e decimalExtreme) update(s states, in *rows) error {
 	values := vector.Values[decimal.Int128](in.args[0].Wide())
 	for row := range in.live.Rows() {
-		e.offer(at[best[decimal.Int128]](s, in.groups[row]), values[row])
+		e.offer(at[held[decimal.Int128]](s, in.groups[row]), values[row])
 	}
 	return nil
 }
 
 func (e decimalExtreme) merge(dst states, to []int32, src states, from []int32, _ *workspace) error {
-	return mergeEach(dst, to, src, from, func(state, other *best[decimal.Int128]) {
+	return mergeEach(dst, to, src, from, func(state, other *held[decimal.Int128]) error {
 		if other.found {
 			e.offer(state, other.value)
 		}
+		return nil
 	})
 }
 
-func (decimalExtreme) finish(out *vector.Vector, s states, n int, _ vector.Bits, _ *workspace) error {
+// finishHeldDecimal gives 64-bit values if they all fit.
+func finishHeldDecimal(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
 	fits := true
 	for row := range n {
-		_, narrow := at[best[decimal.Int128]](s, row).value.Int64()
+		_, narrow := at[held[decimal.Int128]](s, row).value.Int64()
 		fits = fits && narrow
 	}
 	if !fits {
-		out.Reset(n)
-		finishBest[decimal.Int128](out, s)
-		return nil
+		return finishHeld[decimal.Int128](out, s, n, live, w)
 	}
 
 	out.ResetAs(vector.Int64, n)
 	values := vector.Values[int64](out)
 	for row := range values {
-		state := at[best[decimal.Int128]](s, row)
+		state := at[held[decimal.Int128]](s, row)
 		if values[row] = int64(state.value.Lo); !state.found {
 			out.SetNull(row)
 		}
@@ -192,9 +184,9 @@ func (decimalExtreme) finish(out *vector.Vector, s states, n int, _ vector.Bits,
 
 type stringExtreme struct{ end }
 
-func (stringExtreme) words() int { return wordsOf[best[arena.Buffer]]() }
+func (stringExtreme) words() int { return wordsOf[held[arena.Buffer]]() }
 
-func (e stringExtreme) offer(state *best[arena.Buffer], x []byte, w *workspace) error {
+func (e stringExtreme) offer(state *held[arena.Buffer], x []byte, w *workspace) error {
 	if state.found && !e.nearer(bytes.Compare(x, w.buffers.Bytes(state.value))) {
 		return nil
 	}
@@ -205,7 +197,7 @@ func (e stringExtreme) offer(state *best[arena.Buffer], x []byte, w *workspace) 
 func (e stringExtreme) update(s states, in *rows) error {
 	values := vector.Values[string](in.args[0])
 	for row := range in.live.Rows() {
-		state := at[best[arena.Buffer]](s, in.groups[row])
+		state := at[held[arena.Buffer]](s, in.groups[row])
 		if err := e.offer(state, vector.AsBytes(values[row]), in.workspace); err != nil {
 			return err
 		}
@@ -214,18 +206,16 @@ func (e stringExtreme) update(s states, in *rows) error {
 }
 
 func (e stringExtreme) merge(dst states, to []int32, src states, from []int32, w *workspace) error {
-	for i, group := range to {
-		if other := at[best[arena.Buffer]](src, from[i]); other.found {
-			if err := e.offer(at[best[arena.Buffer]](dst, group), w.buffers.Bytes(other.value), w); err != nil {
-				return err
-			}
+	return mergeEach(dst, to, src, from, func(state, other *held[arena.Buffer]) error {
+		if !other.found {
+			return nil
 		}
-	}
-	return nil
+		return e.offer(state, w.buffers.Bytes(other.value), w)
+	})
 }
 
-func (stringExtreme) finish(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
-	return finishEach(func(state *best[arena.Buffer]) (string, bool) {
+func finishHeldString(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
+	return finishEach(func(state *held[arena.Buffer]) (string, bool) {
 		return vector.AsString(w.buffers.Bytes(state.value)), state.found
 	})(out, s, n, live, w)
 }
@@ -255,16 +245,9 @@ func (e nestedExtreme) update(s states, in *rows) error {
 }
 
 func (e nestedExtreme) merge(dst states, to []int32, src states, from []int32, w *workspace) error {
-	for i, group := range to {
-		if err := e.offer(at[arena.Buffer](dst, group), w.buffers.Bytes(*at[arena.Buffer](src, from[i])), w); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (nestedExtreme) finish(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
-	return finishEncoded(out, s, n, live, w)
+	return mergeEach(dst, to, src, from, func(state, other *arena.Buffer) error {
+		return e.offer(state, w.buffers.Bytes(*other), w)
+	})
 }
 
 // finishEncoded is the finisher of a state that starts with a buffer of one encoded value, or an empty one for NULL.

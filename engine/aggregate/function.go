@@ -29,12 +29,13 @@ type Function struct {
 	Collects bool
 
 	resolve resolver
+	bind    binder
 
-	// within, if the function takes WITHIN GROUP, turns that order into arguments. It comes before resolve.
-	within func(r *function.Resolver, m *plan.Measure, order []plan.SortKey) error
+	// within, if the function takes WITHIN GROUP, turns that order into arguments. It may name another function.
+	within func(m *plan.Measure, order []plan.SortKey) error
 
-	// bind says how to compute a resolved measure.
-	bind func(m *plan.Measure) recipe
+	// buffer, if the function can be computed in phases, says how Spark lays out the state of a resolved measure.
+	buffer func(m *plan.Measure) buffer
 
 	takesIgnoreNulls bool
 }
@@ -43,8 +44,14 @@ type Function struct {
 // result again must change nothing.
 type resolver func(r *function.Resolver, m *plan.Measure) error
 
+// binder says how to compute a resolved measure.
+type binder func(m *plan.Measure) recipe
+
 // Functions holds every aggregate function.
-var Functions = slices.Concat(countFunctions, sumFunctions, extremeFunctions)
+var Functions = withPhases(slices.Concat(
+	countFunctions, sumFunctions, extremeFunctions, pickFunctions, logicFunctions, momentFunctions, pairFunctions,
+	collectFunctions, listaggFunctions, percentileFunctions,
+))
 
 var byName = map[string]*Function{}
 
@@ -89,7 +96,7 @@ func (f *Function) resolveWithin(r *function.Resolver, m *plan.Measure, order []
 	case f.within == nil:
 		return errs.AggregateClause.New("`%s` does not take WITHIN GROUP.", f.Name)
 	default:
-		if err := f.within(r, m, order); err != nil {
+		if err := f.within(m, order); err != nil {
 			return err
 		}
 		f = Lookup(m.Call.Name)
@@ -100,12 +107,4 @@ func (f *Function) resolveWithin(r *function.Resolver, m *plan.Measure, order []
 // NeedsOrder reports whether an aggregate must see its rows in order, and so through one writer.
 func NeedsOrder(node *plan.Aggregate) bool {
 	return slices.ContainsFunc(node.Measures, func(m plan.Measure) bool { return Lookup(m.Call.Name).Ordered })
-}
-
-// expectOrderable checks that an argument's values can be compared.
-func expectOrderable(call *plan.Call, i int) error {
-	if t := call.Args[i].Type(); t.Find(types.MapID) != nil {
-		return errs.TypeMismatch.Sub("INVALID_ORDERING_TYPE").New("`%s` cannot order values of %s.", call.Name, t.SQL())
-	}
-	return nil
 }

@@ -22,17 +22,14 @@ type States struct {
 // NewStates returns an empty row of states for a resolved measure.
 func NewStates(budget *memory.Budget, m *plan.Measure) *States {
 	account := budget.Open("aggregate")
-	return &States{recipe: Lookup(m.Call.Name).bind(m), account: account, rows: rows{workspace: newWorkspace(account)}}
-}
-
-func newWorkspace(account *memory.Account) *workspace {
-	return &workspace{buffers: arena.Writer{Arena: arena.New(account)}}
+	workspace := newWorkspace(account, arena.New(account))
+	return &States{recipe: Lookup(m.Call.Name).bind(m), account: account, rows: rows{workspace: workspace}}
 }
 
 // Reset drops all the states, and makes n that have seen no row.
 func (s *States) Reset(n int) error {
 	s.Close()
-	s.rows.buffers = newWorkspace(s.account).buffers
+	s.rows.buffers = arena.Writer{Arena: arena.New(s.account)}
 	return s.Grow(n)
 }
 

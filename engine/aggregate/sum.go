@@ -15,22 +15,22 @@ var sumFunctions = []Function{
 	{
 		Name: "sum", Doc: "The sum of numbers or intervals.",
 		Example: function.Example{SQL: "sum(x) FROM VALUES (5), (NULL), (7) t(x)", Result: "12"},
-		resolve: resolveSum, bind: bindSum,
+		resolve: resolveSum, bind: bindSum, buffer: sumBuffer,
 	},
 	{
 		Name: "try_sum", Doc: "The sum, or NULL if it overflows.",
 		Example: function.Example{SQL: "try_sum(x) FROM VALUES (9223372036854775807), (1) t(x)", Result: "NULL"},
-		resolve: trying(resolveSum), bind: bindSum,
+		resolve: trying(resolveSum), bind: bindSum, buffer: sumBuffer,
 	},
 	{
 		Name: "avg", Aliases: []string{"mean"}, Doc: "The mean of numbers or intervals.",
 		Example: function.Example{SQL: "avg(x) FROM VALUES (5), (NULL), (8) t(x)", Result: "6.5"},
-		resolve: resolveAverage, bind: bindAverage,
+		resolve: resolveAverage, bind: bindAverage, buffer: averageBuffer,
 	},
 	{
 		Name: "try_avg", Doc: "The mean, or NULL if it or the sum overflows.",
 		Example: function.Example{SQL: "try_avg(x) FROM VALUES (1.5), (2.0) t(x)", Result: "1.75000"},
-		resolve: trying(resolveAverage), bind: bindAverage,
+		resolve: trying(resolveAverage), bind: bindAverage, buffer: averageBuffer,
 	},
 }
 
@@ -145,6 +145,8 @@ type exactResult struct {
 	sumType *types.Type // what the total must fit in
 	call    *plan.Call
 
+	startsAtZero bool // the sum of no rows is not NULL
+
 	// divide, for an average, returns sum / count at another scale, and whether that has at most 38 digits.
 	divide func(sum decimal.Int128, count int64, from, to int) (decimal.Int128, bool)
 }
@@ -190,7 +192,7 @@ func (e *exactResult) value(s states, group int) (x decimal.Int128, present bool
 	sum, count, fits := e.adder.total(s, group)
 	switch {
 	case count == 0:
-		return x, false, nil
+		return x, e.startsAtZero, nil
 	case !fits || !fitsType(sum, e.sumType):
 		return e.overflowed(sum)
 	case e.divide == nil:

@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"math"
+
 	"fuseline/engine/decimal"
 	"fuseline/engine/kernel"
 	"fuseline/engine/vector"
@@ -17,6 +19,12 @@ func (t *exactTotal) add(sum decimal.Int128, count int64) {
 	t.count += count
 	t.sum = t.sum.Add(sum)
 }
+
+// lostTotal is set in the count of a total that an earlier phase found too large for its type.
+const lostTotal = math.MinInt64
+
+// mergedCount returns the count of two totals together.
+func mergedCount(a, b int64) int64 { return (a + b) | (a|b)&lostTotal }
 
 // wideTotal is an exactTotal for values of 128 bits. Its total is sum + excess × 2¹²⁵, which leaves sum the room to take
 // any number of 64-bit values without a check.
@@ -54,7 +62,7 @@ func (a exactAdder) words() int {
 
 func (exactAdder) update(s states, in *rows) error {
 	switch arg := in.args[0]; arg.Kind {
-	case vector.Int8:
+	case vector.Bool, vector.Int8:
 		addIntegers(s, in, vector.Values[int8](arg))
 	case vector.Int16:
 		addIntegers(s, in, vector.Values[int16](arg))
@@ -90,24 +98,24 @@ func (a exactAdder) merge(dst states, to []int32, src states, from []int32, _ *w
 	if a.wide {
 		for i, group := range to {
 			total, other := at[wideTotal](dst, group), *at[wideTotal](src, from[i])
-			total.addWide(other.sum, other.count)
-			total.excess += other.excess
+			total.addWide(other.sum, 0)
+			total.count, total.excess = mergedCount(total.count, other.count), total.excess+other.excess
 		}
 		return nil
 	}
 
 	for i, group := range to {
-		other := at[exactTotal](src, from[i])
-		at[exactTotal](dst, group).add(other.sum, other.count)
+		total, other := at[exactTotal](dst, group), at[exactTotal](src, from[i])
+		*total = exactTotal{mergedCount(total.count, other.count), total.sum.Add(other.sum)}
 	}
 	return nil
 }
 
-// total returns a group's sum and count, and whether the sum fits in 128 bits.
+// total returns a group's sum and count, and whether the sum is whole: not lost, and within 128 bits.
 func (a exactAdder) total(s states, group int) (sum decimal.Int128, count int64, fits bool) {
 	narrow := at[exactTotal](s, group)
-	if !a.wide {
-		return narrow.sum, narrow.count, true
+	if !a.wide || narrow.count < 0 {
+		return narrow.sum, narrow.count, narrow.count >= 0
 	}
 	sum, fits = at[wideTotal](s, group).total()
 	return sum, narrow.count, fits

@@ -2,5 +2,7 @@ package errs
 
 // Conditions of aggregate functions.
 var (
-	AggregateClause = Condition{"INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "42000"}
+	AggregateClause   = Condition{"INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "42000"}
+	WithinGroup       = Condition{"INVALID_WITHIN_GROUP_EXPRESSION", "42K0K"}
+	NegativeFrequency = Condition{"NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "22003"}
 )

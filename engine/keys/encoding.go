@@ -86,6 +86,9 @@ func encodeChildren(buf []byte, v *vector.Vector, row int, canonical bool) []byt
 	return buf
 }
 
+// IsNull reports whether the value that encoded starts with is NULL.
+func IsNull(encoded []byte) bool { return encoded[0] == nullMark }
+
 // Decode stores the value that encoded starts with in a row of v, which was Reset, and returns the bytes after it. Its
 // strings share memory with encoded.
 func Decode(v *vector.Vector, row int, encoded []byte) []byte {

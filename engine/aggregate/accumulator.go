@@ -69,7 +69,7 @@ func wordsOf[S any]() int { return (int(unsafe.Sizeof(*new(S))) + 7) / 8 }
 type rows struct {
 	args   []*vector.Vector // flat
 	groups []int32          // one for each row of the tile; garbage in the rows that are not live
-	live   vector.Bits
+	live   vector.Bits      // never empty
 
 	dense    bool // every row is live
 	oneGroup bool // every row is in group 0

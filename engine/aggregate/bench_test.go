@@ -3,6 +3,7 @@ package aggregate
 import (
 	"fmt"
 	"math/rand/v2"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -112,6 +113,7 @@ func benchmark(b *testing.B, node *plan.Aggregate, columns []filler, rows, keys 
 		tiles = append(tiles, tile)
 	}
 
+	start := processorTime(b)
 	for b.Loop() {
 		a := New(operator.Serial(memory.NewBudget(0)), node)
 		writer := a.NewWriter()
@@ -123,5 +125,14 @@ func benchmark(b *testing.B, node *plan.Aggregate, columns []filler, rows, keys 
 		require.NoError(b, a.Finish())
 		a.Close()
 	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*rows), "ns/row")
+	b.ReportMetric(float64(processorTime(b)-start)/float64(b.N*rows), "cpu-ns/row")
+}
+
+// processorTime includes the system's, where page faults go.
+func processorTime(b *testing.B) int64 {
+	b.Helper()
+
+	var usage syscall.Rusage
+	require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return usage.Utime.Nano() + usage.Stime.Nano()
 }

@@ -95,15 +95,12 @@ func (e numberExtreme[T]) offer(state *held[T], x T) {
 func (e numberExtreme[T]) update(s states, in *rows) error {
 	values := vector.Values[T](in.args[0])[:len(in.groups)]
 	if in.oneGroup {
-		// The kernel does not say which of -0.0 and 0.0 came first.
-		low, high, found := kernel.MinMax(values, in.live)
+		low, high, _ := kernel.MinMax(values, in.live)
 		if e.end == greatest {
 			low = high
 		}
-		if found && (low != 0 || !in.args[0].Type.IsFloating()) {
-			e.offer(at[held[T]](s, 0), low)
-			return nil
-		}
+		e.offer(at[held[T]](s, 0), low)
+		return nil
 	}
 
 	for row := range in.live.Rows() {

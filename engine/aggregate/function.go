@@ -50,8 +50,17 @@ type binder func(m *plan.Measure) recipe
 // Functions holds every aggregate function.
 var Functions = withPhases(slices.Concat(
 	countFunctions, sumFunctions, extremeFunctions, pickFunctions, logicFunctions, momentFunctions, pairFunctions,
-	collectFunctions, listaggFunctions, percentileFunctions,
+	collecting(collectFunctions, listaggFunctions, percentileFunctions),
 ))
+
+// collecting marks families of functions that keep all their values.
+func collecting(families ...[]Function) []Function {
+	functions := slices.Concat(families...)
+	for i := range functions {
+		functions[i].Collects = true
+	}
+	return functions
+}
 
 var byName = map[string]*Function{}
 

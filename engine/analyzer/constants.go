@@ -1,8 +1,6 @@
 package analyzer
 
 import (
-	"strings"
-
 	"fuseline/engine/errs"
 	"fuseline/engine/library"
 	"fuseline/engine/plan"
@@ -67,31 +65,8 @@ func (s *scope) parameter(e *plan.Param) (plan.Expr, error) {
 	}
 }
 
-// relativeDays are the words that a typed literal may hold in place of a date.
-var relativeDays = map[string]int{"yesterday": -1, "today": 0, "tomorrow": 1}
-
 func (s *session) typedLiteral(e *plan.TypedLiteral) (plan.Expr, error) {
-	var (
-		value plan.Expr = text(e.Text)
-		err   error
-	)
-
-	now := plan.NewLiteral(s.config.Now, types.Timestamp)
-	word := strings.ToLower(strings.TrimSpace(e.Text))
-	switch days, relative := relativeDays[word]; {
-	case word == "now":
-		value = now
-	case word == "epoch" && e.T.ID == types.TimestampID:
-		value = plan.NewLiteral(int64(0), types.Timestamp)
-	case word == "epoch":
-		value = plan.NewLiteral(int32(0), types.Date)
-	case relative:
-		if value, err = s.call(e.Pos, "+", s.resolver.Cast(now, types.Date), integer(days)); err != nil {
-			return nil, err
-		}
-	}
-
-	literal, err := s.evaluateAs(value, e.T)
+	literal, err := s.evaluateAs(text(e.Text), e.T)
 	if err != nil || literal == nil || literal.Value == nil {
 		return nil, errs.InvalidTypedLiteral.New("%q is not a valid %s.", e.Text, e.T.SQL()).At(e.Pos)
 	}

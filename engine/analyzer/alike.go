@@ -1,8 +1,10 @@
 package analyzer
 
 import (
+	"reflect"
 	"slices"
 
+	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 )
 
@@ -70,6 +72,39 @@ func hashAlike(e plan.Expr) uint64 {
 		hash = hash*multiplier + hashAlike(operand)
 	}
 	return hash
+}
+
+// sameText reports whether two unresolved expressions differ only in their positions.
+func sameText(a, b plan.Expr) bool { return sameValue(reflect.ValueOf(a), reflect.ValueOf(b)) }
+
+func sameValue(a, b reflect.Value) bool {
+	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
+		return !a.IsValid() && !b.IsValid()
+	}
+
+	pairwise := func(count int, part func(reflect.Value, int) reflect.Value) bool {
+		for i := range count {
+			if !sameValue(part(a, i), part(b, i)) {
+				return false
+			}
+		}
+		return true
+	}
+
+	switch a.Kind() {
+	case reflect.Pointer:
+		return a.Equal(b) || sameValue(a.Elem(), b.Elem())
+	case reflect.Interface:
+		return sameValue(a.Elem(), b.Elem())
+	case reflect.Struct:
+		return a.Type() == reflect.TypeFor[errs.Pos]() || pairwise(a.NumField(), reflect.Value.Field)
+	case reflect.Slice:
+		return a.Len() == b.Len() && pairwise(a.Len(), reflect.Value.Index)
+	case reflect.Map:
+		return a.Len() == 0 && b.Len() == 0
+	default:
+		return a.Equal(b)
+	}
 }
 
 // exprTable maps expressions, and those alike, to columns. The zero table is empty.

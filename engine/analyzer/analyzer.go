@@ -44,24 +44,23 @@ type Config struct {
 }
 
 // Analyze returns the resolved form of a query, whose output has the names that Spark would give it. It does not change
-// root. In the result each node has one parent, and each column is defined in one place.
+// root. In the result each node has one parent, and each column is defined in one place. An expression may be in
+// several places, though, and with it the plan of a subquery: nullif((SELECT ...), 0) holds one twice.
 func Analyze(root plan.Node, config Config) (plan.Node, error) {
 	config.Env = plan.Env{Mode: cmp.Or(config.Env.Mode, plan.ANSI), Zone: cmp.Or(config.Env.Zone, "UTC")}
 
-	top := &scope{
-		session: &session{
-			config: config,
-			resolver: function.Resolver{
-				Env: config.Env, Now: config.Now,
-				Lookup: library.Lookup, Evaluate: eval.Constant, BindLambda: bindLambda,
-			},
-			tables:    map[string]source.Table{},
-			functions: map[*plan.HostFunction]bool{},
-		},
-		catalog:    config.Catalog,
-		parameters: config.Parameters,
+	s := &session{
+		config:    config,
+		tables:    map[string]source.Table{},
+		functions: map[*plan.HostFunction]bool{},
+		unioned:   map[*plan.Column]*plan.Column{},
+	}
+	s.resolver = function.Resolver{
+		Env: config.Env, Now: config.Now,
+		Lookup: s.lookupFunction, Evaluate: eval.Constant, BindLambda: bindLambda,
 	}
 
+	top := &scope{session: s, catalog: config.Catalog, parameters: config.Parameters}
 	result, err := top.analyze(root)
 	if err != nil {
 		return nil, err
@@ -76,6 +75,7 @@ type session struct {
 	tables    map[string]source.Table // the inputs and files met so far, so that two scans of one are seen to be so
 	functions map[*plan.HostFunction]bool
 	trail     []visit
+	unioned   map[*plan.Column]*plan.Column // from the columns of each union's first branch to its own
 
 	depth int // of the recursion
 	work  int // nodes, columns and expressions made
@@ -217,6 +217,15 @@ func (s *scope) dispatchUnary(node plan.Node, input *relation) (*relation, error
 
 func misplaced(part any) error {
 	return errs.InvalidPlan.New("A query cannot hold a %T in this place.", part)
+}
+
+// lookupFunction sees every function that is resolved, also those that another is rewritten to.
+func (s *session) lookupFunction(name string) *function.Function {
+	f := library.Lookup(name)
+	if f != nil && f.Volatile {
+		s.volatile++
+	}
+	return f
 }
 
 // call resolves a call of a built-in function on resolved arguments.

@@ -68,7 +68,7 @@ func (b *binder) reachDown(node plan.Node) error {
 		if b.grouping != nil {
 			var stray *plan.Column
 			if *slot, stray = b.grouping.lift(*slot); stray != nil {
-				return ungrouped(stray, b.clause)
+				return b.grouping.ungrouped(stray, b.clause)
 			}
 		}
 

@@ -157,33 +157,19 @@ func (b *binder) bindCall(written *plan.Call) (plan.Expr, error) {
 	b.noteArithmetic(written, call.Args)
 
 	e, err := b.resolver.Resolve(&call)
-	if slices.ContainsFunc(call.Args, isLambda) && (errs.TypeMismatch.Matches(err) && !takesLambda(&call) ||
-		err == nil && plan.Contains(e, isPending)) {
-		return nil, strayLambda().At(call.Pos)
-	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case slices.ContainsFunc(call.Args, isLambda) && plan.Contains(e, isPending):
+		return nil, strayLambda().At(call.Pos)
+	default:
+		return e, verify(declared, e.Type(), call.Name)
 	}
-
-	if f := library.Lookup(call.Name); f != nil && f.Volatile || isVolatileCall(e) {
-		b.volatile++
-	}
-	return e, verify(declared, e.Type(), quote(call.Name))
 }
 
 func isLambda(e plan.Expr) bool {
 	_, ok := e.(*plan.Lambda)
 	return ok
-}
-
-// takesLambda reports whether a function may be a higher-order one, which overloads cannot describe.
-func takesLambda(call *plan.Call) bool {
-	return library.Lookup(strings.ToLower(call.Name)).Resolve != nil && len(call.Args) > 1
-}
-
-func isVolatileCall(e plan.Expr) bool {
-	call, ok := e.(*plan.Call)
-	return ok && library.Lookup(call.Name).Volatile
 }
 
 func (b *binder) bindCallArguments(call *plan.Call) ([]plan.Expr, error) {

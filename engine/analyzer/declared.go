@@ -14,11 +14,11 @@ import (
 // declare are verified.
 
 // verify fails if the plan declares a type that is not the one found. The names of struct fields may differ.
-func verify(declared, found *types.Type, what string) error {
+func verify(declared, found *types.Type, name string) error {
 	if declared == nil || coerce.SameShape(declared, found) {
 		return nil
 	}
-	return errs.InvalidPlan.New("The plan declares %s as %s, but it is %s.", what, declared.SQL(), found.SQL())
+	return errs.InvalidPlan.New("The plan declares %s as %s, but it is %s.", quote(name), declared.SQL(), found.SQL())
 }
 
 // declare returns a new column for a declaration, which may be nil.
@@ -26,7 +26,7 @@ func declare(declaration *plan.Column, name string, found *types.Type) (*plan.Co
 	if declaration == nil {
 		return plan.NewColumn(name, found), nil
 	}
-	return plan.NewColumn(declaration.Name, found), verify(declaration.T, found, quote(declaration.Name))
+	return plan.NewColumn(declaration.Name, found), verify(declaration.T, found, declaration.Name)
 }
 
 func (b *binder) bindHostItem(written plan.Item) (it plan.Item, err error) {
@@ -58,7 +58,7 @@ func (b *binder) bindHostMeasure(m plan.Measure) (_ plan.Measure, err error) {
 
 // declareMeasure gives a resolved measure its column.
 func declareMeasure(written plan.Measure, m *plan.Measure) (err error) {
-	if err := verify(written.Call.T, m.Call.T, quote(written.Call.Name)); err != nil {
+	if err := verify(written.Call.T, m.Call.T, written.Call.Name); err != nil {
 		return err
 	}
 	m.As, err = declare(written.As, written.Call.Name, m.Call.T)
@@ -137,7 +137,7 @@ func (s *scope) hostExpand(n *plan.Expand, input *relation) (*relation, error) {
 		t := declaration.T
 		for _, projection := range projections {
 			if found := projection[i].Type(); found.ID != types.VoidID {
-				if err := verify(t, found, quote(declaration.Name)); err != nil {
+				if err := verify(t, found, declaration.Name); err != nil {
 					return nil, err
 				}
 				t = found

@@ -34,7 +34,6 @@ var syntaxForms = map[arity]string{
 	{"shiftleft", 2}:          "($1 << $2)",
 	{"shiftright", 2}:         "($1 >> $2)",
 	{"shiftrightunsigned", 2}: "($1 >>> $2)",
-	{"extract", 2}:            "extract($1 FROM $2)",
 	{"position", 2}:           "locate($1, $2, 1)",
 	{"rlike", 2}:              "RLIKE($1, $2)",
 }
@@ -44,6 +43,8 @@ var functionForms = map[arity]string{
 	{plan.IsNull, 1}:  "($1 IS NULL)",
 	{plan.NotNull, 1}: "($1 IS NOT NULL)",
 	{"positive", 1}:   "(+ $1)",
+	{"extract", 2}:    "extract($1 FROM $2)",
+	{"div", 2}:        "($1 div $2)",
 	{"if", 3}:         "(IF($1, $2, $3))",
 	{"like", 2}:       "$1 LIKE $2",
 	{"like", 3}:       "$1 LIKE $2 ESCAPE '$3'",
@@ -70,27 +71,20 @@ var shownNames = map[string]string{
 	"power": "POWER", "rank": "RANK", "dense_rank": "DENSE_RANK", "percent_rank": "PERCENT_RANK",
 }
 
-// castFunctions are the types that are also functions.
+// castFunctions are the types that are also functions. A name does not show such a cast.
 var castFunctions = []string{
 	"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "binary", "string",
 }
 
-// castTarget returns the name of the type that an unresolved expression casts to, or nothing if it is no cast.
-func castTarget(e plan.Expr) string {
+func isCast(e plan.Expr) bool {
 	switch e := e.(type) {
 	case *plan.Call:
-		if e.Name == plan.Cast && len(e.Args) == 1 {
-			return e.T.SQL()
-		}
+		return e.Name == plan.Cast && len(e.Args) == 1
 	case *plan.Function:
-		if e.Name == "decimal" && len(e.Args) == 1 {
-			return "DECIMAL(10,0)"
-		}
-		if slices.Contains(castFunctions, e.Name) && len(e.Args) == 1 {
-			return strings.ToUpper(e.Name)
-		}
+		return slices.Contains(castFunctions, e.Name) && len(e.Args) == 1
+	default:
+		return false
 	}
-	return ""
 }
 
 // noteArithmetic notes the form of an operator on dates, timestamps or intervals, which Spark has replaced by the time
@@ -120,7 +114,8 @@ func arithmeticForm(operator string, left, right *types.Type) string {
 		return "date_add($1, extractansiintervaldays($2))"
 	case isDate && isDays:
 		return "date_add($1, (- extractansiintervaldays($2)))"
-	case right.IsInterval() && (left.IsDatetime() || left.ID == types.StringID):
+	case right.IsInterval() && (left.IsDatetime() || left.ID == types.StringID),
+		right.ID == types.VoidID && left.IsDatetime() && operator == "+":
 		return "$1 " + operator + " $2"
 	case isDate && operator == "+":
 		return "date_add($1, $2)"

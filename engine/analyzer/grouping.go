@@ -195,9 +195,6 @@ func (g *grouping) lift(e plan.Expr) (plan.Expr, *plan.Column) {
 	if g == nil {
 		return e, nil
 	}
-	if key := g.keys.find(e); key != nil && g.sets != nil {
-		return key, nil
-	}
 
 	var (
 		stray   *plan.Column
@@ -227,21 +224,29 @@ func (g *grouping) missingAggregation(column *plan.Column, written plan.Expr) er
 		pos = positionOf(written)
 	}
 
+	name := g.nameOf(column)
 	switch {
 	case len(g.node.Keys) > 0:
 		return errs.MissingAggregation.New("%s is neither in GROUP BY nor inside an aggregate function. Add it to "+
-			"GROUP BY, or use any_value.", quote(column.Name)).At(pos)
+			"GROUP BY, or use any_value.", name).At(pos)
 	case g.inferredKeys:
 		return errs.UnresolvedAll.New("GROUP BY ALL finds no keys, yet %s is outside the aggregate functions.",
-			quote(column.Name)).At(pos)
+			name).At(pos)
 	default:
 		return errs.MissingGroupBy.New("%s is outside the aggregate functions, and there is no GROUP BY.",
-			quote(column.Name)).At(pos)
+			name).At(pos)
 	}
 }
 
 // ungrouped is the error for such a column in a later clause, from which Spark cannot see it at all.
-func ungrouped(column *plan.Column, where clause) error {
+func (g *grouping) ungrouped(column *plan.Column, where clause) error {
 	return errs.UnresolvedColumn.Sub("WITH_SUGGESTION").New("%s cannot use %s, which is neither in GROUP BY nor inside "+
-		"an aggregate function.", where, quote(column.Name))
+		"an aggregate function.", where, g.nameOf(column))
+}
+
+func (g *grouping) nameOf(column *plan.Column) string {
+	if i := slices.IndexFunc(g.input.fields, func(f field) bool { return f.column == column }); i >= 0 {
+		return g.input.fields[i].String()
+	}
+	return quote(column.Name)
 }

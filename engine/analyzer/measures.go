@@ -93,6 +93,8 @@ func (b *binder) bindMeasure(f *plan.Function) (m boundMeasure, err error) {
 
 	m.Filter, err = b.bind(f.Filter)
 	switch {
+	case errs.MisplacedWindow.Matches(err):
+		return m, errs.InvalidAggregateFilter.Sub("CONTAINS_WINDOW_FUNCTION").New("A FILTER cannot hold a window function.")
 	case errs.NestedAggregate.Matches(err):
 		return m, errs.InvalidAggregateFilter.Sub("CONTAINS_AGGREGATE").New("A FILTER cannot hold an aggregate function.")
 	case err == nil && m.Filter.Type().ID != types.BooleanID:

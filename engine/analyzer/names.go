@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -62,7 +63,9 @@ func (b *binder) bindName(name *plan.Name) (plan.Expr, error) {
 // lookup finds the column that a name starts with in this query, and the parts that are left. It gives nil for none.
 func (b *binder) lookup(name *plan.Name) (*plan.Column, []string, error) {
 	found, rest, err := b.lookupField(name)
-	if b.block != nil && name.Of == nil && (found == nil && err == nil || b.prefersAlias(found)) {
+	qualified := name.Of != nil || found != nil && len(rest) < len(name.Parts)-1
+
+	if b.block != nil && !qualified && (found == nil && err == nil || b.prefersAlias(found)) {
 		if column, err := b.lookupAlias(name); column != nil || err != nil {
 			return column, name.Parts[1:], err
 		}
@@ -77,27 +80,32 @@ func (b *binder) lookup(name *plan.Name) (*plan.Column, []string, error) {
 // prefersAlias reports whether an item of the select list hides a field of the input. In HAVING it does, unless the
 // field is a key. A nil field is an ambiguous one.
 func (b *binder) prefersAlias(f *field) bool {
-	switch {
-	case b.clause == inHaving || b.clause == inQualify && b.grouping.active:
-		return f == nil || b.grouping.keys.find(f.column) == nil
-	default:
-		return false
+	grouped := b.clause == inHaving || b.clause == inQualify && b.grouping.active
+	return grouped && (f == nil || b.grouping.keys.find(f.column) == nil)
+}
+
+// lookupField searches the input and, if the binder may, what lies beneath it, as far as the input of an aggregate.
+// A name that is ambiguous in a select list may be clear beneath it.
+func (b *binder) lookupField(name *plan.Name) (*field, []string, error) {
+	var ambiguity error
+	for r, last := b.input, false; ; r, last = r.beneath, r.grouping != nil {
+		found, rest, err := b.findIn(r, name)
+		if found != nil {
+			b.reached = b.reached || r != b.input
+			return found, rest, nil
+		}
+
+		if ambiguity = cmp.Or(ambiguity, err); !b.above || r.beneath == nil || last {
+			return nil, nil, ambiguity
+		}
 	}
 }
 
-func (b *binder) lookupField(name *plan.Name) (found *field, rest []string, err error) {
-	for r, last := b.input, false; ; r, last = r.beneath, r.grouping != nil {
-		if name.Of != nil {
-			found, rest, err = b.findOf(r, name)
-		} else {
-			found, rest, err = r.find(name.Parts)
-		}
-
-		if found != nil || err != nil || !b.above || r.beneath == nil || last {
-			b.reached = b.reached || found != nil && r != b.input
-			return found, rest, err
-		}
+func (b *binder) findIn(r *relation, name *plan.Name) (*field, []string, error) {
+	if name.Of != nil {
+		return b.findOf(r, name)
 	}
+	return r.find(name.Parts)
 }
 
 // visit records that an unresolved node became a relation, for the names that say which node they mean.
@@ -124,9 +132,8 @@ func (b *binder) findOf(r *relation, name *plan.Name) (found *field, rest []stri
 			continue
 		}
 
-		same := func(f field) bool { return f.column == original.column }
-		if slices.ContainsFunc(r.fields, same) || slices.ContainsFunc(r.hidden, same) {
-			found, rest, nearest, tied = original, parts, v.depth, v.depth == nearest
+		if column := b.descendant(original.column, r); column != nil {
+			found, rest, nearest, tied = &field{column, original.name, original.qualifier}, parts, v.depth, v.depth == nearest
 		}
 	}
 
@@ -135,6 +142,15 @@ func (b *binder) findOf(r *relation, name *plan.Name) (found *field, rest []stri
 			"each side an alias, and name the column by that.", quote(name.Parts...))
 	}
 	return found, rest, nil
+}
+
+// descendant returns what a column has become in a relation, or nil if it is not there.
+func (s *session) descendant(column *plan.Column, r *relation) *plan.Column {
+	same := func(f field) bool { return f.column == column }
+	for column != nil && !slices.ContainsFunc(r.fields, same) && !slices.ContainsFunc(r.hidden, same) {
+		column = s.unioned[column]
+	}
+	return column
 }
 
 func (b *binder) bindOrdinal(e *plan.Ordinal) (plan.Expr, error) {

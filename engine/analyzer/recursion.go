@@ -17,7 +17,7 @@ const defaultMaxLevel = 100
 type round struct {
 	rounds *plan.Rounds
 	fields []field // the anchor's; nil while the anchor itself is analyzed
-	read   *plan.LastRound
+	reads  int
 }
 
 // mentions reports whether an unresolved plan reads a table of the given name that it does not define itself.
@@ -57,7 +57,6 @@ func (d *definition) recursion() (*relation, error) {
 		rounds: &plan.Rounds{Name: d.Name, MaxLevel: cmp.Or(d.MaxLevel, defaultMaxLevel)},
 	}}
 	s := d.scope.seeing(self)
-	varying := s.varying
 
 	anchor, err := s.analyze(anchorQuery)
 	if err != nil {
@@ -77,9 +76,8 @@ func (d *definition) recursion() (*relation, error) {
 	}
 
 	// The rounds vary within the recursion only.
-	if s.costly++; s.outer == nil {
-		s.varying = varying
-	}
+	s.varying -= self.round.reads
+	s.costly++
 
 	node := &plan.Recursion{Rounds: self.round.rounds, Columns: freshColumns(anchor.fields)}
 	if node.Anchor, err = anchor.settle(); err != nil {
@@ -88,7 +86,7 @@ func (d *definition) recursion() (*relation, error) {
 	if node.Step, err = step.settle(); err != nil {
 		return nil, err
 	}
-	return relationOf(node, d.Name), d.checkPlace(node.Step, self.round.read)
+	return relationOf(node, d.Name), d.checkPlace(node)
 }
 
 func (d *definition) split(query plan.Node) (anchor, step plan.Node, err error) {
@@ -114,8 +112,12 @@ func (d *definition) split(query plan.Node) (anchor, step plan.Node, err error) 
 		}
 		return anchor, n.Branches[last], nil
 	}
-	return nil, nil, errs.InvalidRecursion.New("%s refers to itself, so it must be a UNION ALL of a first part and a "+
-		"recursive one.", quote(d.Name)).At(d.Pos)
+	return nil, nil, d.notRecursive()
+}
+
+func (d *definition) notRecursive() *errs.Error {
+	return errs.InvalidRecursion.New("%s refers to itself, so it must be a UNION ALL of which only the last branch does so.",
+		quote(d.Name)).At(d.Pos)
 }
 
 // fitStep casts the step's columns to the anchor's types, which they may not widen.
@@ -138,25 +140,24 @@ func (d *definition) fitStep(step, anchor *relation) (*relation, error) {
 
 func (s *scope) lastRound(d *definition, pos errs.Pos) (*relation, error) {
 	switch {
-	case d.round.fields == nil || s.outer != d.scope.outer:
+	case d.round.fields == nil:
+		return nil, d.notRecursive().At(pos)
+	case s.outer != d.scope.outer:
 		return nil, errs.InvalidRecursiveReference.Sub("PLACE").New(
-			"%s can refer to itself only after its last UNION ALL, and not in a subquery.", quote(d.Name)).At(pos)
-	case d.round.read != nil:
-		return nil, errs.InvalidRecursiveReference.Sub("NUMBER").New(
-			"%s can refer to itself only once.", quote(d.Name)).At(pos)
+			"%s cannot refer to itself in a subquery.", quote(d.Name)).At(pos)
 	}
 
 	s.varying++
-	d.round.read = &plan.LastRound{Rounds: d.round.rounds, Columns: freshColumns(d.round.fields)}
-	return relationOf(d.round.read, d.Name), nil
+	d.round.reads++
+	return relationOf(&plan.LastRound{Rounds: d.round.rounds, Columns: freshColumns(d.round.fields)}, d.Name), nil
 }
 
-// checkPlace refuses a step in which more rows of the last round could mean fewer rows of the next.
-func (d *definition) checkPlace(step plan.Node, read *plan.LastRound) error {
+// checkPlace refuses a step in which one row of the last round could change what another gives.
+func (d *definition) checkPlace(recursion *plan.Recursion) error {
 	var walk func(node plan.Node, barred bool) bool
 	walk = func(node plan.Node, barred bool) bool {
-		if node == plan.Node(read) {
-			return barred
+		if read, ok := node.(*plan.LastRound); ok {
+			return barred && read.Rounds == recursion.Rounds
 		}
 
 		// A use of an outer WITH definition has no input yet.
@@ -168,9 +169,9 @@ func (d *definition) checkPlace(step plan.Node, read *plan.LastRound) error {
 		return false
 	}
 
-	if walk(step, false) {
-		return errs.InvalidRecursiveReference.Sub("PLACE").New("%s cannot refer to itself under an aggregate, or on "+
-			"the optional side of a join.", quote(d.Name)).At(d.Pos)
+	if walk(recursion.Step, false) {
+		return errs.InvalidRecursiveReference.Sub("PLACE").New("%s cannot refer to itself under an aggregate or a "+
+			"window, or on the optional side of a join.", quote(d.Name)).At(d.Pos)
 	}
 	return nil
 }
@@ -179,6 +180,8 @@ func barsRecursion(node plan.Node, input int) bool {
 	switch n := node.(type) {
 	case *plan.Aggregate:
 		return len(n.Measures) > 0
+	case *plan.Window:
+		return true
 	case *plan.Join:
 		return n.Kind == plan.FullOuter || n.Kind != plan.Inner && (n.Kind == plan.RightOuter) == (input == 0)
 	default:

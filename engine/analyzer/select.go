@@ -5,6 +5,7 @@ import (
 
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
+	"fuseline/engine/types"
 )
 
 // item is one entry of a select list, after stars have been expanded.
@@ -39,10 +40,11 @@ type block struct {
 	outputIndex nameIndex
 
 	steps
-	latest     *plan.Column // made for the aggregate or window function that was bound last
-	expanding  []*item      // the aliases that are being bound as part of a key
-	inWindow   bool
-	hidesField bool // some alias has the name of a field of the input
+	latest        *plan.Column // made for the aggregate or window function that was bound last
+	expanding     []*item      // the aliases that are being bound as part of a key
+	keySubqueries []item
+	inWindow      bool
+	hidesField    bool // some alias has the name of a field of the input
 }
 
 func (s *scope) newBlock(input *relation) *block {
@@ -235,8 +237,11 @@ func (k *block) having(written plan.Expr) error {
 		}
 	}
 
-	condition, err := k.binder(inHaving).bindCondition(written)
+	condition, err := k.binder(inHaving).bind(written)
 	if err != nil {
+		return err
+	}
+	if condition, err = k.cast(positionOf(written), condition, types.Boolean); err != nil {
 		return err
 	}
 	if k.depthOf(condition) > havingDepth {
@@ -250,7 +255,7 @@ func (k *block) having(written plan.Expr) error {
 	}
 	condition, stray := k.grouping.lift(condition)
 	if stray != nil {
-		return placed(ungrouped(stray, inHaving), positionOf(written))
+		return placed(k.grouping.ungrouped(stray, inHaving), positionOf(written))
 	}
 
 	k.add(havingDepth, &plan.Filter{Condition: condition})
@@ -285,6 +290,13 @@ func (k *block) liftOutputs() error {
 		it := &k.outputs[i]
 		if err := it.check(); err != nil {
 			return err
+		}
+
+		// Even a constant is NULL in the grouping sets that leave it out.
+		if k.grouping.sets != nil {
+			if key := k.grouping.keys.find(it.expr); key != nil {
+				it.expr = key
+			}
 		}
 
 		var stray *plan.Column

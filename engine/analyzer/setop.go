@@ -62,7 +62,7 @@ func (s *scope) union(n *plan.SetOp, branches []*relation) (*relation, error) {
 		return nil, err
 	}
 
-	result, err := concatenate(branches, n.Aligned)
+	result, err := s.concatenate(branches, n.Aligned)
 	if err != nil || n.All {
 		return result, err
 	}
@@ -70,7 +70,7 @@ func (s *scope) union(n *plan.SetOp, branches []*relation) (*relation, error) {
 }
 
 // concatenate returns the UNION ALL of relations that have the same types.
-func concatenate(branches []*relation, aligned bool) (*relation, error) {
+func (s *session) concatenate(branches []*relation, aligned bool) (*relation, error) {
 	nodes, err := each(branches, (*relation).settle)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func concatenate(branches []*relation, aligned bool) (*relation, error) {
 	node := &plan.Union{Branches: nodes, Columns: freshColumns(branches[0].fields), Aligned: aligned}
 	fields := slices.Clone(branches[0].fields)
 	for i := range fields {
-		fields[i].column = node.Columns[i]
+		s.unioned[fields[i].column], fields[i].column = node.Columns[i], node.Columns[i]
 	}
 	return &relation{node: node, fields: fields}, nil
 }
@@ -128,7 +128,12 @@ func (s *scope) widen(n *plan.SetOp, branches []*relation) error {
 			}
 
 			current := history[i][len(history[i])-1].t
-			switch wider := s.commonType(current, f.column.T); {
+			wider := s.commonType(current, f.column.T)
+			if n.ByName {
+				wider = coerce.Wider(current, f.column.T, s.resolver.ANSI())
+			}
+
+			switch {
 			case wider == nil:
 				return errs.IncompatibleColumnType.New("Column %d of %s is %s in branch %d, but %s before it.",
 					i+1, setOpNames[n.Kind], f.column.T.SQL(), b+1, current.SQL())
@@ -289,7 +294,7 @@ func (s *scope) countCopies(n *plan.SetOp, sides []*relation) (*relation, error)
 		sides[i] = p.over(side.node)
 	}
 
-	both, err := concatenate(sides, false)
+	both, err := s.concatenate(sides, false)
 	if err != nil {
 		return nil, err
 	}

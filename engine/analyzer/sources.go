@@ -125,6 +125,13 @@ func alias(input *relation, qualifier string, names []string, mismatch errs.Cond
 			fields[i].name = names[i]
 		}
 	}
+
+	// Explain should not show col1 and col2 for columns that the query has named.
+	if _, ok := input.node.(*plan.Values); ok {
+		for _, f := range fields {
+			f.column.Name = f.name
+		}
+	}
 	return &relation{node: input.node, fields: fields}, nil
 }
 

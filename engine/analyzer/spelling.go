@@ -32,7 +32,7 @@ func (b *binder) note(e plan.Expr, spelling string) {
 func (b *binder) spell(written plan.Expr) string {
 	// A cast of a column keeps the column's name.
 	inner := written
-	for castTarget(inner) != "" {
+	for isCast(inner) {
 		inner = inner.Operands()[0]
 	}
 	if name, ok := inner.(*plan.Name); ok && b.isColumn(name) {
@@ -265,8 +265,8 @@ func (w *speller) function(f *plan.Function) {
 	switch {
 	case w.binder.catalog.Function(name) != nil:
 		w.write(w.binder.catalog.Function(name).Name, "(", f.Args, ")")
-	case castTarget(f) != "":
-		w.write("CAST(", f.Args, " AS ", castTarget(f), ")")
+	case isCast(f):
+		w.write(f.Args)
 	case countsRows(f):
 		w.write("count(1)")
 	case f.Distinct:

@@ -32,11 +32,7 @@ func (b *binder) starItems(star *plan.Star) ([]item, error) {
 	if b.outer != nil {
 		if fields := b.outer.binder.input.qualifiedBy(star.Qualifier); len(fields) > 0 {
 			return each(fields, func(f field) (item, error) {
-				column, err := b.correlate(f.column)
-				if err == nil {
-					err = f.check()
-				}
-				return item{expr: column, name: f.name}, err
+				return item{expr: b.correlate(f.column), name: f.name}, f.check()
 			})
 		}
 	}

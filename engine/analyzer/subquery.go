@@ -13,6 +13,7 @@ import (
 type correlation struct {
 	binder  *binder        // of the clause that holds the subquery
 	columns []*plan.Column // that the subquery reads
+	names   []string       // of those columns, at each use
 }
 
 func (c *correlation) has(column *plan.Column) bool {
@@ -41,18 +42,14 @@ func (b *binder) lookupOuter(name *plan.Name) (*plan.Column, []string, error) {
 	if column == nil || err != nil {
 		return nil, nil, err
 	}
-	column, err = b.correlate(column)
-	return column, rest, err
+
+	b.outer.names = append(b.outer.names, name.Parts[len(name.Parts)-len(rest)-1])
+	return b.correlate(column), rest, nil
 }
 
 // correlate records the use of a column of the outer query, and returns the column that the subquery is to read. A
 // subquery's plan is not rewritten when the expression around it is lifted, so that is the key's own from the start.
-func (b *binder) correlate(column *plan.Column) (*plan.Column, error) {
-	if b.clause == inValues || b.clause == inConstant {
-		return nil, errs.UnsupportedSubquery.Sub("CORRELATED_REFERENCE").New(
-			"%s is a column of the outer query, so it cannot stand in %s.", quote(column.Name), b.clause)
-	}
-
+func (b *binder) correlate(column *plan.Column) *plan.Column {
 	if g := b.outer.binder.grouping; g != nil {
 		if key := g.keys.find(column); key != nil {
 			column = key
@@ -62,7 +59,7 @@ func (b *binder) correlate(column *plan.Column) (*plan.Column, error) {
 	if b.varying++; !b.outer.has(column) {
 		b.outer.columns = append(b.outer.columns, column)
 	}
-	return column, nil
+	return column
 }
 
 func (b *binder) bindSubquery(written *plan.Subquery) (plan.Expr, error) {
@@ -75,6 +72,26 @@ func (b *binder) bindSubquery(written *plan.Subquery) (plan.Expr, error) {
 			At(written.Pos)
 	}
 
+	if b.block == nil || b.clause == inAggregate || b.block.grouping.sets != nil {
+		return b.newSubquery(written)
+	}
+
+	// A subquery is alike only to itself, so one that repeats part of a key must become the very same.
+	k := b.block
+	for _, known := range k.keySubqueries {
+		if sameText(known.written, written) {
+			return known.expr, nil
+		}
+	}
+
+	subquery, err := b.newSubquery(written)
+	if b.clause == inGroupBy && err == nil {
+		k.keySubqueries = append(k.keySubqueries, item{written: written, expr: subquery})
+	}
+	return subquery, err
+}
+
+func (b *binder) newSubquery(written *plan.Subquery) (plan.Expr, error) {
 	args, err := b.bindAll(written.Args)
 	if err != nil {
 		return nil, err
@@ -84,11 +101,7 @@ func (b *binder) bindSubquery(written *plan.Subquery) (plan.Expr, error) {
 		return nil, err
 	}
 
-	if b.spellings != nil {
-		names, _ := each(outer.columns, func(c *plan.Column) (string, error) { return c.Name, nil })
-		b.note(written, strings.Join(names, ", "))
-	}
-
+	b.note(written, strings.Join(outer.names, ", "))
 	b.costly++
 	subquery := &plan.Subquery{Kind: written.Kind, Plan: result.node, Args: args, Outer: outer.columns, Pos: written.Pos}
 	switch {
@@ -164,5 +177,5 @@ func (b *binder) bindOuterAggregate(f *plan.Function) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.correlate(column)
+	return b.correlate(column), nil
 }

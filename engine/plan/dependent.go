@@ -19,7 +19,7 @@ func (n *LateralJoin) Exprs() []*Expr    { return appendPresent(nil, &n.Conditio
 func (n *LateralJoin) Output() []*Column { return slices.Concat(n.Left.Output(), n.Right.Output()) }
 
 // Recursion is WITH RECURSIVE. Its first round is the rows of Anchor, and each later round the rows that Step gives
-// when the LastRound inside it reads the round before. It gives the rounds in order, and ends after an empty one, or
+// when each LastRound inside it reads the round before. It gives the rounds in order, and ends after an empty one, or
 // when nothing above it wants more rows.
 //
 // Anchor and Step have the types of Columns, position by position. Since a column that nothing above needs may feed the
@@ -42,8 +42,8 @@ func (n *Recursion) Inputs() []*Node   { return []*Node{&n.Anchor, &n.Step} }
 func (n *Recursion) Exprs() []*Expr    { return nil }
 func (n *Recursion) Output() []*Column { return n.Columns }
 
-// LastRound reads the rows of a Recursion's latest round, with all their columns. There is exactly one in each Step,
-// and it is never inside a Subquery or a Shared plan.
+// LastRound reads the rows of a Recursion's latest round, with all their columns. A Step has one or more,
+// and they are never inside a Subquery or a Shared plan.
 type LastRound struct {
 	origin
 	Rounds  *Rounds

@@ -123,7 +123,7 @@ func (b *Builder) emitCall(n *node, call *plan.Call, s *scope) int {
 		name: call.Name, function: f,
 		signature: function.Signature{Args: plan.Types(call.Args), Result: call.T, Env: call.Env},
 		strict:    !f.SeesNulls, guarded: library.CanFail(call), everyRow: f.Volatile || lambdas != nil,
-		volatile: f.Volatile, cheap: f.Cheap && n.hasFixedArgs(), hasLambda: lambdas != nil,
+		volatile: f.Volatile, cheap: f.Cheap && n.isFixedWidth(), hasLambda: lambdas != nil,
 	}
 	out := b.add(instruction{op: opCall, mask: s.mask, out: b.newValue(call.T, false), args: args, callee: c})
 	b.note(origin{call: call, lambdas: lambdas})

@@ -105,7 +105,7 @@ func (n *node) classify() {
 		f := library.Lookup(e.Name)
 		n.volatile = f.Volatile
 		n.guarded = f.Volatile || library.CanFail(e)
-		n.free = !n.guarded && (f.Cheap && n.hasFixedArgs() || e.Name == plan.And || e.Name == plan.Or)
+		n.free = !n.guarded && (f.Cheap && n.isFixedWidth() || e.Name == plan.And || e.Name == plan.Or)
 	case *plan.Detour:
 		n.guarded, n.volatile = true, !e.Function.Deterministic
 	default:
@@ -122,7 +122,7 @@ func (n *node) inherit() {
 	}
 }
 
-func (n *node) hasFixedArgs() bool {
+func (n *node) isFixedWidth() bool {
 	return !slices.ContainsFunc(n.args, func(arg *node) bool { return !vector.KindOf(arg.expr.Type()).IsFixed() })
 }
 

@@ -76,7 +76,15 @@ func (r *Resolver) Cast(e plan.Expr, to *types.Type) plan.Expr {
 	if literal, ok := e.(*plan.Literal); ok && literal.Value == nil {
 		return plan.Null(to)
 	}
-	return &plan.Call{Name: plan.Cast, Args: []plan.Expr{e}, T: to, Env: r.Env}
+
+	cast := &plan.Call{Name: plan.Cast, Args: []plan.Expr{e}, T: to, Env: r.Env}
+	if e.Type().ID == types.StringID && to.IsDatetime() {
+		// A constant such as 'today' becomes its value when the cast is resolved.
+		if resolved, err := r.Resolve(cast); err == nil {
+			return resolved
+		}
+	}
+	return cast
 }
 
 // ResolveOverloads resolves a call by f's overloads: the one that it fits exactly, or else the first that it can be

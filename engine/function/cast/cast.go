@@ -97,8 +97,11 @@ func resolve(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 
 // special returns the value of a word such as 'today', which has a meaning only as a constant, or nil.
 func (c conversion) special(r *function.Resolver, arg plan.Expr) *plan.Literal {
-	literal, ok := arg.(*plan.Literal)
-	if !ok || literal.Value == nil || c.from.ID != types.StringID || !c.to.IsDatetime() {
+	if c.from.ID != types.StringID || !c.to.IsDatetime() {
+		return nil
+	}
+	literal, _ := r.Evaluate(arg) // an error is for the rows that reach it
+	if literal == nil || literal.Value == nil {
 		return nil
 	}
 

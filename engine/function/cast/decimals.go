@@ -23,7 +23,7 @@ func (c conversion) toDecimal() function.Kernel {
 		return widened(c.doubleToDecimal)
 	case c.from.ID == types.TimestampID:
 		return function.Unary(func(b *function.Batch, instant int64) decimal.Int128 {
-			return c.doubleToDecimal(b, seconds(instant))
+			return c.rescale(b, decimal.From64(instant), 6)
 		})
 	case c.from.IsInterval():
 		unit, scale := datetime.UnitSize(c.from.To), 0

@@ -61,20 +61,17 @@ func (c conversion) rejectOverflow(b *function.Batch) {
 	c.reject(b, condition, "is out of range for")
 }
 
-// reject is Batch.Reject, except that what has to do with intervals fails with ANSI mode off too.
+// reject fails the row, or makes it NULL. Going by canFail and not by the mode also keeps a cast that always succeeds
+// from failing on garbage, such as a decimal with more digits than its type.
 func (c conversion) reject(b *function.Batch, condition errs.Condition, complaint string) {
-	err := func() error {
-		value := Text(b.Args[0], b.Row, c.Env)
-		if c.from.ID == types.StringID {
-			value = "'" + value + "'"
-		}
-		return condition.New("The %s value %s %s %s. `try_cast` gives NULL instead.",
-			c.from.SQL(), value, complaint, c.to.SQL())
+	if !c.canFail() {
+		b.Null()
+		return
 	}
 
-	if c.from.IsInterval() || c.to.IsInterval() {
-		b.Raise(err)
-	} else {
-		b.Reject(err)
+	value := Text(b.Args[0], b.Row, c.Env)
+	if c.from.ID == types.StringID {
+		value = "'" + value + "'"
 	}
+	b.Fail(condition.New("The %s value %s %s %s. `try_cast` gives NULL instead.", c.from.SQL(), value, complaint, c.to.SQL()))
 }

@@ -23,7 +23,7 @@ func toFloat[R kernel.Float](c conversion) function.Kernel {
 			return R(x), ok
 		})
 	case c.from.ID == types.TimestampID:
-		return function.Pure1(func(instant int64) R { return R(seconds(instant)) })
+		return function.Pure1(func(instant int64) R { return R(float64(instant) / datetime.Second) })
 	case c.from.ID != types.DecimalID:
 		return func(b *function.Batch) { convert(function.Results[R](b), b) }
 	case c.to.ID == types.FloatID:
@@ -32,8 +32,6 @@ func toFloat[R kernel.Float](c conversion) function.Kernel {
 		return decimalToDouble(c.from.Scale)
 	}
 }
-
-func seconds(instant int64) float64 { return float64(instant) / datetime.Second }
 
 func decimalToDouble(scale int) function.Kernel {
 	// Up to these, an integer and a power of ten are exact as doubles, so that their quotient is rounded only once.

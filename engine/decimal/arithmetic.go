@@ -1,10 +1,17 @@
 package decimal
 
+import "math/bits"
+
 // Each operation takes two decimals with their scales, and gives the exact result rounded half up to the wanted scale.
 // The scales are from 0 to MaxDigits, and a divisor is never zero.
 
 // Add returns x + y.
 func Add(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) {
+	if xScale == scale && yScale == scale {
+		sum, ok := x.AddChecked(y)
+		return sum, ok && sum.Fits(MaxDigits)
+	}
+
 	a, b, common := aligned(x, xScale, y, yScale)
 	negative := x.Hi < 0
 
@@ -27,14 +34,22 @@ func Subtract(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) 
 
 // Multiply returns x * y.
 func Multiply(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) {
+	if a, b, small := bothSmall(x, y); small {
+		return Rescale(Mul64(a, b), xScale+yScale, scale, HalfUp)
+	}
+
 	size := product(x, y)
 	return size.rescaled(x.Hi^y.Hi < 0, scale-xScale-yScale, HalfUp)
 }
 
 // Divide returns x / y.
 func Divide(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) {
-	size, divisor := magnitude(x), magnitude(y)
 	shift := scale - xScale + yScale
+	if a, b, small := bothSmall(x, y); small && 0 <= shift && shift <= wordDigits {
+		return divideSmall(a, b, shift), true
+	}
+
+	size, divisor := magnitude(x), magnitude(y)
 	divisor.addZeros(-shift)
 	if !size.addZeros(shift) {
 		// No divisor of 38 digits brings 256 bits down to 38 digits.
@@ -46,6 +61,22 @@ func Divide(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) {
 		size.add(&uint256{1})
 	}
 	return size.signed(x.Hi^y.Hi < 0)
+}
+
+// divideSmall returns x times ten to the power shift, divided by y. That is under 2^63 * 10^19, and so has room.
+func divideSmall(x, y int64, shift int) Int128 {
+	hi, lo := bits.Mul64(uint64(max(x, -x)), powers[shift].Lo)
+	divisor := uint64(max(y, -y))
+
+	lo, rest := bits.Div64(hi%divisor, lo, divisor)
+	quotient := Int128{lo, int64(hi / divisor)}
+	if rest >= divisor-rest {
+		quotient = quotient.Add(From64(1))
+	}
+	if x^y < 0 {
+		return quotient.Neg()
+	}
+	return quotient
 }
 
 // Quotient returns the whole part of x / y, at scale 0.
@@ -76,6 +107,12 @@ func Compare(x Int128, xScale int, y Int128, yScale int) int {
 	default:
 		return 0
 	}
+}
+
+func bothSmall(x, y Int128) (a, b int64, small bool) {
+	a, xFits := x.Int64()
+	b, yFits := y.Int64()
+	return a, b, xFits && yFits
 }
 
 // aligned returns the magnitudes of two decimals at the larger of their scales.

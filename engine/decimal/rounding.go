@@ -14,6 +14,9 @@ const (
 
 // Rescale returns x, which has the scale from, at the scale to. Either may be negative.
 func Rescale(x Int128, from, to int, rounding Rounding) (Int128, bool) {
+	if from == to {
+		return x, x.Fits(MaxDigits)
+	}
 	if small, ok := x.Int64(); ok {
 		switch shift := to - from; {
 		case 0 <= shift && shift <= MaxDigits64:

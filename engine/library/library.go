@@ -6,9 +6,11 @@ import (
 
 	"fuseline/engine/function"
 	"fuseline/engine/function/arithmetic"
+	"fuseline/engine/function/bitwise"
 	"fuseline/engine/function/cast"
 	"fuseline/engine/function/comparison"
 	"fuseline/engine/function/conditional"
+	"fuseline/engine/function/maths"
 	"fuseline/engine/function/random"
 	"fuseline/engine/function/temporal"
 	"fuseline/engine/function/text"
@@ -17,6 +19,8 @@ import (
 
 // Families holds every function, under the heading that it has in the reference.
 var Families = map[string][]function.Function{
+	"Bits and hashes":     bitwise.Functions,
+	"Mathematics":         maths.Functions,
 	"Chance and position": random.Functions,
 	"Comparisons":         comparison.Functions,
 	"Arithmetic":          arithmetic.Functions,

@@ -67,4 +67,16 @@ var Functions = []function.Function{
 		Example: function.Example{SQL: "2 IN (1, 2, NULL)", Result: "true"},
 		Resolve: resolveIn, Bind: bindIn, SeesNulls: true,
 	},
+	{
+		Name:    "greatest",
+		Doc:     "The greatest of the arguments that are not NULL.",
+		Example: function.Example{SQL: "greatest(1, NULL, 3)", Result: "3"},
+		Resolve: resolveExtreme, Bind: bindExtreme(kernel.Greater), SeesNulls: true,
+	},
+	{
+		Name:    "least",
+		Doc:     "The least of the arguments that are not NULL.",
+		Example: function.Example{SQL: "least(1, NULL, 3)", Result: "1"},
+		Resolve: resolveExtreme, Bind: bindExtreme(kernel.Less), SeesNulls: true,
+	},
 }

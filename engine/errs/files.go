@@ -5,6 +5,7 @@ var (
 	PathNotFound          = Condition{"PATH_NOT_FOUND", "42K03"}
 	NoSchema              = Condition{"UNABLE_TO_INFER_SCHEMA", "42KD9"}
 	ConflictingPartitions = Condition{"CONFLICTING_PARTITION_COLUMN_NAMES", "KD009"}
+	InvalidPartition      = Condition{"INVALID_PARTITION_VALUE", "42846"}
 	UnreadableFile        = Condition{"FAILED_READ_FILE.NO_HINT", "KD001"}
 	MissingFile           = Condition{"FAILED_READ_FILE.FILE_NOT_EXIST", "KD001"}
 	ChangedFile           = Condition{"FAILED_READ_FILE.FILE_CHANGED", "KD001"}

@@ -10,33 +10,29 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"time"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/source"
 )
 
 // System is a file system that the host serves. Its paths are separated by slashes and keep their scheme, as in
-// "s3://bucket/key". It is only called on the host's thread, and reports a missing path with fs.ErrNotExist.
-// Wherever a System is asked for, nil means the local one.
+// "s3://bucket/key". It is only called on the host's thread. Wherever a System is asked for, nil means the local one.
 type System interface {
-	Stat(path string) (Entry, error)
-
-	// List returns what lies directly in a folder, in any order.
-	List(folder string) ([]Entry, error)
+	// List returns the file at a path, or every file at any depth below it, in any order. Their paths start with the
+	// one that was given.
+	List(path string) ([]Entry, error)
 
 	// ReadAt fills the whole buffer, or fails.
 	ReadAt(path string, buffer []byte, offset int64) error
 }
 
-// Entry is a file or a folder.
+// Entry is a file or, inside this package, a folder.
 type Entry struct {
-	Path     string
-	Size     int64
-	Modified time.Time // zero if unknown
-	IsFolder bool
+	Path string
+	Size int64
 
-	local fs.FileInfo
+	isFolder bool
+	local    fs.FileInfo // what tells a local file from one that has taken its place
 }
 
 // Handle reads a file. It serves one goroutine at a time, and holds a descriptor until it is closed.

@@ -19,8 +19,15 @@ type File struct {
 	Root string
 }
 
+// lister is a file system as a tree of folders.
+type lister interface {
+	stat(path string) (Entry, error)
+	list(folder string) ([]Entry, error)
+}
+
 type finder struct {
 	lister
+
 	found []File
 }
 
@@ -28,9 +35,9 @@ type finder struct {
 // all that is under it, except names that start with _ or a dot. A path that does not exist is taken as a pattern,
 // with *, ?, [a-z], {this,that}, and ** for any number of folders. Find is called on the host's thread.
 func Find(system System, paths []string) ([]File, error) {
-	f := finder{lister: system}
-	if system == nil {
-		f.lister = disk{}
+	f := finder{lister: disk{}}
+	if system != nil {
+		f.lister = newTree(system)
 	}
 
 	for _, given := range paths {
@@ -73,7 +80,7 @@ func explainListing(given string, err error) error {
 var errNothing = errors.New("nothing matches")
 
 func (f *finder) find(full string) error {
-	entry, err := f.Stat(full)
+	entry, err := f.stat(full)
 	roots := []Entry{entry}
 	if err != nil && strings.ContainsAny(full, wildcards) {
 		roots, err = f.glob(full)
@@ -95,7 +102,7 @@ func (f *finder) find(full string) error {
 }
 
 func (f *finder) walk(entry Entry, root string) error {
-	if !entry.IsFolder {
+	if !entry.isFolder {
 		f.found = append(f.found, File{entry, root})
 		return nil
 	}
@@ -123,7 +130,7 @@ func isHidden(name string) bool {
 
 // children lists a folder in order. It refuses the folder of a table format, whose log alone says which files count.
 func (f *finder) children(folder string) ([]Entry, error) {
-	entries, err := f.List(folder)
+	entries, err := f.list(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +148,7 @@ func (f *finder) children(folder string) ([]Entry, error) {
 
 // tableFormat returns the table format that keeps its log in the entry, or "".
 func (f *finder) tableFormat(entry Entry) string {
-	if !entry.IsFolder {
+	if !entry.isFolder {
 		return ""
 	}
 
@@ -152,7 +159,7 @@ func (f *finder) tableFormat(entry Entry) string {
 		return "Hudi"
 	case "metadata":
 		// A failure to list shows when the folder is walked.
-		inside, _ := f.List(entry.Path)
+		inside, _ := f.list(entry.Path)
 		if slices.ContainsFunc(inside, func(e Entry) bool { return strings.Contains(path.Base(e.Path), ".metadata.json") }) {
 			return "Iceberg"
 		}

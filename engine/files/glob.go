@@ -25,7 +25,7 @@ func (f *finder) glob(pattern string) ([]Entry, error) {
 	matches := map[string]Entry{}
 	for _, pattern := range patterns {
 		start, steps := splitPattern(pattern)
-		entry, err := f.Stat(start)
+		entry, err := f.stat(start)
 		if err == nil {
 			err = f.match(entry, steps, matches)
 		}
@@ -82,7 +82,7 @@ func (f *finder) match(entry Entry, steps []string, matches map[string]Entry) er
 		matches[entry.Path] = entry
 		return nil
 	}
-	if !entry.IsFolder {
+	if !entry.isFolder {
 		return nil
 	}
 

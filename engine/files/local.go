@@ -12,16 +12,10 @@ import (
 // clockTick is how long the system may go on giving files the same modification time.
 const clockTick = 10 * time.Millisecond
 
-// lister is the part of a System that finding files needs.
-type lister interface {
-	Stat(path string) (Entry, error)
-	List(folder string) ([]Entry, error)
-}
-
 // disk lists the local file system.
 type disk struct{}
 
-func (disk) Stat(path string) (Entry, error) {
+func (disk) stat(path string) (Entry, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return Entry{}, err
@@ -34,12 +28,12 @@ func (disk) Stat(path string) (Entry, error) {
 	if age := time.Since(info.ModTime()); !info.IsDir() && age.Abs() < clockTick {
 		time.Sleep(clockTick - age)
 	}
-	return Entry{Path: path, Size: info.Size(), Modified: info.ModTime(), IsFolder: info.IsDir(), local: info}, nil
+	return Entry{Path: path, Size: info.Size(), isFolder: info.IsDir(), local: info}, nil
 }
 
 var errNotRegular = errors.New("it is neither a regular file nor a folder")
 
-func (d disk) List(folder string) ([]Entry, error) {
+func (d disk) list(folder string) ([]Entry, error) {
 	names, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
@@ -48,7 +42,7 @@ func (d disk) List(folder string) ([]Entry, error) {
 	entries := make([]Entry, 0, len(names))
 	for _, name := range names {
 		path := filepath.Join(folder, name.Name())
-		entry, err := d.Stat(path)
+		entry, err := d.stat(path)
 		switch {
 		case err == nil:
 			entries = append(entries, entry)

@@ -4,12 +4,11 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"fuseline/engine/datetime"
-	"fuseline/engine/decimal"
 	"fuseline/engine/errs"
+	"fuseline/engine/eval"
+	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
 
@@ -23,9 +22,10 @@ type Partitioning struct {
 
 // PartitionOptions says how to read partition folders.
 type PartitionOptions struct {
-	Base      string         // the folder below which they count, as Resolve gives it; by default each file's Root
-	Zone      *datetime.Zone // of timestamps; nil for UTC
-	AsStrings bool           // infer no types
+	Base      string        // the folder below which they count, as Resolve gives it; by default each file's Root
+	Zone      string        // of timestamps
+	Declared  []types.Field // columns whose types are known; there may be others than partitions among them
+	AsStrings bool          // infer no types
 }
 
 // Partition reads the partition folders of files, and infers their types as Spark does.
@@ -51,16 +51,36 @@ func Partition(found []File, options PartitionOptions) (Partitioning, error) {
 
 	p := Partitioning{Values: make([][]any, len(found))}
 	for c, texts := range columns {
-		t := types.String
-		if !options.AsStrings {
-			t = inferColumn(texts)
-		}
-		p.Fields = append(p.Fields, types.Field{Name: names[c], Type: t})
+		field := options.field(names[c], texts)
+		p.Fields = append(p.Fields, field)
+
+		var value any
 		for i, text := range texts {
-			p.Values[i] = append(p.Values[i], parsePartition(text, t, options.Zone))
+			if i == 0 || text != texts[i-1] {
+				if value = parsePartition(text, field.Type, options.Zone); value == nil && text != nullPartition {
+					return Partitioning{}, errs.InvalidPartition.New(
+						"The value %q of the partition column %s in %s is not a %s.", text, field.Name, found[i].Path, field.Type)
+				}
+			}
+			p.Values[i] = append(p.Values[i], value)
 		}
 	}
 	return p, nil
+}
+
+func (o PartitionOptions) field(name string, texts []string) types.Field {
+	if i := slices.IndexFunc(o.Declared, func(f types.Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+		return o.Declared[i]
+	}
+	if o.AsStrings {
+		return types.Field{Name: name, Type: types.String}
+	}
+
+	t := types.Void
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
+		t = widerPartition(t, inferPartition(text))
+	}
+	return types.Field{Name: name, Type: t}
 }
 
 func partitionFolders(file File, base string) (names, texts []string, err error) {
@@ -101,16 +121,8 @@ var (
 	timestampText = regexp.MustCompile(`^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?$`)
 )
 
-func inferColumn(texts []string) *types.Type {
-	t := types.Void
-	for _, text := range slices.Compact(slices.Clone(texts)) {
-		t = widerPartition(t, inferPartition(text))
-	}
-	return t
-}
-
 func inferPartition(text string) *types.Type {
-	fits := func(t *types.Type) bool { return parsePartition(text, t, nil) != nil }
+	fits := func(t *types.Type) bool { return parsePartition(text, t, "UTC") != nil }
 	digits := len(strings.TrimLeft(text, "+-0"))
 
 	switch isWhole := wholeNumber.MatchString(text); {
@@ -156,39 +168,20 @@ func widerPartition(a, b *types.Type) *types.Type {
 }
 
 // parsePartition returns the boxed value of a folder's text, or nil if the text is not of that type.
-func parsePartition(text string, t *types.Type, zone *datetime.Zone) any {
-	if zone == nil {
-		zone = datetime.UTC
-	}
-	if text == nullPartition {
+func parsePartition(text string, t *types.Type, zone string) any {
+	switch {
+	case text == nullPartition, t.IsNested(), t.ID == types.VoidID:
 		return nil
-	}
-
-	switch t.ID {
-	case types.IntID:
-		value, err := strconv.ParseInt(text, 10, 32)
-		return boxIf(int32(value), err == nil)
-	case types.BigIntID:
-		value, err := strconv.ParseInt(text, 10, 64)
-		return boxIf(value, err == nil)
-	case types.DecimalID:
-		value, err := decimal.Parse(text, 0)
-		return boxIf(value, err == nil)
-	case types.DoubleID:
-		value, _ := strconv.ParseFloat(text, 64) // out of range, it is infinite, as in Java
-		return value
-	case types.DateID:
-		return boxIf(datetime.ParseDate(text))
-	case types.TimestampID:
-		return boxIf(datetime.ParseTimestamp(text, zone))
-	default:
+	case t.ID == types.StringID:
 		return text
 	}
-}
 
-func boxIf[T any](value T, ok bool) any {
-	if !ok {
+	value, err := eval.Constant(&plan.Call{
+		Name: plan.Cast, Args: []plan.Expr{plan.NewLiteral(text, types.String)}, T: t,
+		Env: plan.Env{Mode: plan.ANSI, Zone: zone},
+	})
+	if err != nil {
 		return nil
 	}
-	return value
+	return value.Value
 }

@@ -31,7 +31,10 @@ import (
 //	int96RebaseMode      a RebaseMode, for INT96 timestamps
 //	timeZone             of timestamps in partition folders, and in legacy files that name no zone
 //
-// and one of our own, inferPartitionTypes, which is false to keep partition values as strings.
+// and two are our own:
+//
+//	schema               the columns as SQL, in place of those that the files have; see Spec.Schema
+//	inferPartitionTypes  false keeps partition values as strings
 func Open(paths []string, options map[string]string) (source.Table, error) {
 	return OpenIn(nil, paths, options)
 }
@@ -42,7 +45,7 @@ func OpenIn(system files.System, paths []string, options map[string]string) (sou
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{name: describe(paths), system: system, rules: rules{inferred: true}}
+	t := &Table{name: describe(paths), system: system}
 	if t.rules.calendar, err = newCalendar(RebaseMode(o.datetimeMode), RebaseMode(o.int96Mode), o.zone); err != nil {
 		return nil, err
 	}
@@ -55,14 +58,9 @@ func OpenIn(system files.System, paths []string, options map[string]string) (sou
 		t.parts = append(t.parts, part{file: file.Entry, bytes: extent{0, math.MaxInt64}})
 	}
 
-	described := t.parts
-	if !o.merge {
-		described = t.parts[:1]
-	}
-	if err := readFooters(system, described); err != nil {
+	if err := t.findSchema(o); err != nil {
 		return nil, err
 	}
-	t.fields = mergeSchemas(described, o.binaryAsString)
 	t.origins = slices.Repeat([]int{stored}, len(t.fields))
 
 	if !o.ignorePartitions {
@@ -71,6 +69,23 @@ func OpenIn(system files.System, paths []string, options map[string]string) (sou
 		}
 	}
 	return t, nil
+}
+
+func (t *Table) findSchema(o options) (err error) {
+	described := t.parts
+	if !o.merge {
+		described = t.parts[:1]
+	}
+	if err := readFooters(t.system, described); err != nil {
+		return err
+	}
+
+	if t.rules.inferred = o.schema == ""; t.rules.inferred {
+		t.fields = mergeSchemas(described, o.binaryAsString)
+	} else {
+		t.fields, err = parseFields(o.schema)
+	}
+	return err
 }
 
 func describe(paths []string) string {
@@ -131,7 +146,10 @@ func readFooters(system files.System, parts []part) error {
 }
 
 func (t *Table) addPartitionColumns(found []files.File, o options) (err error) {
-	reading := files.PartitionOptions{Zone: t.rules.calendar.datetime.zone, AsStrings: !o.inferPartitionTypes}
+	reading := files.PartitionOptions{Zone: o.zone, AsStrings: !o.inferPartitionTypes}
+	if !t.rules.inferred {
+		reading.Declared = t.fields
+	}
 	if o.basePath != "" {
 		if reading.Base, err = files.Resolve(t.system, o.basePath); err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 // options are those of Open.
 type options struct {
 	merge, ignorePartitions, inferPartitionTypes, binaryAsString bool
-	basePath, namePattern, datetimeMode, int96Mode, zone         string
+	schema, basePath, namePattern, datetimeMode, int96Mode, zone string
 }
 
 func parseOptions(given map[string]string) (options, error) {
@@ -21,6 +21,7 @@ func parseOptions(given map[string]string) (options, error) {
 		"mergeSchema": &o.merge, "recursiveFileLookup": &o.ignorePartitions, "binaryAsString": &o.binaryAsString,
 		"inferPartitionTypes": &o.inferPartitionTypes, "basePath": &o.basePath, "pathGlobFilter": &o.namePattern,
 		"datetimeRebaseMode": &o.datetimeMode, "int96RebaseMode": &o.int96Mode, "timeZone": &o.zone,
+		"schema": &o.schema,
 	}
 
 	for name, text := range given {

@@ -3,6 +3,8 @@ package sparkhash
 import (
 	"math"
 	"math/bits"
+
+	"fuseline/engine/strictmath"
 )
 
 // Random gives the numbers that Spark's XORShiftRandom gives.
@@ -44,7 +46,7 @@ func (r *Random) Normal() float64 {
 	for {
 		x, y := 2*r.Float64()-1, 2*r.Float64()-1
 		if square := float64(x*x) + float64(y*y); 0 < square && square < 1 {
-			factor := math.Sqrt(-2 * math.Log(square) / square)
+			factor := math.Sqrt(-2 * strictmath.Log(square) / square)
 			r.spare = y * factor
 			return x * factor
 		}

@@ -63,7 +63,9 @@ func resolveSign(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	return call, nil
 }
 
-func signFails(call *plan.Call) bool { return call.Mode == plan.ANSI && call.T.IsInteger() }
+func signFails(call *plan.Call) bool {
+	return call.Mode == plan.ANSI && call.T.IsInteger() || call.T.Precision > negatedDigits
+}
 
 // bindSign binds the function that negates every value, or only the negative ones.
 func bindSign(every bool) function.Binder {
@@ -132,10 +134,12 @@ func negateFloats[T kernel.Float](every bool) function.Kernel {
 }
 
 func negateDecimals(every bool) function.Kernel {
-	wide := function.Pure1(decimal.Int128.Abs)
-	if every {
-		wide = function.Pure1(decimal.Int128.Neg)
-	}
+	wide := function.Unary(func(b *function.Batch, x decimal.Int128) decimal.Int128 {
+		if every || x.Sign() < 0 {
+			return opposite(b, x)
+		}
+		return x
+	})
 
 	return func(b *function.Batch) {
 		b.Out.ResetAs(vector.Int64, b.Len)
@@ -143,4 +147,23 @@ func negateDecimals(every bool) function.Kernel {
 			wide(b)
 		}
 	}
+}
+
+// negatedDigits is how many digits of a decimal survive a change of sign in Spark, which does that, unlike the rest of
+// its arithmetic, in Scala's default precision.
+const negatedDigits = 34
+
+func opposite(b *function.Batch, x decimal.Int128) decimal.Int128 {
+	if x.Fits(negatedDigits) {
+		return x.Neg()
+	}
+
+	lost := x.Digits() - negatedDigits
+	kept, _ := decimal.Rescale(x.Neg(), lost, 0, decimal.HalfEven)
+	rounded := kept.Mul(decimal.Pow10(lost))
+	if t := b.Out.Type; !rounded.Fits(t.Precision) {
+		b.Fail(errs.RoundedOutOfRange.New("The opposite of %s, rounded to %d digits, is too large for %s.",
+			decimal.Format(x, t.Scale), negatedDigits, t.SQL()))
+	}
+	return rounded
 }

@@ -5,6 +5,7 @@ import (
 
 	"fuseline/engine/function"
 	"fuseline/engine/kernel"
+	"fuseline/engine/strictmath"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -16,23 +17,23 @@ var powers = []function.Function{
 		Example:   function.Example{SQL: "sqrt(2.25)", Result: "1.5"},
 		Overloads: []function.Overload{function.Takes(types.Double).Gives(types.Double, squareRoots)},
 	},
-	ofDouble("cbrt", "The cube root.", "cbrt(27)", "3.0", math.Cbrt),
-	ofDoubles("hypot", "The square root of the sum of two squares.", "hypot(3, 4)", "5.0", hypotenuse),
-	ofDoubles("power", "The first number to the power of the second.", "power(2, 10)", "1024.0", power, "pow"),
-	ofDouble("exp", "e to a power.", "exp(0)", "1.0", exponential),
+	ofDouble("cbrt", "The cube root.", "cbrt(27)", "3.0", strictmath.Cbrt),
+	ofDoubles("hypot", "The square root of the sum of two squares.", "hypot(3, 4)", "5.0", strictmath.Hypot),
+	ofDoubles("power", "The first number to the power of the second.", "power(2, 10)", "1024.0", strictmath.Pow, "pow"),
+	ofDouble("exp", "e to a power.", "exp(0)", "1.0", strictmath.Exp),
 	ofDouble("expm1", "`exp(x) - 1`, accurate near zero.", "expm1(0)", "0.0", math.Expm1),
 	{
 		Name:      "ln",
 		Doc:       "The natural logarithm, or NULL for a number that is not positive.",
 		Example:   function.Example{SQL: "ln(1)", Result: "0.0"},
-		Overloads: []function.Overload{above(0, math.Log)},
+		Overloads: []function.Overload{above(0, strictmath.Log)},
 	},
 	{
 		Name:    "log",
 		Doc:     "The logarithm of the last argument, to the base of the one before or to e. NULL if either is not positive.",
 		Example: function.Example{SQL: "log(2, 8)", Result: "3.0"},
 		Overloads: []function.Overload{
-			above(0, math.Log),
+			above(0, strictmath.Log),
 			function.Takes(types.Double, types.Double).Gives(types.Double, function.Binary(logarithm)),
 		},
 	},
@@ -40,13 +41,13 @@ var powers = []function.Function{
 		Name:      "log10",
 		Doc:       "The logarithm to base 10, or NULL for a number that is not positive.",
 		Example:   function.Example{SQL: "log10(1000)", Result: "3.0"},
-		Overloads: []function.Overload{above(0, commonLogarithm)},
+		Overloads: []function.Overload{above(0, strictmath.Log10)},
 	},
 	{
 		Name:      "log2",
 		Doc:       "The logarithm to base 2, or NULL for a number that is not positive.",
 		Example:   function.Example{SQL: "log2(8)", Result: "3.0"},
-		Overloads: []function.Overload{above(0, func(x float64) float64 { return math.Log(x) / math.Ln2 })},
+		Overloads: []function.Overload{above(0, func(x float64) float64 { return strictmath.Log(x) / math.Ln2 })},
 	},
 	{
 		Name:      "log1p",
@@ -81,5 +82,5 @@ func logarithm(b *function.Batch, base, x float64) float64 {
 	if base <= 0 || x <= 0 {
 		b.Null()
 	}
-	return math.Log(x) / math.Log(base)
+	return strictmath.Log(x) / strictmath.Log(base)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"fuseline/engine/function"
+	"fuseline/engine/strictmath"
 )
 
 var trigonometry = []function.Function{
@@ -51,7 +52,7 @@ func hyperbolicCosine(x float64) float64 {
 	if math.Abs(x) < hugeAngle {
 		return math.Cosh(x)
 	}
-	root := exponential(math.Abs(x) / 2)
+	root := strictmath.Exp(math.Abs(x) / 2)
 	return root / 2 * root
 }
 
@@ -65,14 +66,14 @@ func hyperbolicSine(x float64) float64 {
 // areaSine and areaCosine follow Spark's formulas, which lose more than the last digits for some arguments.
 func areaSine(x float64) float64 {
 	if math.IsInf(x*x, 0) {
-		return math.Copysign(math.Ln2+math.Log(math.Abs(x)), x)
+		return math.Copysign(math.Ln2+strictmath.Log(math.Abs(x)), x)
 	}
-	return math.Log(x + math.Sqrt(float64(x*x)+1))
+	return strictmath.Log(x + math.Sqrt(float64(x*x)+1))
 }
 
 func areaCosine(x float64) float64 {
 	if x < 1 || math.IsInf(x*x, 0) {
 		return math.Acosh(x)
 	}
-	return math.Log(x + math.Sqrt(float64(x*x)-1))
+	return strictmath.Log(x + math.Sqrt(float64(x*x)-1))
 }

@@ -102,8 +102,13 @@ func (b *Builder) Exit(columns []plan.Expr) {
 }
 
 // Arm compiles steps whose filters hold for them alone. Several arms read one input and share subexpressions.
-// Nothing in an arm may be volatile.
-func (b *Builder) Arm(steps func()) {
+// The inputs that no other arm reads are private: only this arm's rows of them are asked for. Nothing in an arm may
+// be volatile.
+func (b *Builder) Arm(private []*plan.Column, steps func()) {
+	for _, column := range private {
+		b.columns[column.ID].private = true
+	}
+
 	b.spine = b.fork(b.root)
 	steps()
 	b.release(b.spine.mask)

@@ -17,10 +17,10 @@ func (b *Builder) emit(n *node, s *scope) int {
 		return n.value
 	}
 
-	switch {
-	case n.free, !n.guarded && n.emissions > 0:
+	switch hoist := n.free || !n.guarded && n.emissions > 0; {
+	case hoist && !n.private:
 		s = b.root
-	case n.certain, n.projected && n.emissions >= maxEmissions:
+	case hoist, n.certain, n.projected && n.emissions >= maxEmissions:
 		s = b.spine
 	}
 

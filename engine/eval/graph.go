@@ -21,6 +21,7 @@ type node struct {
 	guarded   bool // something in it can fail, is a detour or is volatile
 	volatile  bool
 	free      bool // all of it is cheap and cannot fail, so it may as well run on every row
+	private   bool // it reads an input that only one arm does
 	projected bool // a projection gave it a name
 
 	value     int    // what holds it since it was last emitted
@@ -118,6 +119,7 @@ func (n *node) inherit() {
 	for _, arg := range n.args {
 		n.guarded = n.guarded || arg.guarded
 		n.volatile = n.volatile || arg.volatile
+		n.private = n.private || arg.private
 		n.free = n.free && arg.free
 	}
 }

@@ -192,15 +192,15 @@ func (m *Machine) compute(in *instruction, mask, other vector.Bits) {
 	}
 }
 
-// skip passes over an instruction that no row reaches. Its register may still be handed to a call whose other
-// argument is NULL in every row, so it must hold something.
+// skip passes over an instruction that no row reaches. What it computes may still be handed to a call whose other
+// argument is NULL in every row, so its register must hold something.
 func (m *Machine) skip(in *instruction, other vector.Bits) {
 	switch {
 	case in.mask == rootMask:
 		m.next = len(m.program.code)
 	case in.op == opTakeTrue || in.op == opTakeSome:
 		clear(other)
-	case in.out != none:
+	case in.out != none && in.op != opLoad:
 		m.registers[in.out].ResetNull()
 	}
 }

@@ -76,6 +76,9 @@ type Signature struct {
 // Binder makes a kernel. Each worker gets its own for each call, so a kernel may keep buffers and state.
 type Binder func(Signature) Kernel
 
+// Stateless is the Binder of a kernel that has no state, and so serves every worker.
+func Stateless(kernel Kernel) Binder { return func(Signature) Kernel { return kernel } }
+
 // Overload is one list of argument types that a function takes. Other types are cast to it where Spark would.
 type Overload struct {
 	Params   []*types.Type // an interval or decimal type here takes all of its family, as they are
@@ -95,7 +98,7 @@ func (o Overload) AndMore() Overload {
 
 // Gives ends an overload with a kernel that has no state, and so serves every worker.
 func (o Overload) Gives(result *types.Type, kernel Kernel) Overload {
-	return o.Binds(result, func(Signature) Kernel { return kernel })
+	return o.Binds(result, Stateless(kernel))
 }
 
 // Binds ends an overload with a kernel that needs its signature, or has state.

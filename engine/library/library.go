@@ -11,6 +11,7 @@ import (
 	"fuseline/engine/function/comparison"
 	"fuseline/engine/function/conditional"
 	"fuseline/engine/function/maths"
+	"fuseline/engine/function/nested"
 	"fuseline/engine/function/random"
 	"fuseline/engine/function/temporal"
 	"fuseline/engine/function/text"
@@ -28,6 +29,14 @@ var Families = map[string][]function.Function{
 	"Conditions":          conditional.Functions,
 	"Dates and times":     temporal.Functions,
 	"Strings":             text.Functions,
+	"Chance and position":      random.Functions,
+	"Comparisons":              comparison.Functions,
+	"Arithmetic":               arithmetic.Functions,
+	"Casts":                    cast.Functions,
+	"Conditions":               conditional.Functions,
+	"Dates and times":          temporal.Functions,
+	"Arrays, maps and structs": nested.Functions,
+	"Strings":                  text.Functions,
 }
 
 var byName = func() map[string]*function.Function {
@@ -83,4 +92,12 @@ func NeedsGuard(e plan.Expr) bool {
 func CanFail(call *plan.Call) bool {
 	fails := byName[call.Name].Fails
 	return fails != nil && fails(call)
+}
+
+// IsCheap reports whether a resolved expression needs no guard, and costs next to nothing beside reading its columns.
+func IsCheap(e plan.Expr) bool {
+	return !NeedsGuard(e) && !plan.Contains(e, func(e plan.Expr) bool {
+		call, ok := e.(*plan.Call)
+		return ok && !byName[call.Name].Cheap && call.Name != plan.And && call.Name != plan.Or && call.Name != plan.In
+	})
 }

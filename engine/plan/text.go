@@ -170,3 +170,10 @@ func (w *writer) bound(bound Bound) {
 	w.when(bound.At != nil, bound.At, " ")
 	w.print([...]string{"first", "preceding", "current", "following", "last"}[bound.Kind])
 }
+
+// Line returns what Text says of one node, without its inputs.
+func Line(n Node) string {
+	var w writer
+	w.line(n)
+	return w.String()
+}

@@ -185,3 +185,16 @@ func (t *Type) Equal(u *Type) bool {
 			t.Origin == u.Origin
 	}
 }
+
+// SameValues is Equal as far as Arrow can tell, which has no units for intervals.
+func (t *Type) SameValues(u *Type) bool {
+	switch {
+	case t.ID != u.ID:
+		return false
+	case t.IsNested():
+		sameName := func(a, b Field) bool { return a.Name == b.Name }
+		return slices.EqualFunc(t.Fields, u.Fields, sameName) && slices.EqualFunc(t.Children(), u.Children(), (*Type).SameValues)
+	default:
+		return t.IsInterval() || t.Equal(u)
+	}
+}

@@ -97,3 +97,18 @@ func (v *Vector) Narrow() {
 	v.Kind = Int64
 	kernel.Narrow(Values[int64](v), wide)
 }
+
+// CopyOf makes v a flat copy of all the rows of src, which is flat or coded. The copy shares nothing with src.
+func (v *Vector) CopyOf(src *Vector) {
+	if src = src.Decoded(); !src.Kind.IsFixed() {
+		v.Reset(0)
+		v.AppendSpan(src, Span{0, int32(src.Len)})
+		return
+	}
+
+	v.ResetAs(src.Kind, src.Len)
+	copy(v.Bytes(), src.Bytes())
+	if src.Nulls != nil {
+		v.AddNulls(src.Nulls)
+	}
+}

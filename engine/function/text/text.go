@@ -4,4 +4,4 @@ package text
 import "slices"
 
 // Functions is the family.
-var Functions = slices.Concat(lengths)
+var Functions = slices.Concat(lengths, likes)

@@ -1,0 +1,7 @@
+// Package nested holds the functions of arrays, maps and structs.
+package nested
+
+import "slices"
+
+// Functions is the family.
+var Functions = slices.Concat(constructors, accessors)

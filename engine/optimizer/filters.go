@@ -1,0 +1,197 @@
+package optimizer
+
+import (
+	"slices"
+
+	"fuseline/engine/library"
+	"fuseline/engine/plan"
+)
+
+// maxGrowth is how many nodes a term may gain by taking in the definitions of a projection. It keeps a chain of
+// projections, each using the last one twice, from doubling the term at every link.
+const maxGrowth = 256
+
+// pushFilters moves each term of a filter as close to the scans as it may go, into every branch of a union:
+//
+//	Filter x > 1 (Union (Project a AS x ...) ...)   becomes   Union (Project a AS x (Filter a > 1 ...)) ...
+//
+// A term that needs a guard goes down only if all those before it do, and never below a join.
+func pushFilters(_ *query, root plan.Node) plan.Node { return push(root, nil) }
+
+// push returns n filtered by the terms, in their order.
+func push(n plan.Node, terms []plan.Expr) plan.Node {
+	terms = slices.DeleteFunc(slices.Clone(terms), func(term plan.Expr) bool { return is(term, true) })
+	if isEmpty(n) || slices.ContainsFunc(terms, func(term plan.Expr) bool { return !isVariable(term) }) {
+		return emptied(n)
+	}
+	if len(terms) > 0 && isVolatile(n) {
+		return settle(push(n, nil), terms)
+	}
+
+	switch n := n.(type) {
+	case *plan.Filter:
+		return push(n.Input, append(termsOf(n.Condition), terms...))
+	case *plan.Project:
+		return pushThroughProject(n, terms)
+	case *plan.Union:
+		return pushThroughUnion(n, terms)
+	case *plan.Join:
+		return pushThroughJoin(n, terms)
+	case *plan.Aggregate:
+		return pushThrough(n, &n.Input, terms, keyDefinitions(n))
+	case *plan.Window:
+		return pushThrough(n, &n.Input, terms, partitionColumns(n))
+	case *plan.Sort:
+		return pushThrough(n, &n.Input, terms, themselves(n.Input.Output()))
+	case *plan.Generate:
+		// An empty collection drops its row, so this is a guard.
+		free, guarded := split(terms, func(term plan.Expr) bool { return !library.NeedsGuard(term) })
+		return settle(pushThrough(n, &n.Input, free, themselves(n.Input.Output())), guarded)
+	default:
+		for _, input := range n.Inputs() {
+			*input = push(*input, nil)
+		}
+		return settle(n, terms)
+	}
+}
+
+// settle leaves terms above n, with the cheap ones that need no guard first.
+func settle(n plan.Node, terms []plan.Expr) plan.Node {
+	if isEmpty(n) {
+		return n
+	}
+
+	if !slices.ContainsFunc(terms, library.IsVolatile) {
+		cheap, rest := split(distinct(terms), library.IsCheap)
+		terms = append(cheap, rest...)
+	}
+	return filtered(n, terms)
+}
+
+// divide returns the terms that go below a node, as rewrite gives them, and those that stay above it, which are the
+// ones for which it gives nil and the guarded ones after those.
+func divide(terms []plan.Expr, rewrite func(plan.Expr) plan.Expr) (below, above []plan.Expr) {
+	for _, term := range terms {
+		var moved plan.Expr
+		if above == nil || !library.NeedsGuard(term) {
+			moved = rewrite(term)
+		}
+
+		if moved == nil {
+			above = append(above, term)
+		} else {
+			below = append(below, plan.Conjuncts(moved)...)
+		}
+	}
+	return below, above
+}
+
+// pushThrough sends below a node the terms that read only columns with a definition in terms of its input.
+func pushThrough(n plan.Node, input *plan.Node, terms []plan.Expr, defined map[plan.ColumnID]plan.Expr) plan.Node {
+	below, above := divide(terms, func(term plan.Expr) plan.Expr {
+		undefined := plan.Contains(term, func(e plan.Expr) bool {
+			column, ok := e.(*plan.Column)
+			return ok && defined[column.ID] == nil
+		})
+		if undefined || len(defined) == 0 || library.IsVolatile(term) {
+			return nil
+		}
+		return substituted(term, defined)
+	})
+
+	*input = push(*input, below)
+	return settle(n, above)
+}
+
+// substituted returns a term with definitions in place of its columns, folded again, or nil if it grows too much.
+func substituted(term plan.Expr, defined map[plan.ColumnID]plan.Expr) plan.Expr {
+	result := plan.Substitute(term, defined)
+	if result == term {
+		return term
+	}
+
+	room := maxGrowth
+	plan.Walk(term, func(plan.Expr) bool { room++; return true })
+	plan.Walk(result, func(plan.Expr) bool { room--; return room >= 0 })
+	if room < 0 || depthExceeds(result, maxGrowth) {
+		return nil
+	}
+	return fold(result)
+}
+
+func depthExceeds(e plan.Expr, depth int) bool {
+	return depth < 0 || slices.ContainsFunc(e.Operands(), func(operand plan.Expr) bool { return depthExceeds(operand, depth-1) })
+}
+
+func pushThroughProject(n *plan.Project, terms []plan.Expr) plan.Node {
+	var below, above []plan.Expr
+	if len(terms) > 0 {
+		defined := definitions(n.Items)
+		below, above = divide(terms, func(term plan.Expr) plan.Expr { return substituted(term, defined) })
+	}
+
+	if n.Input = push(n.Input, below); isEmpty(n.Input) {
+		return emptied(n)
+	}
+	return settle(n, above)
+}
+
+func pushThroughUnion(n *plan.Union, terms []plan.Expr) plan.Node {
+	below, above := divide(terms, func(term plan.Expr) plan.Expr {
+		if library.IsVolatile(term) {
+			return nil
+		}
+		return term
+	})
+
+	for i, branch := range n.Branches {
+		var own []plan.Expr
+		if len(below) > 0 {
+			defined := map[plan.ColumnID]plan.Expr{}
+			for j, column := range branch.Output() {
+				defined[n.Columns[j].ID] = column
+			}
+			for _, term := range below {
+				own = append(own, plan.Substitute(term, defined))
+			}
+		}
+		n.Branches[i] = push(branch, own)
+	}
+
+	if n.Branches = slices.DeleteFunc(n.Branches, isEmpty); len(n.Branches) == 0 {
+		return emptied(n)
+	}
+	return settle(n, above)
+}
+
+// keyDefinitions leaves out floats, and what may hold them: a group of 0.0 has rows of -0.0 too.
+func keyDefinitions(n *plan.Aggregate) map[plan.ColumnID]plan.Expr {
+	defined := map[plan.ColumnID]plan.Expr{}
+	for _, key := range n.Keys {
+		if isExact(key.Expr) {
+			defined[key.As.ID] = key.Expr
+		}
+	}
+	return defined
+}
+
+func partitionColumns(n *plan.Window) map[plan.ColumnID]plan.Expr {
+	defined := map[plan.ColumnID]plan.Expr{}
+	for _, key := range n.PartitionBy {
+		if column, ok := key.(*plan.Column); ok && isExact(column) {
+			defined[column.ID] = column
+		}
+	}
+	return defined
+}
+
+// isExact reports whether values of e that are equal are also the same.
+func isExact(e plan.Expr) bool { return !e.Type().IsFloating() && !e.Type().IsNested() }
+
+func themselves(columns []*plan.Column) map[plan.ColumnID]plan.Expr {
+	defined := make(map[plan.ColumnID]plan.Expr, len(columns))
+	for _, column := range columns {
+		defined[column.ID] = column
+	}
+	return defined
+}

@@ -1,0 +1,176 @@
+package optimizer
+
+import (
+	"slices"
+
+	"fuseline/engine/library"
+	"fuseline/engine/plan"
+)
+
+// joinTerms sorts the terms in and above a join by where they end up.
+type joinTerms struct {
+	*plan.Join
+	left, right plan.ColumnSet
+
+	toLeft, toRight, condition, above []plan.Expr
+}
+
+func pushThroughJoin(n *plan.Join, terms []plan.Expr) plan.Node {
+	j := &joinTerms{Join: n, left: plan.SetOf(n.Left.Output()), right: plan.SetOf(n.Right.Output())}
+
+	// A host that names the keys has planned the join itself.
+	if len(n.Keys) > 0 || isVolatile(n) {
+		j.condition, j.above = plan.Conjuncts(n.Condition), terms
+	} else {
+		j.strengthen(terms)
+		j.sort(terms)
+		j.infer()
+	}
+
+	n.Left, n.Right, n.Condition = push(n.Left, j.toLeft), push(n.Right, j.toRight), plan.Conjunction(j.condition)
+	if isEmpty(n.Left) && !j.keepsRight() || isEmpty(n.Right) && !j.keepsLeft() {
+		return emptied(n)
+	}
+	return settle(n, j.above)
+}
+
+// keepsLeft and keepsRight report whether a row of that side comes out although it has no match.
+func (j *joinTerms) keepsLeft() bool {
+	return j.Kind != plan.Inner && j.Kind != plan.Semi && j.Kind != plan.RightOuter
+}
+
+func (j *joinTerms) keepsRight() bool { return j.Kind == plan.RightOuter || j.Kind == plan.FullOuter }
+
+// strengthen stops an outer join from padding rows that a term above it would only drop.
+func (j *joinTerms) strengthen(terms []plan.Expr) {
+	rejects := func(columns plan.ColumnSet) bool {
+		return slices.ContainsFunc(terms, func(term plan.Expr) bool { return rejectsNulls(term, columns) })
+	}
+
+	if j.Kind == plan.FullOuter && rejects(j.left) {
+		j.Kind = plan.LeftOuter
+	}
+	switch {
+	case j.Kind == plan.FullOuter && rejects(j.right):
+		j.Kind = plan.RightOuter
+	case j.Kind == plan.LeftOuter && rejects(j.right), j.Kind == plan.RightOuter && rejects(j.left):
+		j.Kind = plan.Inner
+	}
+}
+
+func (j *joinTerms) sort(terms []plan.Expr) {
+	if j.Kind == plan.Inner {
+		j.sortInner(append(termsOf(j.Condition), terms...))
+		return
+	}
+
+	// A term of the condition may filter a side whose unmatched rows are dropped anyway.
+	for _, term := range termsOf(j.Condition) {
+		if !j.sendDown(term, !j.keepsLeft(), !j.keepsRight() && !j.NullAware) {
+			j.condition = append(j.condition, term)
+		}
+	}
+
+	// A term from above may filter a side that is never padded.
+	for _, term := range terms {
+		if !j.sendDown(term, !j.keepsRight(), j.Kind == plan.RightOuter) {
+			j.above = append(j.above, term)
+		}
+	}
+}
+
+// sortInner keeps a guarded term above the join, unless it is a key. Spark computes a key for every row of its side,
+// and no join can do without its keys, but one that takes a detour is used only if there is no other.
+func (j *joinTerms) sortInner(terms []plan.Expr) {
+	hasKey := slices.ContainsFunc(terms, func(term plan.Expr) bool { return j.isKey(term) && !takesDetour(term) })
+
+	for _, term := range terms {
+		switch {
+		case j.sendDown(term, true, true):
+		case !library.NeedsGuard(term), j.isKey(term) && !(hasKey && takesDetour(term)):
+			j.condition = append(j.condition, term)
+		case j.left.Covers(term) && joinsByKey(j.Left, term):
+			j.toLeft = append(j.toLeft, term)
+		default:
+			j.above = append(j.above, term)
+		}
+	}
+}
+
+func (j *joinTerms) isKey(term plan.Expr) bool {
+	_, ok := asKey(term, j.left, j.right)
+	return ok
+}
+
+// joinsByKey reports whether a term is a key of one of the inner joins down the left edge of n, as in FROM a, b, c.
+func joinsByKey(n plan.Node, term plan.Expr) bool {
+	join, ok := n.(*plan.Join)
+	if !ok || join.Kind != plan.Inner {
+		return false
+	}
+
+	left := plan.SetOf(join.Left.Output())
+	if left.Covers(term) {
+		return joinsByKey(join.Left, term)
+	}
+	_, isKey := asKey(term, left, plan.SetOf(join.Right.Output()))
+	return isKey
+}
+
+func takesDetour(term plan.Expr) bool {
+	return plan.Contains(term, func(e plan.Expr) bool { _, ok := e.(*plan.Detour); return ok })
+}
+
+// sendDown gives a term to the side that can take it whole, and otherwise gives each side what the term implies for it.
+func (j *joinTerms) sendDown(term plan.Expr, mayLeft, mayRight bool) bool {
+	if library.IsVolatile(term) {
+		return false
+	}
+
+	offer := func(may bool, columns plan.ColumnSet, to *[]plan.Expr) bool {
+		if !may {
+			return false
+		}
+		implied := impliedFor(term, columns)
+		if implied != nil {
+			*to = append(*to, plan.Conjuncts(implied)...)
+		}
+		return implied == term
+	}
+	return offer(mayLeft, j.left, &j.toLeft) || offer(mayRight, j.right, &j.toRight)
+}
+
+// infer copies the terms on one column of an equality to the other:
+//
+//	a = b AND a > 5   gives   b > 5
+func (j *joinTerms) infer() {
+	fromLeft, fromRight := slices.Clone(j.toLeft), slices.Clone(j.toRight)
+
+	for _, term := range j.condition {
+		key, ok := asKey(term, j.left, j.right)
+		if !ok || !isExact(key.Left) {
+			continue
+		}
+		if !j.keepsRight() && !j.NullAware {
+			j.toRight = append(j.toRight, carried(fromLeft, key.Left, key.Right)...)
+		}
+		if !j.keepsLeft() {
+			j.toLeft = append(j.toLeft, carried(fromRight, key.Right, key.Left)...)
+		}
+	}
+}
+
+func carried(terms []plan.Expr, from, to plan.Expr) (copies []plan.Expr) {
+	column, ok := from.(*plan.Column)
+	if !ok || library.NeedsGuard(to) || !from.Type().Equal(to.Type()) {
+		return nil
+	}
+
+	only := plan.ColumnSet{column.ID: true}
+	for _, term := range terms {
+		if only.Covers(term) && readsAny(term, only) && !library.NeedsGuard(term) {
+			copies = append(copies, plan.Substitute(term, map[plan.ColumnID]plan.Expr{column.ID: to}))
+		}
+	}
+	return copies
+}

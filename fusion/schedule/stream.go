@@ -1,0 +1,205 @@
+package schedule
+
+import (
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"fuseline/engine/arrowio"
+	"fuseline/engine/errs"
+	"fuseline/fusion/stage"
+)
+
+// A batch ends at whichever of these it reaches first, or with its morsel.
+const (
+	batchRows  = 64 << 10
+	batchBytes = 4 << 20
+)
+
+// batchesAhead is how many batches each worker may make before the host has asked for them.
+const batchesAhead = 3
+
+// stream is the last stage. Workers turn their tasks into batches, and the caller delivers those in row order.
+//
+// When the batches that wait reach their cap, only the worker on the oldest task goes on, and only while that task has
+// none to deliver. So memory is bounded, the run always makes progress, and helpers park when the host stops asking.
+type stream struct {
+	run   *Run
+	stage *stage.Stage
+	work  *dispenser
+	own   *producer // the caller's
+
+	// These are under the crew's lock.
+	outputs map[int]*output // by task
+	head    int             // the task that is being delivered
+	waiting int             // batches
+}
+
+// output is what a task has made and the host has not had yet.
+type output struct {
+	batches []arrow.RecordBatch
+	ended   bool
+	err     error // comes after the batches
+}
+
+// producer is one worker's part in the stream.
+type producer struct {
+	*lane
+	writer *arrowio.Writer
+}
+
+func (r *Run) newStream(s *stage.Stage) *stream {
+	st := &stream{run: r, stage: s, work: r.newDispenser(s), outputs: map[int]*output{}}
+	st.own = st.newProducer(r.caller())
+
+	r.hire(r.workersFor(s)-1, func(w *worker) error {
+		p := st.newProducer(w)
+		defer p.close()
+
+		for st.help(p) {
+		}
+		return nil
+	})
+	return st
+}
+
+func (st *stream) newProducer(w *worker) *producer {
+	return &producer{w.newLane(st.stage), arrowio.NewWriter(st.run.config.Schema)}
+}
+
+// help does a helper's next piece of work, and reports whether there may be more.
+func (st *stream) help(p *producer) bool {
+	over := false
+	st.run.crew.await(false, func() bool {
+		over = st.run.Err() != nil || p.task == nil && st.work.ended
+		return over || st.mayWork(p)
+	})
+
+	if !over {
+		st.produce(p)
+	}
+	return !over
+}
+
+// next has the caller work until the oldest task has something to deliver.
+func (st *stream) next() (batch arrow.RecordBatch, err error) {
+	for {
+		delivered := false
+		st.run.crew.await(true, func() bool {
+			if err = st.run.Err(); err != nil {
+				delivered = true
+			} else {
+				batch, delivered, err = st.deliver()
+			}
+			return delivered || st.mayWork(st.own)
+		})
+
+		if delivered {
+			if batch != nil {
+				st.run.crew.announce(func() { st.waiting-- })
+			}
+			return batch, err
+		}
+		st.produce(st.own)
+	}
+}
+
+// deliver takes what comes next in row order, if it is there: a batch, an error, or the end.
+func (st *stream) deliver() (batch arrow.RecordBatch, ok bool, err error) {
+	for {
+		out := st.outputs[st.head]
+		switch {
+		case out == nil:
+			return nil, st.work.ended && st.head == st.work.claimed, nil
+		case len(out.batches) > 0:
+			batch, out.batches = out.batches[0], out.batches[1:]
+			return batch, true, nil
+		case !out.ended || out.err != nil:
+			return nil, out.ended, out.err
+		}
+
+		delete(st.outputs, st.head)
+		st.head++
+		st.run.crew.changed.Broadcast()
+	}
+}
+
+// mayWork reports whether a producer may make a batch now or, if it has no task, takes the turn to claim one.
+func (st *stream) mayWork(p *producer) bool {
+	hasRoom := st.waiting < batchesAhead*st.run.config.Threads
+	if p.task == nil {
+		return hasRoom && st.work.takeTurn()
+	}
+
+	out := st.outputs[st.head]
+	return hasRoom || p.task.number == st.head && (out == nil || len(out.batches) == 0)
+}
+
+// produce claims a task if the producer has none, and otherwise makes a batch.
+func (st *stream) produce(p *producer) {
+	if p.task != nil {
+		number := p.task.number
+		batch, err := p.fillBatch()
+		st.post(number, batch, p.task == nil, err)
+		return
+	}
+
+	switch t, number, err := st.work.useTurn(p.worker); {
+	case t != nil:
+		p.begin(t)
+	case err != nil:
+		st.post(number, nil, true, err)
+	}
+}
+
+func (p *producer) fillBatch() (batch arrow.RecordBatch, err error) {
+	for err == nil && p.task != nil && p.writer.Rows() < batchRows && p.writer.Bytes() < batchBytes {
+		err = p.addTile()
+	}
+
+	if p.writer.Rows() > 0 {
+		batch = p.writer.Finish()
+	}
+	return batch, err
+}
+
+func (p *producer) addTile() (err error) {
+	defer func() {
+		if err != nil {
+			p.end()
+		}
+	}()
+	defer errs.Recover(&err)
+
+	tile, err := p.next()
+	if tile == nil {
+		return err
+	}
+	return p.writer.Append(tile)
+}
+
+func (st *stream) post(number int, batch arrow.RecordBatch, ended bool, err error) {
+	st.run.crew.announce(func() {
+		if st.outputs[number] == nil {
+			st.outputs[number] = &output{}
+		}
+
+		out := st.outputs[number]
+		out.ended, out.err = ended, err
+		if batch != nil {
+			out.batches = append(out.batches, batch)
+			st.waiting++
+		}
+	})
+}
+
+// close is for the caller, once the helpers have gone.
+func (st *stream) close() {
+	st.own.close()
+	st.work.close()
+
+	for _, out := range st.outputs {
+		for _, batch := range out.batches {
+			batch.Release()
+		}
+	}
+	clear(st.outputs)
+}

@@ -1,0 +1,151 @@
+// Package stage cuts a resolved plan into stages.
+//
+// A stage is everything between two points where rows must wait. Its steps form a tree whose root is the sink, and
+// whose leaves are the branches: a tile enters at a branch's source and follows Next until it reaches the sink. A union
+// is no more than a step that several others lead to, so rows go straight through it, and whatever is above it is
+// compiled once.
+//
+// What Cut returns never changes, and any number of runs may use it at once.
+package stage
+
+import (
+	"fuseline/engine/eval"
+	"fuseline/engine/join"
+	"fuseline/engine/operator"
+	"fuseline/engine/plan"
+	"fuseline/engine/source"
+	"fuseline/fusion/program"
+)
+
+// Graph is a query as stages.
+type Graph struct {
+	// Stages are numbered by their places here, each after those that it needs. The last gives the result.
+	Stages []*Stage
+
+	// Steps, Branches and Sites are those of all the stages, numbered by their places here.
+	Steps    []*Step
+	Branches []*Branch
+	Sites    []*eval.Site
+
+	Subqueries map[plan.Node]*Stage // where each scalar subquery is computed
+	Params     []*plan.Param
+	Inputs     []*source.Placeholder
+}
+
+// Stage is one loop over tiles.
+type Stage struct {
+	ID       int
+	Branches []*Branch // in the order of their rows
+	Sink     Sink
+
+	Serial bool // something in it counts rows or has state, so one worker runs it all
+	Wide   bool // it has a detour, whose crossings are worth spreading over more rows
+
+	// Frees are the stages whose sinks no stage after this one needs.
+	Frees []*Stage
+}
+
+// SinkKind says what becomes of a stage's rows.
+type SinkKind uint8
+
+const (
+	// Result rows go to the host.
+	Result SinkKind = iota
+	// HandOver rows go, a tile at a time, to the stage above an unfused union, which drives this one.
+	HandOver
+	// Held rows go into an operator.
+	Held
+)
+
+// Sink is the end of a stage.
+type Sink struct {
+	Kind SinkKind
+	Name string    // such as "aggregate"
+	Node plan.Node // what it was made from, if explain has something to say of it
+
+	Open func(operator.Runtime) operator.Sink // if Held
+}
+
+// Branch is one way into a stage.
+type Branch struct {
+	ID     int
+	Source Source
+	First  *Step // always a Program, which asks the source for columns as it needs them
+
+	// Base is the number of the source's first partition, among all of the stage's.
+	Base int
+}
+
+// Source is a table, or the sink of another stage.
+type Source struct {
+	Table source.Table
+	Name  string
+	Stage *Stage
+
+	Columns []*plan.Column
+	Fields  []int // where Columns are in the table or the buffer; nil if they are all that the sink gives
+
+	// Condition and Sieves say which rows of a table the branch will drop, so that it need not read them.
+	Condition plan.Expr
+	Sieves    []program.Sieve
+
+	// Remainder marks the rows that a join's table gives after all the probes, so after the branches before this one.
+	Remainder bool
+}
+
+// Step is one thing that happens to tiles.
+type Step struct {
+	ID    int
+	Op    Op
+	Next  *Step // nil before the sink
+	Depth int   // how many steps follow
+
+	// Base is the number, among all of the stage's, of what this step calls partition 0. Below a union that is the
+	// first partition of its own branch, so it sees the numbers that it would see alone.
+	Base int
+}
+
+// Op is a Program, a Union, a Probe, a Generate or a Limit.
+type Op interface{ isOp() }
+
+// Program is a run of filters and projections, or in a shared scan several.
+type Program struct {
+	Code *eval.Code
+	Runs []*program.Run
+}
+
+// Union is where branches meet. It only counts rows.
+type Union struct {
+	Branches int
+}
+
+// Probe looks rows up in a join's table.
+type Probe struct {
+	Node      *plan.Join
+	Spec      join.Spec
+	Build     *Stage
+	Condition *eval.Code // nil if the keys are all
+}
+
+// Generate repeats rows for the elements of a collection.
+type Generate struct {
+	Node     *plan.Generate
+	Repeated []*plan.Column
+}
+
+// Limit counts rows, and ends the branches below it when it has enough.
+type Limit struct {
+	Offset, Count int64
+}
+
+func (*Program) isOp()  {}
+func (*Union) isOp()    {}
+func (*Probe) isOp()    {}
+func (*Generate) isOp() {}
+func (*Limit) isOp()    {}
+
+// Key is the token of a sieve: one key of the table that a stage builds.
+type Key struct {
+	Build *Stage
+	Index int
+}

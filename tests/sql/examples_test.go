@@ -1,0 +1,29 @@
+package sql
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"fuseline/engine/library"
+	"fuseline/fusion"
+)
+
+func TestExamplesOfFunctions(t *testing.T) {
+	connection, err := fusion.Connect(nil)
+	require.NoError(t, err)
+
+	for _, family := range library.Families {
+		for _, f := range family {
+			if f.Internal && f.Example.SQL == "" {
+				continue
+			}
+
+			answer, err := Ask(connection, "SELECT nvl(CAST(("+f.Example.SQL+") AS STRING), 'NULL')")
+			if assert.NoError(t, err, f.Name) {
+				assert.Equal(t, []string{quote(f.Example.Result)}, answer.Lines(), f.Name)
+			}
+		}
+	}
+}

@@ -127,7 +127,7 @@ func (s *scope) functionNames() []string {
 		names = append(names, f.Name)
 	}
 	for _, family := range library.Families {
-		for _, f := range family {
+		for _, f := range family.Functions {
 			if !f.Internal {
 				names = append(append(names, f.Name), f.Aliases...)
 			}

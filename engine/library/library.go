@@ -18,36 +18,35 @@ import (
 	"fuseline/engine/plan"
 )
 
-// Families holds every function, under the heading that it has in the reference.
-var Families = map[string][]function.Function{
-	"Bits and hashes":     bitwise.Functions,
-	"Mathematics":         maths.Functions,
-	"Chance and position": random.Functions,
-	"Comparisons":         comparison.Functions,
-	"Arithmetic":          arithmetic.Functions,
-	"Casts":               cast.Functions,
-	"Conditions":          conditional.Functions,
-	"Dates and times":     temporal.Functions,
-	"Strings":             text.Functions,
-	"Chance and position":      random.Functions,
-	"Comparisons":              comparison.Functions,
-	"Arithmetic":               arithmetic.Functions,
-	"Casts":                    cast.Functions,
-	"Conditions":               conditional.Functions,
-	"Dates and times":          temporal.Functions,
-	"Arrays, maps and structs": nested.Functions,
-	"Strings":                  text.Functions,
+// Family is the functions under one heading of the reference.
+type Family struct {
+	Heading   string
+	Functions []function.Function
+}
+
+// Families holds every function.
+var Families = []Family{
+	{"Arithmetic", arithmetic.Functions},
+	{"Arrays, maps and structs", nested.Functions},
+	{"Bits and hashes", bitwise.Functions},
+	{"Casts", cast.Functions},
+	{"Chance and position", random.Functions},
+	{"Comparisons", comparison.Functions},
+	{"Conditions", conditional.Functions},
+	{"Dates and times", temporal.Functions},
+	{"Mathematics", maths.Functions},
+	{"Strings", text.Functions},
 }
 
 var byName = func() map[string]*function.Function {
 	index := map[string]*function.Function{}
 	for _, family := range Families {
-		for i := range family {
-			for _, name := range slices.Concat([]string{family[i].Name}, family[i].Aliases) {
+		for i, f := range family.Functions {
+			for _, name := range slices.Concat([]string{f.Name}, f.Aliases) {
 				if index[name] != nil {
 					panic("library: two functions are named " + name)
 				}
-				index[name] = &family[i]
+				index[name] = &family.Functions[i]
 			}
 		}
 	}

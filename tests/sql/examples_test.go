@@ -15,7 +15,7 @@ func TestExamplesOfFunctions(t *testing.T) {
 	require.NoError(t, err)
 
 	for _, family := range library.Families {
-		for _, f := range family {
+		for _, f := range family.Functions {
 			if f.Internal && f.Example.SQL == "" {
 				continue
 			}

@@ -151,7 +151,7 @@ func (t *Table) numberRows(x *rankIndex) ([]int32, error) {
 }
 
 func fill(values []int32, value int32) {
-	for i := range values {
-		values[i] = value
+	for done := copy(values, []int32{value}); done < len(values); {
+		done += copy(values[done:], values[:done])
 	}
 }

@@ -140,7 +140,7 @@ func (b *hashBuild) makeWords() error {
 
 			numbers := b.numbers[first:][:tile.Len]
 			for row := range numbers {
-				numbers[row] = int32(first+row) | int32(oneIf(tile.Live.Has(row))-1) // all ones is noNumber
+				numbers[row] = int32(first+row) | noNumber*int32(oneIf(!tile.Live.Has(row)))
 			}
 		}
 		return t.rt.Err()

@@ -260,7 +260,8 @@ func TestJoinAgreesWithNestedLoops(t *testing.T) {
 			}
 			require.NoError(t, err)
 
-			want, got := operatortest.Texts(append(wantProbed, wantRemaining...)), operatortest.Texts(append(probed, remaining...))
+			want := operatortest.Texts(append(wantProbed, wantRemaining...))
+			got := operatortest.Texts(append(probed, remaining...))
 			if writers > 1 {
 				slices.Sort(want)
 				slices.Sort(got)

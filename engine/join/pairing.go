@@ -60,6 +60,9 @@ func (p *pairing) Next() (*vector.Tile, error) {
 			p.err = p.table.rt.Err()
 		}
 		p.done = p.done || p.err != nil
+		if !p.isAligned && isSparse(p.pairs.live, p.pairs.len) {
+			p.pairs.compact()
+		}
 		if p.pairs.live.Any() {
 			return p.output.assemble(p.in, &p.pairs, nil), nil
 		}

@@ -8,6 +8,9 @@ import (
 // sparseness says when the live rows of a tile are moved together: when fewer than one in so many are live.
 const sparseness = 3
 
+// manyCandidates is how many candidates earn a probe row tiles of its own, in which its columns are constants.
+const manyCandidates = 256
+
 func isSparse(live vector.Bits, n int) bool { return live.Count()*sparseness < n }
 
 // NewProbe returns one worker's step, after Finish. condition is the residual condition, or nil.
@@ -120,26 +123,34 @@ func (p *probe) advance(c *cursor) {
 
 	probeRows, buildRows, n := p.probeRows, p.buildRows, 0
 	for ; c.next < len(c.rows) && n < len(probeRows); c.next++ {
-		row, candidates := c.rows[c.next], c.candidates[c.next]
-		if candidates.Len == 0 {
-			probeRows[n], buildRows[n] = row, noRow
-			n++
-			continue
-		}
-
-		taken := min(int(candidates.Len), len(probeRows)-n)
-		out := probeRows[n:][:taken]
-		for i, buildRow := range groups.rows[candidates.Start:][:taken] {
-			out[i], buildRows[n+i] = row, buildRow
-		}
-		n += taken
-
-		if c.isWithinRow = taken < int(candidates.Len); c.isWithinRow {
-			c.candidates[c.next] = vector.Span{Start: candidates.Start + int32(taken), Len: candidates.Len - int32(taken)}
+		row, candidates := c.rows[c.next], &c.candidates[c.next]
+		if candidates.Len >= manyCandidates || n+int(candidates.Len) > len(probeRows) {
+			if n == 0 {
+				n = p.pairMany(c)
+			}
 			break
 		}
+
+		probeRows[n], buildRows[n] = row, noRow
+		for i, buildRow := range groups.rows[candidates.Start:candidates.End()] {
+			probeRows[n+i], buildRows[n+i] = row, buildRow
+		}
+		n, c.isWithinRow = n+max(int(candidates.Len), 1), false
 	}
 	p.takePairs(n)
+}
+
+// pairMany pairs just the cursor's next row, with as many of its candidates as fit, and returns how many that is.
+func (p *probe) pairMany(c *cursor) int {
+	candidates := &c.candidates[c.next]
+	n := copy(p.buildRows, p.table.groups.rows[candidates.Start:candidates.End()])
+	fill(p.probeRows[:n], c.rows[c.next])
+
+	candidates.Start, candidates.Len = candidates.Start+int32(n), candidates.Len-int32(n)
+	if c.isWithinRow = candidates.Len > 0; !c.isWithinRow {
+		c.next++
+	}
+	return n
 }
 
 // pairUnique is advance where no row has two candidates, so that all fit in one tile.
@@ -148,7 +159,7 @@ func (p *probe) pairUnique(c *cursor) {
 	copy(p.probeRows, c.rows)
 
 	for i, row := range c.rows {
-		p.buildRows[i] = p.table.groups.row(p.numbers[row]) | int32(oneIf(p.found.Has(int(row)))-1) // all ones is noRow
+		p.buildRows[i] = p.table.groups.row(p.numbers[row]) | noRow*int32(oneIf(!p.found.Has(int(row))))
 	}
 	c.next = len(c.rows)
 	p.takePairs(len(c.rows))

@@ -3,7 +3,7 @@
 // The rows stay where they are stored; what is sorted is their numbers. First the keys of each row are normalised: they
 // become a string of bits whose order is the order wanted, and which is as short as the values at hand allow. An entry
 // is one word that holds the next few of those bits above the row's number. Entries are sorted by radix, and each run
-// of ties takes its next bits and is sorted again. As the row's number decides what the keys do not, the sort is stable.
+// of ties takes its next bits and is sorted again. The number decides what the keys do not, so the sort is stable.
 //
 // A long string and a nested value do not fit in the bits. The rows that tie up to there are sorted as a problem of
 // their own, in which the start that their strings share takes no bits, or else by comparing values.

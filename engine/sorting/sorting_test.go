@@ -26,8 +26,8 @@ func naiveOrder(rows []operatortest.Row, keys []plan.SortKey) (order []int, comp
 
 	compare = func(i, j int) int {
 		for k, key := range keys {
-			a, b := i, j
-			if hasNull := rows[i][1+k] == nil || rows[j][1+k] == nil; hasNull && !key.NullsFirst || !hasNull && key.Descending {
+			a, b, hasNull := i, j, rows[i][1+k] == nil || rows[j][1+k] == nil
+			if hasNull && !key.NullsFirst || !hasNull && key.Descending {
 				a, b = j, i
 			}
 			if order := vector.Compare(columns[k], a, columns[k], b); order != 0 {

@@ -50,7 +50,8 @@ func Lookup(name string) *Function {
 func Resolve(r *function.Resolver, m *plan.WindowMeasure) error {
 	f := Lookup(strings.ToLower(m.Call.Name))
 	if f == nil {
-		return errs.UnresolvedRoutine.New("There is no window function %s.", types.QuoteName(m.Call.Name)).At(m.Call.Pos)
+		name := types.QuoteName(m.Call.Name)
+		return errs.UnresolvedRoutine.New("There is no window function %s.", name).At(m.Call.Pos)
 	}
 	m.Call = *r.Own(&m.Call, f.Name)
 

@@ -37,7 +37,7 @@ var rankFunctions = []Function{
 		resolve: resolveRank(types.Double, 0), bind: fromPlace(cumulativeShare), seesPeers: true,
 	},
 	{
-		Name: "ntile", Doc: "The row's bucket, from 1, when its partition is cut into n. The first are the larger ones.",
+		Name: "ntile", Doc: "The row's bucket, from 1, when its partition is cut into n, the larger ones first.",
 		Example: function.Example{SQL: "ntile(3)" + lastOfFour, Result: "3"},
 		resolve: resolveBuckets, bind: bindBuckets,
 	},

@@ -76,7 +76,8 @@ func New(rt operator.Runtime, node *plan.Window) operator.Breaker {
 
 	for i := range node.Measures {
 		planned := &node.Measures[i]
-		m := measure{WindowMeasure: planned, start: operands[&planned.Frame.Start.At], end: operands[&planned.Frame.End.At]}
+		m := measure{WindowMeasure: planned}
+		m.start, m.end = operands[&planned.Frame.Start.At], operands[&planned.Frame.End.At]
 		for arg := range planned.Call.Args {
 			m.args = append(m.args, operands[&planned.Call.Args[arg]])
 		}
@@ -142,7 +143,7 @@ func (w *writer) Write(in *vector.Tile) error {
 func (w *window) Finish() (err error) {
 	for _, m := range w.measures {
 		if m.Distinct || m.Filter != nil {
-			return errs.UnsupportedFeature.New("`%s` cannot have DISTINCT or FILTER in a window.", m.Call.Name).At(m.Call.Pos)
+			return errs.UnsupportedFeature.New("`%s` cannot have DISTINCT or FILTER in a window.", m.Call.Name)
 		}
 	}
 

@@ -133,7 +133,8 @@ func (w *trial) input() (columns []*types.Type, rows []operatortest.Row) {
 			case *plan.Column:
 				value = row[slices.Index(w.node.Input.Output(), e)]
 			default:
-				value = w.shifted(row, slices.Index([]*plan.Expr{&w.measure.Frame.Start.At, &w.measure.Frame.End.At}, slot))
+				frame := &w.measure.Frame
+				value = w.shifted(row, slices.Index([]*plan.Expr{&frame.Start.At, &frame.End.At}, slot))
 			}
 			rows[i] = append(slices.Clip(row), value)
 		}

@@ -16,7 +16,8 @@ func (r Random) Type(orderable bool) *types.Type {
 	case 0:
 		return types.Array(r.Type(orderable))
 	case 1:
-		return types.Struct(types.Field{Name: "a", Type: r.Type(orderable)}, types.Field{Name: "b", Type: r.Type(orderable)})
+		fields := r.Types(2, orderable)
+		return types.Struct(types.Field{Name: "a", Type: fields[0]}, types.Field{Name: "b", Type: fields[1]})
 	case 2:
 		if !orderable {
 			return types.Map(types.Int, r.Type(false))

@@ -62,6 +62,10 @@ func Analyze(root plan.Node, config Config) (plan.Node, error) {
 
 	top := &scope{session: s, catalog: config.Catalog, parameters: config.Parameters}
 	result, err := top.analyze(root)
+	if s.missedTrail {
+		s.keepsTrail, s.depth, s.work = true, 0, 0
+		result, err = top.analyze(root)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +78,12 @@ type session struct {
 	resolver  function.Resolver
 	tables    map[string]source.Table // the inputs and files met so far, so that two scans of one are seen to be so
 	functions map[*plan.HostFunction]bool
-	trail     []visit
-	unioned   map[*plan.Column]*plan.Column // from the columns of each union's first branch to its own
+
+	// A name that says which node it means needs the trail, which keeps every relation alive. SQL has no such names, so
+	// the analysis starts without a trail, and starts again if it misses one.
+	keepsTrail, missedTrail bool
+	trail                   []visit
+	unioned                 map[*plan.Column]*plan.Column // from the columns of each union's first branch to its own
 
 	depth int // of the recursion
 	work  int // nodes, columns and expressions made
@@ -128,8 +136,10 @@ func (s *scope) analyze(node plan.Node) (*relation, error) {
 		return nil, err
 	}
 
-	result.trailStart = start
-	s.trail = append(s.trail, visit{node, result, s.depth})
+	if s.keepsTrail {
+		result.trailStart = start
+		s.trail = append(s.trail, visit{node, result, s.depth})
+	}
 	s.depth--
 	return result, nil
 }

@@ -16,11 +16,6 @@ func (s *session) evaluate(e plan.Expr) (*plan.Literal, error) {
 }
 
 func (s *session) evaluateAs(e plan.Expr, t *types.Type) (*plan.Literal, error) {
-	// The arguments of range, in every branch of a wide union, are too many to run a program for each.
-	if value, ok := intLiteral(e); ok && t.ID == types.BigIntID {
-		return bigint(int64(value)), nil
-	}
-
 	cast, err := s.cast(errs.Pos{}, e, t)
 	if err != nil {
 		return nil, err

@@ -28,7 +28,17 @@ func (s *scope) withColumns(n *plan.WithColumns, input *relation) (*relation, er
 			k.items = append(k.items, it)
 		}
 	}
-	return k.resolve(&plan.Select{})
+
+	result, err := k.resolve(&plan.Select{})
+	if err != nil {
+		return nil, err
+	}
+	for _, given := range n.Items {
+		if found, _ := result.only("", given.As.Name); found != nil && err == nil {
+			err = verify(given.As.T, found.column.T, found.name)
+		}
+	}
+	return result, err
 }
 
 func (s *scope) drop(n *plan.Drop, input *relation) (*relation, error) {

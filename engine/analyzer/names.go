@@ -118,6 +118,8 @@ type visit struct {
 // findOf finds the field of r that comes from the node that a name is Of. If that node is below r more than once, the
 // nearest is meant.
 func (b *binder) findOf(r *relation, name *plan.Name) (found *field, rest []string, err error) {
+	b.missedTrail = !b.keepsTrail
+
 	nearest, tied := maxDepth+1, false
 	for _, v := range b.trail[r.trailStart:] {
 		if v.node != name.Of || v.depth > nearest {

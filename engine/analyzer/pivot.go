@@ -150,13 +150,13 @@ func skipNullsAtEnds(e plan.Expr) plan.Expr {
 }
 
 // pivotConstant returns a value of a pivot as the key's type, and the name that it gives to columns.
-func (s *scope) pivotConstant(written plan.Expr, t *types.Type) (value *plan.Literal, label string, err error) {
-	e, err := s.binder(&relation{}, inConstant).bind(written)
+func (k *block) pivotConstant(written plan.Expr, t *types.Type) (value *plan.Literal, label string, err error) {
+	e, err := k.scope.binder(k.input, inConstant).bind(written)
 	if err != nil {
 		return nil, "", err
 	}
 
-	value, err = s.evaluateAs(e, t)
+	value, err = k.evaluateAs(e, t)
 	switch {
 	case errs.TypeMismatch.Matches(err):
 		return nil, "", errs.PivotValueMismatch.New("A value of PIVOT is %s, but its column is %s.", e.Type().SQL(), t.SQL())
@@ -169,7 +169,7 @@ func (s *scope) pivotConstant(written plan.Expr, t *types.Type) (value *plan.Lit
 	if named, ok := written.(*plan.Alias); ok {
 		return value, named.Name, nil
 	}
-	shown, err := s.evaluateAs(e, types.String)
+	shown, err := k.evaluateAs(e, types.String)
 	if err != nil {
 		return nil, "", err
 	}

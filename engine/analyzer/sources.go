@@ -175,6 +175,11 @@ func (s *scope) rangeFunction(n *plan.TableFunction) (*relation, error) {
 }
 
 func (s *scope) rangeArgument(arg plan.Expr) (int64, error) {
+	// Every branch of a wide union may have a range, and these are too many to run a program for each.
+	if value, ok := intLiteral(arg); ok {
+		return int64(value), nil
+	}
+
 	e, err := s.binder(&relation{}, inConstant).bind(arg)
 	if err != nil {
 		return 0, err

@@ -32,7 +32,7 @@ func (b *binder) note(e plan.Expr, spelling string) {
 func (b *binder) spell(written plan.Expr) string {
 	// A cast of a column keeps the column's name.
 	inner := written
-	for isCast(inner) {
+	if isCast(inner) {
 		inner = inner.Operands()[0]
 	}
 	if name, ok := inner.(*plan.Name); ok && b.isColumn(name) {

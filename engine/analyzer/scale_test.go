@@ -1,0 +1,90 @@
+package analyzer_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"fuseline/engine/analyzer"
+	"fuseline/engine/errs"
+	"fuseline/engine/plan"
+)
+
+// repeat joins n copies of a text, in each of which # is its number and @ the next one's.
+func repeat(n int, text, separator string) string {
+	parts := make([]string, n)
+	for i := range parts {
+		parts[i] = strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint(i+1)).Replace(text)
+	}
+	return strings.Join(parts, separator)
+}
+
+func wide(n int) string { return "(SELECT " + repeat(n, "a + # AS c#", ", ") + " FROM t)" }
+
+// shapes are queries that grow in one direction each.
+var shapes = map[string]func(n int) string{
+	"branches": func(n int) string {
+		return repeat(n, "SELECT # AS k, id * # AS v FROM range(#) WHERE id > 1", " UNION ALL ")
+	},
+	"widened branches": func(n int) string { return repeat(n, "SELECT #", " UNION ") + " UNION SELECT 1.5 UNION SELECT 1D" },
+	"columns":          func(n int) string { return "SELECT " + repeat(n, "c# + 1", ", ") + " FROM " + wide(n) },
+	"keys": func(n int) string {
+		return "SELECT " + repeat(n, "c# + 1 AS k#, sum(c#)", ", ") + " FROM " + wide(n) + " GROUP BY " + repeat(n, "k#", ", ")
+	},
+	"hidden sort keys": func(n int) string { return "SELECT 1 FROM " + wide(n) + " ORDER BY " + repeat(n, "c#", ", ") },
+	"terms":            func(n int) string { return "SELECT " + repeat(n, "a = #", " OR ") + " FROM t" },
+	"list":             func(n int) string { return "SELECT 1 FROM t WHERE a IN (" + repeat(n, "#", ", ") + ")" },
+	"rows":             func(n int) string { return "VALUES " + repeat(n, "(#, 'a')", ", ") + ", (1L, NULL)" },
+	"doubling definitions": func(n int) string {
+		return "WITH c0 AS (SELECT a FROM t), " + repeat(n, "c@ AS (SELECT a FROM c# UNION ALL SELECT a FROM c#)", ", ") +
+			fmt.Sprintf(" SELECT * FROM c%d", n)
+	},
+}
+
+func TestAnalysisAllocatesInProportionToTheQuery(t *testing.T) {
+	allocated := func(query string) float64 {
+		root := parse(t, query)
+
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := analyzer.Analyze(root, analyzer.Config{Catalog: catalog})
+		runtime.ReadMemStats(&after)
+
+		require.NoError(t, err)
+		return float64(after.TotalAlloc - before.TotalAlloc)
+	}
+
+	// Slices and maps grow by doubling, so ten times the query may take up to twenty times the bytes.
+	for name, shape := range shapes {
+		assert.Less(t, allocated(shape(3000))/allocated(shape(300)), 20.0, name)
+	}
+}
+
+func TestAPlanTooDeepToWalkIsRefused(t *testing.T) {
+	var root plan.Node = &plan.Range{Step: 1}
+	for range 100_000 {
+		root = &plan.Filter{Input: root, Condition: plan.Bool(true)}
+	}
+
+	_, err := analyzer.Analyze(root, analyzer.Config{})
+	assert.True(t, errs.LimitExceeded.Matches(err), err)
+}
+
+func BenchmarkAnalyze(b *testing.B) {
+	for name, shape := range shapes {
+		for _, n := range []int{1000, 10_000} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				root := parse(b, shape(n))
+				b.ReportAllocs()
+				for b.Loop() {
+					_, err := analyzer.Analyze(root, analyzer.Config{Catalog: catalog})
+					require.NoError(b, err)
+				}
+			})
+		}
+	}
+}

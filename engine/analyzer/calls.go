@@ -59,6 +59,9 @@ func (b *binder) bindFunction(f *plan.Function) (plan.Expr, error) {
 func (b *binder) bindByKind(f *plan.Function) (plan.Expr, error) {
 	kind := b.kindOf(f.Name)
 	switch {
+	case kind == unknownFunction && library.NeedsType[f.Name] != "":
+		return nil, errs.UnsupportedType.New("%s needs the type %s, which is not supported.",
+			quote(f.Name), library.NeedsType[f.Name])
 	case kind == unknownFunction:
 		return nil, errs.UnresolvedRoutine.New("There is no function %s.%s", quote(f.Name), suggest(f.Name, b.functionNames()))
 	case f.Over != nil && (kind == aggregateFunction || kind == windowFunction):

@@ -24,7 +24,7 @@ func ParseTimestamp(text string, zone *Zone) (int64, bool) {
 		zone = &parsed.zone
 	}
 	if parsed.dateless {
-		parsed.Date = zone.Wall(time.Now().UnixMicro()).Date
+		parsed.Date = zone.Date(time.Now().UnixMicro())
 	}
 	return zone.Instant(parsed.Wall)
 }

@@ -114,19 +114,19 @@ func (r *region) find(seconds int64) int {
 
 func (r *region) periodAt(seconds int64) *period { return &r.periods[r.find(intoTable(seconds))] }
 
-// periodStart returns when the clocks last changed, which they must have.
-func (r *region) periodStart(seconds int64) int64 {
-	inTable := intoTable(seconds)
-	return r.periods[r.find(inTable)-1].end + seconds - inTable
-}
-
-// offsetOfWall returns the offset for a wall, in seconds. A period's offset holds until both the clocks that kept it
-// and those that changed are past its end.
-func (r *region) offsetOfWall(wall int64) int64 {
-	wall = intoTable(wall)
+// findWall is find for a wall, in seconds. A period lasts until both the clocks that kept its offset and those that
+// changed are past its end.
+func (r *region) findWall(wall int64) int {
 	i := r.find(max(wall-maxOffset, tableStart))
 	for i+1 < len(r.periods) && r.periods[i].end+max(r.periods[i].offset, r.periods[i+1].offset) <= wall {
 		i++
 	}
-	return r.periods[i].offset
+	return i
+}
+
+// firstShowing returns when the clocks first showed a wall, or skipped it.
+func (r *region) firstShowing(wall int64) int64 {
+	inTable := intoTable(wall)
+	period := &r.periods[r.findWall(inTable)]
+	return min(inTable-period.offset, period.end) + wall - inTable
 }

@@ -120,15 +120,16 @@ func (z *Zone) Offset(instant int64) int64 {
 	return z.region.periodAt(FloorDiv(instant, Second)).offset
 }
 
+// Date returns the date at an instant.
+func (z *Zone) Date(instant int64) int64 {
+	return FloorDiv(FloorDiv(instant, Second)+z.Offset(instant), secondsPerDay)
+}
+
 // Wall returns the wall at an instant.
 func (z *Zone) Wall(instant int64) Wall {
-	seconds := FloorDiv(instant, Second)
-	local := seconds + z.offset
-	if z.region != nil {
-		local += z.region.periodAt(seconds).offset
-	}
-	date := FloorDiv(local, secondsPerDay)
-	return Wall{date, (local-date*secondsPerDay-seconds)*Second + instant}
+	offset := z.Offset(instant)
+	date := FloorDiv(FloorDiv(instant, Second)+offset, secondsPerDay)
+	return Wall{date, instant + offset*Second - date*Day} // exact even if a term wraps
 }
 
 // Instant returns the instant that has a wall, and whether a timestamp can hold it. Where the clocks change, it goes by
@@ -136,7 +137,7 @@ func (z *Zone) Wall(instant int64) Wall {
 func (z *Zone) Instant(w Wall) (int64, bool) {
 	offset := z.offset
 	if z.region != nil {
-		offset = z.region.offsetOfWall(w.seconds())
+		offset = z.region.periods[z.region.findWall(intoTable(w.seconds()))].offset
 	}
 	return w.at(offset)
 }
@@ -152,16 +153,11 @@ func (z *Zone) InstantLike(w Wall, other int64) (int64, bool) {
 
 // Midnight returns the first instant of a date, and whether a timestamp can hold it.
 func (z *Zone) Midnight(date int64) (int64, bool) {
-	instant, ok := z.Instant(Wall{Date: date})
-	if z.region == nil || !ok {
-		return instant, ok
+	seconds := date*secondsPerDay - z.offset
+	if z.region != nil {
+		seconds = z.region.firstShowing(date * secondsPerDay)
 	}
-
-	// If midnight was skipped, the day began when the clocks changed.
-	if wall := z.Wall(instant); wall != (Wall{Date: date}) {
-		instant = z.region.periodStart(instant/Second) * Second
-	}
-	return instant, true
+	return MulAdd(seconds, Second, 0)
 }
 
 func (w Wall) seconds() int64 { return w.Date*secondsPerDay + w.Time/Second }

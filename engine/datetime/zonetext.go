@@ -286,7 +286,7 @@ func (n zoneName) parse(r *reading) bool {
 	if (zoneID{}).parse(r) {
 		return true
 	}
-	if letters > 0 {
+	if letters > 1 {
 		r.err = errs.UnsupportedFeature.New("The pattern letters z and v do not support the zone in '%s'.", r.text)
 	}
 	return false

@@ -124,8 +124,10 @@ func (n *node) inherit() {
 	}
 }
 
+// isFixedWidth reports whether n's arguments and its result are all fixed-width.
 func (n *node) isFixedWidth() bool {
-	return !slices.ContainsFunc(n.args, func(arg *node) bool { return !vector.KindOf(arg.expr.Type()).IsFixed() })
+	varies := func(n *node) bool { return !vector.KindOf(n.expr.Type()).IsFixed() }
+	return !varies(n) && !slices.ContainsFunc(n.args, varies)
 }
 
 // neverNull reports whether n is a literal other than NULL.

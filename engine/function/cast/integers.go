@@ -3,6 +3,7 @@ package cast
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 
 	"fuseline/engine/datetime"
@@ -22,18 +23,10 @@ func toInteger[R kernel.Integer](c conversion) function.Kernel {
 			x, ok := parseInteger(text, wraps)
 			return R(x), ok && int64(R(x)) == x
 		})
-	case c.from.IsFloating() && wraps:
-		return widened(saturateThenWrap[R])
 	case c.from.IsFloating():
 		return floatToInteger[R](c)
 	case c.from.ID == types.DecimalID:
-		return function.Unary(func(b *function.Batch, x decimal.Int128) R {
-			whole, _ := decimal.Rescale(x, c.from.Scale, 0, decimal.Truncate)
-			if small, fits := whole.Int64(); !wraps && (!fits || int64(R(small)) != small) {
-				c.rejectOverflow(b)
-			}
-			return R(whole.Lo)
-		})
+		return decimalToInteger[R](c)
 	case c.from.ID == types.TimestampID:
 		return function.Unary(func(b *function.Batch, instant int64) R {
 			return narrow[R](&c, b, datetime.FloorDiv(instant, datetime.Second))
@@ -72,19 +65,59 @@ func integerRange(t *types.Type) (least, most int64) {
 	return least, ^least
 }
 
-func floatToInteger[R kernel.Integer](c conversion) function.Kernel {
+func decimalToInteger[R kernel.Integer](c conversion) function.Kernel {
+	var wholes []int64
 	least, most := integerRange(c.to)
-	return widened(func(b *function.Batch, x float64) R {
-		// As a double the greatest bigint is 2^63, which Spark therefore lets through.
-		if whole := math.Trunc(x); !(float64(least) <= whole && whole <= float64(most)) {
+	wraps := c.Mode == plan.Legacy
+
+	general := function.Unary(func(b *function.Batch, x decimal.Int128) R {
+		whole, _ := decimal.Rescale(x, c.from.Scale, 0, decimal.Truncate)
+		if small, fits := whole.Int64(); !wraps && (!fits || small < least || small > most) {
 			c.rejectOverflow(b)
 		}
-		return R(Saturate(x))
+		return R(whole.Lo)
 	})
+
+	return func(b *function.Batch) {
+		if b.Args[0].Kind == vector.Int64 && c.from.Scale <= decimal.MaxDigits64 {
+			wholes = slices.Grow(wholes[:0], b.Len)[:b.Len]
+			kernel.Quotients(wholes, inputs[int64](b), decimal.Pow10Int64(c.from.Scale))
+			if wraps || kernel.Within(wholes, least, most) {
+				kernel.Convert(function.Results[R](b), wholes)
+				return
+			}
+		}
+		general(b)
+	}
+}
+
+func floatToInteger[R kernel.Integer](c conversion) function.Kernel {
+	var w widener[float64]
+	least, most := integerRange(c.to)
+
+	return func(b *function.Batch) {
+		xs, out := w.read(b), function.Results[R](b)
+		for row := range b.Live.Rows() {
+			x := xs[row]
+			if math.Abs(x) < float64(most) {
+				out[row] = R(x)
+				continue
+			}
+
+			// As a double the greatest bigint is 2^63, which Spark therefore lets through.
+			out[row] = saturateThenWrap[R](x)
+			if whole := math.Trunc(x); c.Mode != plan.Legacy && !(float64(least) <= whole && whole <= float64(most)) {
+				b.Row = row
+				if c.rejectOverflow(b); b.Err != nil {
+					return
+				}
+			}
+		}
+	}
 }
 
 // saturateThenWrap is Java's cast, which reaches the types that are narrower than an int by way of an int.
-func saturateThenWrap[R kernel.Integer](_ *function.Batch, x float64) R {
+func saturateThenWrap[R kernel.Integer](x float64) R {
 	whole := Saturate(x)
 	if most := int64(math.MaxInt64); int64(R(most)) != most {
 		whole = min(max(whole, math.MinInt32), math.MaxInt32)

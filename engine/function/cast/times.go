@@ -24,7 +24,12 @@ func (c conversion) toDate() function.Kernel {
 		return parsed(c, datetime.ParseDate)
 	}
 	zone := c.zoneOf(c.from)
-	return function.Pure1(func(instant int64) int32 { return int32(zone.Wall(instant).Date) })
+	return func(b *function.Batch) {
+		instants, out := inputs[int64](b), function.Results[int32](b)
+		for row := range b.Live.Rows() {
+			out[row] = int32(zone.Date(instants[row]))
+		}
+	}
 }
 
 func (c conversion) toTimestamp() function.Kernel {

@@ -20,7 +20,7 @@ var clock = []function.Function{
 		Doc:     "The date, in the session's zone, when the query started.",
 		Example: function.Example{SQL: "current_date() = CAST(now() AS DATE)", Result: "true"},
 		Resolve: reading(func(now int64, zone *datetime.Zone) *plan.Literal {
-			return plan.NewLiteral(int32(zone.Wall(now).Date), types.Date)
+			return plan.NewLiteral(int32(zone.Date(now)), types.Date)
 		}),
 	},
 	{

@@ -84,7 +84,7 @@ func monthsBetween(zone *datetime.Zone) function.Kernel {
 
 	// split returns the month of an instant, its day, and how far into the month it is.
 	split := func(instant int64) (months, day int, isLastDay bool, seconds int64) {
-		date := zone.Wall(instant).Date
+		date := zone.Date(instant)
 		year, month, day := datetime.Civil(date)
 		midnight, _ := zone.Midnight(date)
 		seconds = int64(day)*secondsPerDay + (instant-midnight)/datetime.Second

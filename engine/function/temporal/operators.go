@@ -195,8 +195,8 @@ func (o operation) wrongOperand(t *types.Type, want string) error {
 func (o operation) mismatch() error {
 	left, right := o.left.Type(), o.right.Type()
 	condition := "BINARY_OP_DIFF_TYPES"
-	if left.Equal(right) || left.IsDatetime() && (right.IsDatetime() || o.takesOtherType(right)) ||
-		right.IsDatetime() && o.takesOtherType(left) {
+	promoted := o.ANSI() && (left.IsDatetime() && right.ID == types.StringID || left.ID == types.StringID && right.IsDatetime())
+	if left.Equal(right) || promoted {
 		condition = "BINARY_OP_WRONG_TYPE"
 	}
 	return errs.TypeMismatch.Sub(condition).New("%s.", o.complaint())

@@ -1,6 +1,7 @@
 package temporal
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -52,7 +53,7 @@ var shifts = []function.Function{
 		Overloads: []function.Overload{function.Takes(types.Date, types.String).Binds(types.Date, bindNextDay)},
 		Fails:     function.UnderANSI,
 	},
-	{
+	resolvedBy(function.Function{
 		Name:    "timestampadd",
 		Doc:     "The timestamp some units later. `dateadd` and `date_add` take these three arguments too.",
 		Example: function.Example{SQL: "timestampadd(HOUR, 30, TIMESTAMP '2024-02-28 00:00:00')", Result: "2024-02-29 06:00:00"},
@@ -60,7 +61,7 @@ var shifts = []function.Function{
 			return function.Takes(types.String, types.BigInt, timestamp).Binds(timestamp, zoned(2, addUnits))
 		}),
 		Fails: unlessTry,
-	},
+	}, keepingTimestamp),
 	{Name: plusInterval, Internal: true, Overloads: moves(1), Fails: unlessTry},
 	{Name: minusInterval, Internal: true, Overloads: moves(-1), Fails: unlessTry},
 }
@@ -71,6 +72,19 @@ func refusingUnit(resolve resolveFunc) resolveFunc {
 		if len(call.Args) == 3 {
 			return nil, errs.InvalidParameter.Sub("DATETIME_UNIT").New(
 				"The first of three arguments of `%s` must be a unit without quotes, such as DAY.", call.Name)
+		}
+		return resolve(r, call)
+	}
+}
+
+// keepingTimestamp casts the unit and the count first, so that the kind of timestamp alone chooses the overload.
+func keepingTimestamp(resolve resolveFunc) resolveFunc {
+	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+		if err := function.Count(call, 3, 3); err != nil {
+			return nil, err
+		}
+		if err := cmp.Or(r.Expect(call, 0, types.String), r.Expect(call, 1, types.BigInt)); err != nil {
+			return nil, err
 		}
 		return resolve(r, call)
 	}

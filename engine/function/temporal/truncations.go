@@ -59,7 +59,7 @@ func truncateTimestamp(zone *datetime.Zone) function.Kernel {
 		var fits bool
 		switch {
 		case u.isLongerThanDay():
-			instant, fits = zone.Midnight(u.firstDay(zone.Wall(instant).Date))
+			instant, fits = zone.Midnight(u.firstDay(zone.Date(instant)))
 		case u.micros > datetime.Second:
 			wall := zone.Wall(instant)
 			wall.Time -= wall.Time % u.micros

@@ -68,8 +68,13 @@ func divideSmall(x, y int64, shift int) Int128 {
 	hi, lo := bits.Mul64(uint64(max(x, -x)), powers[shift].Lo)
 	divisor := uint64(max(y, -y))
 
-	lo, rest := bits.Div64(hi%divisor, lo, divisor)
-	quotient := Int128{lo, int64(hi / divisor)}
+	var quotient Int128
+	if hi >= divisor {
+		quotient.Hi, hi = int64(hi/divisor), hi%divisor
+	}
+	lo, rest := bits.Div64(hi, lo, divisor)
+	quotient.Lo = lo
+
 	if rest >= divisor-rest {
 		quotient = quotient.Add(From64(1))
 	}
@@ -81,6 +86,10 @@ func divideSmall(x, y int64, shift int) Int128 {
 
 // Quotient returns the whole part of x / y, at scale 0.
 func Quotient(x Int128, xScale int, y Int128, yScale int) (Int128, bool) {
+	if a, b, small := alignedSmall(x, xScale, y, yScale); small && b != -1 {
+		return From64(a / b), true
+	}
+
 	a, b, _ := aligned(x, xScale, y, yScale)
 	a.div(&b)
 	return a.signed(x.Hi^y.Hi < 0)
@@ -88,6 +97,10 @@ func Quotient(x Int128, xScale int, y Int128, yScale int) (Int128, bool) {
 
 // Remainder returns what is left of x after taking Quotient times y. It has the sign of x.
 func Remainder(x Int128, xScale int, y Int128, yScale, scale int) (Int128, bool) {
+	if a, b, small := alignedSmall(x, xScale, y, yScale); small {
+		return Rescale(From64(a%b), max(xScale, yScale), scale, HalfUp)
+	}
+
 	a, b, common := aligned(x, xScale, y, yScale)
 	rest := a.div(&b)
 	return rest.rescaled(x.Hi < 0, scale-common, HalfUp)
@@ -113,6 +126,18 @@ func bothSmall(x, y Int128) (a, b int64, small bool) {
 	a, xFits := x.Int64()
 	b, yFits := y.Int64()
 	return a, b, xFits && yFits
+}
+
+// alignedSmall returns two decimals at the larger of their scales, if both fit in 64 bits there.
+func alignedSmall(x Int128, xScale int, y Int128, yScale int) (a, b int64, small bool) {
+	zeros := max(xScale-yScale, yScale-xScale)
+	if a, b, small = bothSmall(x, y); !small || zeros > MaxDigits64 {
+		return 0, 0, false
+	}
+	if xScale < yScale {
+		return bothSmall(Mul64(a, Pow10Int64(zeros)), y)
+	}
+	return bothSmall(x, Mul64(b, Pow10Int64(zeros)))
 }
 
 // aligned returns the magnitudes of two decimals at the larger of their scales.

@@ -2,10 +2,32 @@ package function
 
 import (
 	"fuseline/engine/decimal"
-	"fuseline/engine/errs"
-	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
+
+// Decimals reads a decimal argument by row. Unlike Arg, it does not widen the rows that nobody asks for.
+type Decimals struct {
+	narrow []int64
+	wide   []decimal.Int128
+	stride int
+}
+
+// DecimalArg returns an argument of a batch.
+func DecimalArg(b *Batch, i int) Decimals {
+	v := b.Args[i]
+	if v.Kind == vector.Int64 {
+		return Decimals{narrow: vector.Values[int64](v), stride: v.Stride()}
+	}
+	return Decimals{wide: vector.Values[decimal.Int128](v), stride: v.Stride()}
+}
+
+// At returns the unscaled value in a row.
+func (d *Decimals) At(row int) decimal.Int128 {
+	if d.wide != nil {
+		return d.wide[row&d.stride]
+	}
+	return decimal.From64(d.narrow[row&d.stride])
+}
 
 // FillDecimals is Fill for a decimal result, which it keeps in 64 bits if every live row fits there. op may be asked
 // for a row twice.
@@ -25,20 +47,4 @@ func FillDecimals(b *Batch, op func(row int) decimal.Int128) {
 		}
 		out[row] = small
 	}
-}
-
-// Bounded returns what an operation of package decimal returned if it is a value of type t, and otherwise rejects the
-// current row.
-func (b *Batch) Bounded(t *types.Type, x decimal.Int128, ok bool) decimal.Int128 {
-	if ok && x.Fits(t.Precision) {
-		return x
-	}
-
-	b.Reject(func() error {
-		if !ok {
-			return errs.DecimalOutOfRange.New("A result has too many digits for %s.", t.SQL())
-		}
-		return errs.DecimalOutOfRange.New("%s has too many digits for %s.", decimal.Format(x, t.Scale), t.SQL())
-	})
-	return decimal.Int128{}
 }

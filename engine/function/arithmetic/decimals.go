@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fuseline/engine/decimal"
+	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/kernel"
 	"fuseline/engine/types"
@@ -94,23 +95,35 @@ func (o *decimalOperand) unscaled(v *vector.Vector) (values []int64, fits bool) 
 }
 
 func (k *decimalKernel) runExact(b *function.Batch) {
-	function.FillDecimals(b, func(row int) decimal.Int128 { return k.compute(b, row) })
+	xs, ys := function.DecimalArg(b, 0), function.DecimalArg(b, 1)
+	function.FillDecimals(b, func(row int) decimal.Int128 { return k.compute(b, xs.At(row), ys.At(row)) })
 }
 
 // runQuotient keeps the low 64 bits of each quotient, as Spark does in every mode.
 func (k *decimalKernel) runQuotient(b *function.Batch) {
-	function.Fill(b, func(row int) int64 { return int64(k.compute(b, row).Lo) })
+	xs, ys := function.DecimalArg(b, 0), function.DecimalArg(b, 1)
+	function.Fill(b, func(row int) int64 { return int64(k.compute(b, xs.At(row), ys.At(row)).Lo) })
 }
 
-func (k *decimalKernel) compute(b *function.Batch, row int) decimal.Int128 {
-	x, y := b.Args[0].Decimal(row), b.Args[1].Decimal(row)
+func (k *decimalKernel) compute(b *function.Batch, x, y decimal.Int128) decimal.Int128 {
 	if k.dense == nil && y.IsZero() {
 		rejectZero(b, k.operator)
 		return y
 	}
 
 	result, ok := k.exact(x, k.operands[0].scale, y, k.operands[1].scale, k.result.Scale)
-	return b.Bounded(k.result, result, ok)
+	if !ok || !result.Fits(k.result.Precision) {
+		k.rejectOverflow(b, x, y)
+		return decimal.Int128{}
+	}
+	return result
+}
+
+func (k *decimalKernel) rejectOverflow(b *function.Batch, x, y decimal.Int128) {
+	b.Reject(func() error {
+		return errs.DecimalOutOfRange.New("%s %s %s has too many digits for %s.",
+			decimal.Format(x, k.operands[0].scale), k.operator, decimal.Format(y, k.operands[1].scale), k.result.SQL())
+	})
 }
 
 func decimalQuotient(x decimal.Int128, xScale int, y decimal.Int128, yScale, _ int) (decimal.Int128, bool) {

@@ -188,14 +188,14 @@ func roundTo(x decimal.Int128, scale, places, to int, rounding decimal.Rounding)
 
 func roundDecimals(rounding decimal.Rounding) function.Kernel {
 	return func(b *function.Batch) {
-		xs, t := b.Args[0], b.Out.Type
-		places := min(placesIn(b), xs.Type.Scale)
+		xs, scale, t := function.DecimalArg(b, 0), b.Args[0].Type.Scale, b.Out.Type
+		places := min(placesIn(b), scale)
 
 		function.FillDecimals(b, func(row int) decimal.Int128 {
-			rounded, ok := roundTo(xs.Decimal(row), xs.Type.Scale, places, t.Scale, rounding)
+			rounded, ok := roundTo(xs.At(row), scale, places, t.Scale, rounding)
 			if !ok {
 				b.Fail(errs.RoundedOutOfRange.New("%s has too many digits for %s once it is rounded.",
-					decimal.Format(xs.Decimal(row), xs.Type.Scale), t.SQL()))
+					decimal.Format(xs.At(row), scale), t.SQL()))
 			}
 			return rounded
 		})

@@ -1,0 +1,44 @@
+SELECT id, rand(0), randn(1L), rand(NULL), monotonically_increasing_id(), spark_partition_id() FROM range(0, 6, 1, 2);
+----
+bigint | double | double | double | bigint | int
+0 | 0.7604953758285915 | 1.6845611254444919 | 0.7604953758285915 | 0 | 0
+1 | 0.5234194256885571 | 1.2276070094376463 | 0.5234194256885571 | 1 | 0
+2 | 0.0953472826424725 | 0.7360632906893385 | 0.0953472826424725 | 2 | 0
+3 | 0.6363787615254752 | 0.2637682686300013 | 0.6363787615254752 | 8589934592 | 1
+4 | 0.5993846534021868 | -1.8126256284429794 | 0.5993846534021868 | 8589934593 | 1
+5 | 0.134842710012538 | -0.3843556241621501 | 0.134842710012538 | 8589934594 | 1
+
+-- Only the rows that pass draw a number.
+SELECT id, rand(7), monotonically_increasing_id() FROM range(0, 3000, 1, 1) WHERE id % 1000 = 999;
+----
+bigint | double | bigint
+999 | 0.28188121484885875 | 0
+1999 | 0.45998819035056326 | 1
+2999 | 0.7690971666031955 | 2
+
+-- BETWEEN draws once for each row.
+SELECT count(*) FROM range(0, 3000, 1, 1) WHERE rand(3) BETWEEN 0.25 AND 0.5;
+----
+bigint
+749
+
+SELECT uniform(0, 10, 0), uniform(0, 10.0, 0), uniform(0Y, 10S, 0), uniform(0F, 10, 1), uniform(10, 0, 1), uniform(NULL, 1, 0)
+FROM range(0, 2, 1, 1);
+----
+int | decimal(3,1) | smallint | float | int | double
+7 | 7.6 | 7 | 6.3637877 | 3 | NULL
+5 | 5.2 | 5 | 5.9938464 | 4 | NULL
+
+SELECT min(r) >= 0, max(r) < 1, count(DISTINCT r) FROM (SELECT rand() r FROM range(100));
+----
+boolean | boolean | bigint
+true | true | 100
+
+SELECT rand(id) FROM range(2);
+---- error SEED_EXPRESSION_IS_UNFOLDABLE
+
+SELECT rand(1.5);
+---- error DATATYPE_MISMATCH
+
+SELECT uniform(id, 2) FROM range(2);
+---- error DATATYPE_MISMATCH

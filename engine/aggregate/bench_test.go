@@ -1,8 +1,10 @@
 package aggregate
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"syscall"
 	"testing"
 
@@ -36,12 +38,13 @@ func below(limit int) filler { return integers(func(int) int { return rand.IntN(
 
 func texts(coded bool, count int, format string) filler {
 	dict := vector.New(types.String)
-	for i := range count {
-		dict.Put(dict.Grow(1), fmt.Sprintf(format, i))
-	}
 	dict.Stamp = vector.NewStamp()
 
 	return filler{plan.NewColumn("s", types.String), func(_, n int) *vector.Vector {
+		for dict.Len < count {
+			dict.Put(dict.Grow(1), fmt.Sprintf(format, dict.Len))
+		}
+
 		v := vector.New(types.String)
 		for i := range v.ResetCoded(dict, n) {
 			v.Codes[i] = rand.Int32N(int32(count))
@@ -49,7 +52,10 @@ func texts(coded bool, count int, format string) filler {
 		if coded {
 			return v
 		}
-		return v.Decoded()
+
+		flat := vector.New(types.String)
+		flat.AppendSpan(v, vector.Span{Len: int32(n)})
+		return flat
 	}}
 }
 
@@ -58,22 +64,23 @@ func BenchmarkShapes(b *testing.B) {
 	for _, shape := range []struct {
 		name       string
 		rows, sums int
+		period     int // after how many rows the input repeats, if it does
 		keys       []filler
 		distinct   bool
 	}{
 		{name: "ten rows", rows: 10, sums: 1, keys: []filler{below(3)}},
-		{name: "no keys", rows: many, sums: 1},
-		{name: "coded flags", rows: many, sums: 5, keys: []filler{texts(true, 3, "%d"), texts(true, 2, "%d")}},
-		{name: "flat flags", rows: many, sums: 5, keys: []filler{texts(false, 3, "%d"), texts(false, 2, "%d")}},
-		{name: "flat words", rows: many, sums: 1, keys: []filler{texts(false, 7, "word%d")}},
-		{name: "ten integers", rows: many, keys: []filler{below(10)}},
+		{name: "no keys", rows: many, period: 8 << 10, sums: 1},
+		{name: "coded flags", rows: many, period: 8 << 10, sums: 5, keys: []filler{texts(true, 3, "%d"), texts(true, 2, "%d")}},
+		{name: "flat flags", rows: many, period: 8 << 10, sums: 5, keys: []filler{texts(false, 3, "%d"), texts(false, 2, "%d")}},
+		{name: "flat words", rows: many, period: 8 << 10, sums: 1, keys: []filler{texts(false, 7, "word%d")}},
+		{name: "ten integers", rows: many, period: 8 << 10, keys: []filler{below(10)}},
 		{name: "10K integers", rows: many, sums: 1, keys: []filler{below(10_000)}},
 		{name: "200K integers", rows: many, sums: 1, keys: []filler{below(200_000)}},
 		{name: "1.5M integers", rows: many, sums: 1, keys: []filler{below(1_500_000)}},
 		{name: "1.5M in runs", rows: many, sums: 1, keys: []filler{integers(func(row int) int { return row / 4 * 5 })}},
 		{name: "unique pairs", rows: many, sums: 1, keys: []filler{below(1 << 30), below(1 << 30)}},
-		{name: "100K names", rows: many, sums: 1, keys: []filler{texts(false, 100_000, "Customer#%09d")}},
-		{name: "1M names", rows: many, sums: 1, keys: []filler{texts(false, 1_000_000, "Customer#%09d")}},
+		{name: "100K names", rows: many, period: many / 3, sums: 1, keys: []filler{texts(false, 100_000, "Customer#%09d")}},
+		{name: "1M names", rows: many, period: many / 3, sums: 1, keys: []filler{texts(false, 1_000_000, "Customer#%09d")}},
 		{name: "count distinct", rows: many, keys: []filler{below(1000)}, distinct: true},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
@@ -89,22 +96,20 @@ func BenchmarkShapes(b *testing.B) {
 				columns = append(columns, below(10_000))
 				node.Measures[0].Distinct, node.Measures[0].Call.Args = true, []plan.Expr{columns[len(columns)-1].Column}
 			}
-			benchmark(b, node, columns, shape.rows, len(shape.keys))
+			tiles := makeTiles(columns, cmp.Or(shape.period, shape.rows), len(columns)-shape.sums)
+			benchmark(b, node, slices.Repeat(tiles, shape.rows/cmp.Or(shape.period, shape.rows)), shape.rows)
 		})
 	}
 }
 
-// benchmark aggregates some rows. The measures' columns are the same in every tile, and so are in the cache, as they are
-// when a program has just computed them.
-func benchmark(b *testing.B, node *plan.Aggregate, columns []filler, rows, keys int) {
-	b.Helper()
-
-	var tiles []*vector.Tile
+// makeTiles returns some rows. The columns after the varied ones are the same in every tile, and so are in the cache, as
+// they are when a program has just computed them.
+func makeTiles(columns []filler, rows, varied int) (tiles []*vector.Tile) {
 	for first := 0; first < rows; first += vector.TileRows {
 		tile := &vector.Tile{}
 		tile.Fill(min(rows-first, vector.TileRows))
 		for c, column := range columns {
-			if c >= keys && first > 0 && !node.Measures[0].Distinct {
+			if c >= varied && first > 0 {
 				tile.Columns = append(tile.Columns, tiles[0].Columns[c])
 			} else {
 				tile.Columns = append(tile.Columns, column.fill(first, tile.Len))
@@ -112,6 +117,11 @@ func benchmark(b *testing.B, node *plan.Aggregate, columns []filler, rows, keys 
 		}
 		tiles = append(tiles, tile)
 	}
+	return tiles
+}
+
+func benchmark(b *testing.B, node *plan.Aggregate, tiles []*vector.Tile, rows int) {
+	b.Helper()
 
 	start := processorTime(b)
 	for b.Loop() {

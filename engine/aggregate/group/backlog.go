@@ -1,10 +1,6 @@
 package group
 
-import (
-	"unsafe"
-
-	"fuseline/engine/memory"
-)
+import "fuseline/engine/kernel"
 
 // partitions is how many ways the groups are cut, by the lowest bits of their hashes.
 const partitions = 128
@@ -23,6 +19,7 @@ type backlog struct {
 	slab    slab
 	runs    []*run
 	records int
+	order   []int32
 }
 
 // add copies records into a new run. hashes is room for their hashes.
@@ -43,73 +40,47 @@ func (b *backlog) add(records *Records, hashes []uint64) (err error) {
 		next[p], r.starts[p+1] = r.starts[p], r.starts[p]+count
 	}
 
-	stride := records.stride
+	// The records are picked from the cache, so that the run is written from end to end.
+	b.order = sized(b.order, len(hashes))
 	for i, hash := range hashes {
-		to := int(next[hash%partitions])
+		b.order[next[hash%partitions]] = int32(i)
 		next[hash%partitions]++
-		copyWords(r.words[to*stride:], records.words[i*stride:][:stride])
-		if len(r.spans) > 0 {
-			r.spans[to] = records.span(i)
-		}
 	}
+	gatherRecords(r.words, records.words, records.stride, b.order)
 
 	used := 0
-	for i, s := range r.spans {
-		r.spans[i] = span{used, used + copy(r.tails[used:], records.tails[s.start:s.end])}
+	for i := range r.spans {
+		r.spans[i] = span{used, used + copy(r.tails[used:], records.tail(int(b.order[i])))}
 		used = r.spans[i].end
 	}
 	return nil
 }
 
+// gatherRecords has a loop for each of the usual sizes of record, in which a copy is a few moves.
+func gatherRecords(out, words []uint64, stride int, order []int32) {
+	switch stride {
+	case 1:
+		gatherAs[uint64](out, words, order)
+	case 2:
+		gatherAs[[2]uint64](out, words, order)
+	case 3:
+		gatherAs[[3]uint64](out, words, order)
+	case 4:
+		gatherAs[[4]uint64](out, words, order)
+	case 5:
+		gatherAs[[5]uint64](out, words, order)
+	default:
+		for i, from := range order {
+			copy(out[i*stride:], words[int(from)*stride:][:stride])
+		}
+	}
+}
+
+func gatherAs[R any](out, words []uint64, order []int32) {
+	kernel.Gather(view[R](out), view[R](words), order)
+}
+
 func (b *backlog) free() {
 	b.slab.free()
 	b.runs, b.records = nil, 0
-}
-
-// largestSlabBlock is in words. Blocks of this size get huge pages, which cost a fraction of what small ones do.
-const largestSlabBlock = 1 << 20
-
-// slab hands out memory that is all freed together.
-type slab struct {
-	account *memory.Account
-	blocks  [][]uint64
-	unused  []uint64
-	total   int
-}
-
-// makeLike returns room for a copy of some records.
-func (s *slab) makeLike(like *Records) (r Records, err error) {
-	r = Records{count: like.count, keyWords: like.keyWords, stride: like.stride}
-	if r.words, err = carve[uint64](s, r.count*r.stride); err != nil || len(like.tails) == 0 {
-		return r, err
-	}
-	if r.spans, err = carve[span](s, r.count); err != nil {
-		return r, err
-	}
-	r.tails, err = carve[byte](s, len(like.tails))
-	return r, err
-}
-
-// carve returns n zeroed values, which must hold no Go pointers.
-func carve[T any](s *slab, n int) ([]T, error) {
-	words := (n*int(unsafe.Sizeof(*new(T))) + 7) / 8
-	if words > len(s.unused) {
-		block, err := memory.Make[uint64](s.account, max(words, min(2*s.total, largestSlabBlock)))
-		if err != nil {
-			return nil, err
-		}
-		s.blocks, s.unused = append(s.blocks, block), block
-		s.total += len(block)
-	}
-
-	values := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(s.unused))), n)
-	s.unused = s.unused[words:]
-	return values, nil
-}
-
-func (s *slab) free() {
-	for _, block := range s.blocks {
-		memory.Free(s.account, block)
-	}
-	s.blocks, s.unused = nil, nil
 }

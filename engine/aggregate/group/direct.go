@@ -2,6 +2,7 @@ package group
 
 import (
 	"math"
+	"math/bits"
 
 	"fuseline/engine/kernel"
 	"fuseline/engine/memory"
@@ -33,7 +34,7 @@ type directMap struct {
 
 	wanted        []axis
 	columns       []*vector.Vector // what gives each axis its digits in this tile
-	bytes         []*vector.Vector // by column: its one-byte strings as integers
+	widened       []*vector.Vector // by column: its narrow integers, or its one-byte strings, in 32 bits
 	index, digits []int32
 	mask          vector.Bits
 }
@@ -115,7 +116,7 @@ func (m *directMap) fit(columns []*vector.Vector, n int, live vector.Bits) (bool
 }
 
 func (m *directMap) layOut(size int) (err error) {
-	if m.entries, err = memory.Grow(m.account, m.entries[:0], size); err != nil {
+	if m.entries, err = grow(m.account, m.entries[:0], size); err != nil {
 		return err
 	}
 	for i := range m.entries {
@@ -142,24 +143,14 @@ func (m *directMap) measure(c int, v *vector.Vector, n int, live vector.Bits) (n
 		m.mask.AndNot(live, v.Nulls)
 		live = m.mask
 	}
-	if v.Kind == vector.String {
-		if v = m.singleBytes(c, v, n, live); v == nil {
-			return needed, false
-		}
-		m.columns[c] = v
+	if v = m.asIntegers(c, v, n, live); v == nil {
+		return needed, false
 	}
 
-	switch v.Kind {
-	case vector.Bool, vector.Int8:
-		needed = measureIntegers(vector.Values[int8](v)[:n], live)
-	case vector.Int16:
-		needed = measureIntegers(vector.Values[int16](v)[:n], live)
-	case vector.Int32:
-		needed = measureIntegers(vector.Values[int32](v)[:n], live)
-	case vector.Int64:
+	if m.columns[c] = v; v.Kind == vector.Int64 {
 		needed = measureIntegers(vector.Values[int64](v)[:n], live)
-	default:
-		return needed, false
+	} else {
+		needed = measureIntegers(vector.Values[int32](v)[:n], live)
 	}
 	needed.nullable = v.Nulls != nil
 	return needed, true
@@ -173,35 +164,66 @@ func measureIntegers[T kernel.Integer](values []T, present vector.Bits) axis {
 	return axis{least: int64(least), most: int64(most)}
 }
 
-// singleBytes returns a column of flags as integers, or nil if one of its strings is not one byte long.
-func (m *directMap) singleBytes(c int, v *vector.Vector, n int, present vector.Bits) *vector.Vector {
-	strings := vector.Values[string](v)[:n]
-	if first := present.First(); first >= 0 && len(strings[first]) != 1 {
-		return nil
-	}
-
-	for len(m.bytes) <= c {
-		m.bytes = append(m.bytes, vector.New(types.TinyInt))
-	}
-	out := m.bytes[c]
-	out.Reset(n)
-	out.Nulls = v.Nulls
-
-	bytes := vector.Values[int8](out)[:n]
-	for row := range present.Rows() {
-		s := strings[row]
-		if len(s) != 1 {
+// asIntegers returns a flat column as integers of 32 or 64 bits, or nil if it cannot be counted off.
+func (m *directMap) asIntegers(c int, v *vector.Vector, n int, present vector.Bits) *vector.Vector {
+	switch v.Kind {
+	case vector.Int32, vector.Int64:
+		return v
+	case vector.Bool, vector.Int8:
+		kernel.Convert(m.resetWidened(c, v, n), vector.Values[int8](v)[:n])
+	case vector.Int16:
+		kernel.Convert(m.resetWidened(c, v, n), vector.Values[int16](v)[:n])
+	case vector.String:
+		if !firstBytes(m.resetWidened(c, v, n), vector.Values[string](v), present) {
 			return nil
 		}
-		bytes[row] = int8(s[0])
+	default:
+		return nil
 	}
-	return out
+	return m.widened[c]
+}
+
+func (m *directMap) resetWidened(c int, v *vector.Vector, n int) []int32 {
+	for len(m.widened) <= c {
+		m.widened = append(m.widened, vector.New(types.Int))
+	}
+
+	out := m.widened[c]
+	out.Reset(n)
+	out.Nulls = v.Nulls
+	return vector.Values[int32](out)
+}
+
+// firstBytes sets out to the one byte of each of the given rows, and reports whether they all have just that.
+func firstBytes(out []int32, strings []string, rows vector.Bits) bool {
+	for w, word := range rows {
+		out, strings := out[w<<6:], strings[w<<6:]
+		if word == math.MaxUint64 {
+			out := out[:64]
+			for row, s := range strings[:64] {
+				if len(s) != 1 {
+					return false
+				}
+				out[row] = int32(s[0])
+			}
+			continue
+		}
+
+		for ; word != 0; word &= word - 1 {
+			row := bits.TrailingZeros64(word)
+			if len(strings[row]) != 1 {
+				return false
+			}
+			out[row] = int32(strings[row][0])
+		}
+	}
+	return true
 }
 
 // lookUp sets groups to what the map knows of the tile that it last fitted. It returns one live row for each key that
 // it does not know, in the memory of rows; the caller then finds their groups, and calls learn.
 func (m *directMap) lookUp(groups []int32, live vector.Bits, rows []int32) []int32 {
-	index := m.makeIndex(len(groups))
+	index := m.makeIndex(len(groups), live)
 	kernel.Gather(groups, m.entries, index)
 
 	m.mask, rows = m.mask.Sized(len(groups)), rows[:0]
@@ -225,57 +247,53 @@ func (m *directMap) learn(groups, rows, found []int32) {
 	kernel.Gather(groups, m.entries, m.index)
 }
 
-// makeIndex computes the entry of every row. That of a row that is not live is some entry, no matter which.
-func (m *directMap) makeIndex(n int) []int32 {
+// makeIndex computes the entry of every row. That of a row that is not live is the first.
+func (m *directMap) makeIndex(n int, live vector.Bits) []int32 {
 	m.index, m.digits = sized(m.index, n), sized(m.digits, n)
 
-	index, started := m.index, false
+	var index []int32
 	for c, v := range m.columns {
-		switch size := int32(m.axes[c].size()); {
+		switch {
 		case v.Form == vector.Const:
-		case !started:
-			started = true
-			if digits := digitsOf(index, v, m.axes[c]); &digits[0] != &index[0] {
-				copy(index, digits)
-			}
+		case index == nil:
+			index = digitsOf(m.index, v, m.axes[c])
 		default:
-			for row, digit := range digitsOf(m.digits, v, m.axes[c])[:len(index)] {
-				index[row] = index[row]*size + digit
-			}
+			size := [1]int32{int32(m.axes[c].size())}
+			kernel.Multiply(m.index, index, size[:])
+			kernel.Add(m.index, m.index, digitsOf(m.digits, v, m.axes[c]))
+			index = m.index
 		}
 	}
-	return index
+	if &index[0] != &m.index[0] {
+		copy(m.index, index)
+	}
+
+	m.mask = m.mask.All(n)
+	m.mask.AndNot(m.mask, live)
+	kernel.Blend(m.index, firstRow, m.mask)
+	return m.index
 }
 
 // digitsOf returns the digits of a column that is not constant, in out unless it has them already.
 func digitsOf(out []int32, v *vector.Vector, a axis) []int32 {
-	switch {
+	switch least := [1]int32{int32(a.least)}; {
 	case v.Form == vector.Coded && v.Nulls == nil:
 		return v.Codes[:len(out)]
 	case v.Form == vector.Coded:
 		copy(out, v.Codes)
 	case v.Kind == vector.Int64:
-		integerDigits(out, vector.Values[int64](v), a)
-	case v.Kind == vector.Int32:
-		integerDigits(out, vector.Values[int32](v), a)
-	case v.Kind == vector.Int16:
-		integerDigits(out, vector.Values[int16](v), a)
+		// The difference of the low halves is right, since the whole difference is small.
+		kernel.Convert(out, vector.Values[int64](v)[:len(out)])
+		kernel.Subtract(out, out, least[:])
 	default:
-		integerDigits(out, vector.Values[int8](v), a)
+		kernel.Subtract(out, vector.Values[int32](v)[:len(out)], least[:])
 	}
 
-	nullDigit := int32(a.values())
-	for row := range v.Nulls.Rows() {
-		out[row] = nullDigit
+	if v.Nulls != nil {
+		nullDigit := [1]int32{int32(a.values())}
+		kernel.Blend(out, nullDigit[:], v.Nulls)
 	}
 	return out
-}
-
-func integerDigits[T kernel.Integer](out []int32, values []T, a axis) {
-	least, last := a.least, uint32(a.values()-1)
-	for row, x := range values[:len(out)] {
-		out[row] = int32(min(uint32(int64(x)-least), last))
-	}
 }
 
 func (m *directMap) free() {

@@ -1,8 +1,6 @@
 package group
 
 import (
-	"slices"
-
 	"fuseline/engine/kernel"
 	"fuseline/engine/vector"
 )
@@ -13,9 +11,6 @@ const (
 
 	// retryEvery is how often a worker that has given up searching tries again, in flushes.
 	retryEvery = 16
-
-	// runSample is how many keys of a tile are looked at to decide whether it has runs of equal keys.
-	runSample = 32
 )
 
 var firstRow = []int32{0}
@@ -26,6 +21,7 @@ type Finder struct {
 	table   table
 	packer  packer
 	direct  directMap
+	repeats repeats
 	backlog backlog
 	merger  merger
 
@@ -34,8 +30,8 @@ type Finder struct {
 	flushes  int  // how many times it has been emptied
 	blind    bool // keys are added without a search, since so few were found
 
-	groups, rows, found, runs []int32
-	hashes                    []uint64
+	groups, rows, found []int32
+	hashes              []uint64
 }
 
 // Len returns how many groups the worker has at the moment. They are numbered from zero.
@@ -77,22 +73,24 @@ func (f *Finder) Find(columns []*vector.Vector, n int, live vector.Bits) ([]int3
 		}
 	}
 
+	sought := f.repeats.without(columns, n, live)
 	f.rows = sized(f.rows, len(live)<<6)
-	f.rows = f.rows[:kernel.Select(f.rows, live)]
-	found, err := f.searchRuns(f.packer.pack(columns, f.rows))
+	f.rows = f.rows[:kernel.Select(f.rows, sought)]
+	found, err := f.search(f.packer.pack(columns, f.rows))
 	if err != nil || len(found) == n {
 		return found, err
 	}
 
-	for i, row := range f.rows {
-		f.groups[row] = found[i]
-	}
+	spread(f.groups, found, sought)
 	return f.groups, nil
 }
 
 func (f *Finder) findDirectly(columns []*vector.Vector, live vector.Bits) error {
 	f.rows = f.direct.lookUp(f.groups, live, f.rows)
 	f.searches += live.Count() - f.direct.mask.Count()
+	if f.table.count*f.table.stride > cachedWords {
+		f.table.prefetch(f.groups)
+	}
 	if len(f.rows) == 0 {
 		return nil
 	}
@@ -102,64 +100,6 @@ func (f *Finder) findDirectly(columns []*vector.Vector, live vector.Bits) error 
 		f.direct.learn(f.groups, f.rows, found)
 	}
 	return err
-}
-
-// searchRuns is search for keys that may come in runs, of which it seeks only the first.
-func (f *Finder) searchRuns(batch *Records) ([]int32, error) {
-	if !hasRuns(batch) {
-		return f.search(batch)
-	}
-
-	f.runs = sized(f.runs, batch.count)
-	collapseRuns(batch, f.runs)
-	found, err := f.search(batch)
-	if err == nil {
-		kernel.Gather(f.runs, found, f.runs)
-	}
-	return f.runs, err
-}
-
-func hasRuns(batch *Records) bool {
-	if len(batch.spans) > 0 || batch.count <= runSample {
-		return false
-	}
-
-	repeats := 0
-	for i := range runSample {
-		if sameWords(batch.key(i), batch.key(i+1)) {
-			repeats++
-		}
-	}
-	return repeats >= runSample/4
-}
-
-// collapseRuns leaves a batch with the first key of each run, and sets runs to where each of its keys now is. Where a
-// run ends cannot be predicted, so the loops do not branch on it.
-func collapseRuns(batch *Records, runs []int32) {
-	words, stride := batch.words, batch.stride
-
-	clear(runs)
-	for w := range stride {
-		previous := words[w]
-		for i := range runs {
-			word := words[i*stride+w]
-			difference := word ^ previous
-			runs[i] |= int32((difference | -difference) >> 63)
-			previous = word
-		}
-	}
-
-	var last int32
-	for i, starts := range runs {
-		last += starts
-		runs[i] = last
-	}
-	for w := range stride {
-		for i, run := range runs {
-			words[int(run)*stride+w] = words[i*stride+w]
-		}
-	}
-	batch.count = int(last) + 1
 }
 
 func (f *Finder) search(batch *Records) ([]int32, error) {
@@ -216,6 +156,3 @@ func (f *Finder) flush() error {
 	f.flushes++
 	return nil
 }
-
-// sized returns s with length n and undefined contents, reusing its memory where it can.
-func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

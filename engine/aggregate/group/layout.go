@@ -118,7 +118,11 @@ func (p *packer) packColumn(c int, v *vector.Vector, rows []int32) {
 	case vector.Int32:
 		packIntegers[int32](words, stride, f.shift, v, rows)
 	case vector.Int64:
-		packIntegers[int64](words, stride, f.shift, v, rows)
+		if stride == 1 && v.Form == vector.Flat && v.Nulls == nil {
+			kernel.Gather(view[int64](words), vector.Values[int64](v), rows)
+		} else {
+			packIntegers[int64](words, stride, f.shift, v, rows)
+		}
 	case vector.Float32:
 		packEach(words, stride, v, rows, func(x float32) uint64 {
 			canonical := float32(math.Float64frombits(keys.FloatBits(float64(x))))

@@ -1,6 +1,9 @@
 package group
 
 import (
+	"unsafe"
+
+	"fuseline/engine/kernel"
 	"fuseline/engine/keys"
 	"fuseline/engine/vector"
 )
@@ -55,26 +58,35 @@ func (r *Records) tailBytes() int {
 	return size
 }
 
-// hasTail is the bit of a hash that says whether its key has a tail, so that most comparisons need not look for one.
-const hasTail = 1 << 32
-
 // hash fills hashes, which has an entry for each record.
 func (r *Records) hash(hashes []uint64) {
-	words, stride := r.words, r.stride
-	for i := range hashes {
-		hashes[i] = keys.HashWord(words[i*stride]) &^ hasTail
-	}
-	for w := 1; w < r.keyWords; w++ {
-		for i, hash := range hashes {
-			hashes[i] = keys.HashWord(hash^words[i*stride+w]) &^ hasTail
-		}
+	if r.stride == 1 {
+		kernel.Hash(hashes, view[int64](r.words[:len(hashes)]))
+	} else {
+		r.hashWords(hashes)
 	}
 
 	for i, s := range r.spans {
 		if s.end > s.start {
-			hashes[i] = hashes[i] ^ keys.HashString(vector.AsString(r.tails[s.start:s.end])) | hasTail
+			hashes[i] ^= keys.HashString(vector.AsString(r.tails[s.start:s.end]))
 		}
 	}
+}
+
+func (r *Records) hashWords(hashes []uint64) {
+	clear(hashes)
+	for w := range r.keyWords {
+		words, stride := r.words, r.stride
+		for i, at := 0, w; i < len(hashes); i, at = i+1, at+stride {
+			hashes[i] ^= words[at]
+		}
+		kernel.Hash(hashes, view[int64](hashes))
+	}
+}
+
+// view reads words as values of another type, which holds no Go pointers and is a whole number of words.
+func view[T any](words []uint64) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words)/int(unsafe.Sizeof(*new(T))))
 }
 
 // copyWords is copy for a few words, where the call costs more than the loop.

@@ -31,7 +31,7 @@ type Limits struct {
 }
 
 // DefaultLimits suit a processor with about a megabyte of cache for each core.
-var DefaultLimits = Limits{CachedTable: 32 << 10, LargestTable: 2 << 20, SerialMerge: 256 << 10, Backlog: 8 << 20}
+var DefaultLimits = Limits{CachedTable: 15 << 10, LargestTable: 2 << 20, SerialMerge: 256 << 10, Backlog: 8 << 20}
 
 // tailBytesPerRecord is the mean length of tail above which a table is full before it has its number of records.
 const tailBytesPerRecord = 256
@@ -86,7 +86,7 @@ func NewSet(rt operator.Runtime, account *memory.Account, config Config) *Set {
 // NewFinder returns a finder for one worker. It is safe for concurrent use.
 func (s *Set) NewFinder() *Finder {
 	f := &Finder{
-		set: s, table: s.newTable(), limit: 2 * s.limits.CachedTable,
+		set: s, table: s.newTable(), limit: 4 * s.limits.CachedTable,
 		packer:  packer{layout: &s.layout},
 		direct:  directMap{account: s.account},
 		backlog: backlog{slab: slab{account: s.account}},

@@ -2,8 +2,8 @@ package group
 
 import (
 	"bytes"
-	"math"
 	"math/bits"
+	"slices"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/kernel"
@@ -11,14 +11,20 @@ import (
 )
 
 const (
-	// A slot is the high half of a hash, and below it the number of a record plus one. An empty slot is zero.
+	// A slot is zero if it is empty. If not, its low half is the number of a record plus one, and its high half is a tag:
+	// the highest bits of the key's hash, and whether the key has a tail, so that most comparisons need not look for one.
 	recordMask = 1<<32 - 1
+	hasTail    = 1 << 32
+	hashMask   = ^uint64(recordMask | hasTail)
 
-	// cachedSlots is how many slots stay in the nearest caches, where a prefetch only costs.
-	cachedSlots = 8 << 10
+	// maxRecords keeps the number of a slot within the bits of a tag.
+	maxRecords = 1 << 30
 
-	// prefetchKeys is how many keys have their slots fetched together.
-	prefetchKeys = 64
+	// cachedWords is how many words stay in the nearest caches, where a prefetch only costs.
+	cachedWords = 96 << 10
+
+	// prefetchKeys is how many keys have their memory fetched together.
+	prefetchKeys = 128
 )
 
 // table is a hash table of records, which are numbered in the order of their arrival. It probes linearly from the slot
@@ -34,19 +40,19 @@ type table struct {
 // reserve makes room for the keys of a batch, were they all new.
 func (t *table) reserve(batch *Records) (err error) {
 	n := t.count + batch.count
-	if n > math.MaxInt32 {
-		return errs.LimitExceeded.New("An aggregate has more than %d groups in one partition.", math.MaxInt32)
+	if n > maxRecords {
+		return errs.LimitExceeded.New("An aggregate has more than %d groups in one partition.", maxRecords)
 	}
 
-	if t.words, err = memory.Grow(t.account, t.words, max(n*t.stride, len(t.words))); err != nil || len(batch.spans) == 0 {
+	if t.words, err = grow(t.account, t.words, max(n*t.stride, len(t.words))); err != nil || len(batch.spans) == 0 {
 		return err
 	}
-	if t.spans, err = memory.Grow(t.account, t.spans, max(n, len(t.spans))); err != nil {
+	if t.spans, err = grow(t.account, t.spans, max(n, len(t.spans))); err != nil {
 		return err
 	}
 
 	used := len(t.tails)
-	t.tails, err = memory.Grow(t.account, t.tails, used+batch.tailBytes())
+	t.tails, err = grow(t.account, t.tails, used+batch.tailBytes())
 	t.tails = t.tails[:used]
 	return err
 }
@@ -58,7 +64,7 @@ func (t *table) reserveSlots(n int) error {
 	}
 
 	size := 1 << bits.Len(uint(2*n-1))
-	slots, err := memory.Make[uint64](t.account, size)
+	slots, err := grow[uint64](t.account, nil, size)
 	if err != nil {
 		return err
 	}
@@ -91,10 +97,13 @@ func (t *table) find(batch *Records, hashes []uint64, found []int32) error {
 	batch.hash(hashes)
 	for from := 0; from < len(hashes); from += prefetchKeys {
 		to := min(from+prefetchKeys, len(hashes))
-		if len(t.slots) > cachedSlots {
+		if len(t.slots) > cachedWords/8 {
 			// Ask for the next keys' slots, so that they arrive while these are probed.
 			ahead := hashes[min(2*from, to):min(to+prefetchKeys, len(hashes))]
 			kernel.PrefetchSlots(t.slots, ahead, t.shift, uint64(len(t.slots)-1))
+		}
+		if t.count*t.stride > cachedWords {
+			t.prefetchMatches(hashes[from:to], found[from:to])
 		}
 
 		if t.keyWords == 1 && len(batch.spans) == 0 {
@@ -106,20 +115,67 @@ func (t *table) find(batch *Records, hashes []uint64, found []int32) error {
 	return nil
 }
 
+// prefetchMatches starts loading the records, and the tails, that a probe for some hashes will most likely compare.
+// records is room for their numbers.
+func (t *table) prefetchMatches(hashes []uint64, records []int32) {
+	slots, n := t.slots, 0
+	for _, hash := range hashes {
+		s := int(hash >> (t.shift & 63))
+		slot, next := slots[s], slots[(s+1)&(len(slots)-1)]
+		if (next^hash)&hashMask == 0 {
+			slot = next
+		}
+
+		matches := 0
+		if (slot^hash)&hashMask == 0 {
+			matches = 1
+		}
+		records[n] = int32(slot) - 1
+		n += matches
+	}
+	records = records[:n]
+
+	if len(t.tails) > 0 {
+		kernel.Prefetch(t.spans, records)
+	}
+	t.prefetch(records)
+
+	if len(t.tails) > 0 {
+		for i, record := range records {
+			records[i] = int32(t.span(int(max(record, 0))).start)
+		}
+		kernel.Prefetch(t.tails, records)
+	}
+}
+
+// prefetch starts loading both ends of some records.
+func (t *table) prefetch(records []int32) {
+	var starts [prefetchKeys]int32
+	stride := [1]int32{int32(t.stride)}
+
+	for part := range slices.Chunk(records, prefetchKeys) {
+		kernel.Multiply(starts[:len(part)], part, stride[:])
+		kernel.Prefetch(t.words, starts[:len(part)])
+		if t.stride > 2 {
+			kernel.Prefetch(t.words[t.stride-1:], starts[:len(part)])
+		}
+	}
+}
+
 // findWords is findKeys for keys of one word and no tail.
 func (t *table) findWords(keys []uint64, keyStride int, hashes []uint64, found []int32) {
 	slots, words, stride, count := t.slots, t.words, t.stride, t.count
 	for i, hash := range hashes {
-		key := keys[i*keyStride]
+		key, tag := keys[i*keyStride], hash&hashMask
 		for s := int(hash >> (t.shift & 63)); ; s = (s + 1) & (len(slots) - 1) {
 			slot := slots[s]
 			if slot == 0 {
 				words[count*stride], found[i] = key, int32(count)
 				count++
-				slots[s] = hash&^recordMask | uint64(count)
+				slots[s] = tag | uint64(count)
 				break
 			}
-			if record := int(slot&recordMask) - 1; slot^hash <= recordMask && words[record*stride] == key {
+			if record := int(slot&recordMask) - 1; slot^tag <= recordMask && words[record*stride] == key {
 				found[i] = int32(record)
 				break
 			}
@@ -131,18 +187,21 @@ func (t *table) findWords(keys []uint64, keyStride int, hashes []uint64, found [
 func (t *table) findKeys(batch *Records, from int, hashes []uint64, found []int32) {
 	slots := t.slots
 	for i, hash := range hashes {
-		key := batch.key(from + i)
+		key, tail, tag := batch.key(from+i), batch.tail(from+i), hash&hashMask
+		if len(tail) > 0 {
+			tag |= hasTail
+		}
+
 		for s := int(hash >> (t.shift & 63)); ; s = (s + 1) & (len(slots) - 1) {
 			slot := slots[s]
 			if slot == 0 {
-				found[i] = t.add(key, batch.tail(from+i))
-				slots[s] = hash&^recordMask | uint64(t.count)
+				found[i] = t.add(key, tail)
+				slots[s] = tag | uint64(t.count)
 				break
 			}
 
 			record := int(slot&recordMask) - 1
-			if slot^hash <= recordMask && sameWords(t.key(record), key) &&
-				(hash&hasTail == 0 || bytes.Equal(t.tail(record), batch.tail(from+i))) {
+			if slot^tag <= recordMask && sameWords(t.key(record), key) && (len(tail) == 0 || bytes.Equal(t.tail(record), tail)) {
 				found[i] = int32(record)
 				break
 			}

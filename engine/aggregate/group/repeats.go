@@ -1,0 +1,78 @@
+package group
+
+import (
+	"fuseline/engine/kernel"
+	"fuseline/engine/vector"
+)
+
+// repeats finds the rows whose key is that of the row before, as in a table that is sorted by it or after a join. Those
+// need no search of their own. It compares whole columns, which costs too little to ask first whether it will pay.
+type repeats struct {
+	present, same, equal vector.Bits
+}
+
+// without returns the live rows of a tile of n but for some repeats, good until the next call.
+func (r *repeats) without(columns []*vector.Vector, n int, live vector.Bits) vector.Bits {
+	if n < 2 {
+		return live
+	}
+
+	// A bit of same and of equal stands for a row and the next.
+	r.present = append(r.present[:0], live...)
+	r.same, r.equal = r.same.All(n), r.equal.None(n)
+	for _, v := range columns {
+		if v.Form == vector.Const {
+			continue
+		}
+		if !compareNeighbours(r.equal[:vector.Words(n-1)], v, n) {
+			return live
+		}
+		r.same.And(r.same, r.equal)
+		v.Present(r.present, r.present)
+	}
+
+	var carry uint64
+	for w, same := range r.same {
+		same &= r.present[w]
+		r.same[w] = live[w] &^ ((same<<1 | carry) & r.present[w])
+		carry = same >> 63
+	}
+	return r.same
+}
+
+// compareNeighbours sets out to the rows that have the bits of the next, and reports whether that proves them equal.
+func compareNeighbours(out vector.Bits, v *vector.Vector, n int) bool {
+	switch {
+	case v.Form == vector.Coded:
+		compareWithNext(out, v.Codes[:n])
+	case v.Kind == vector.Int64 || v.Kind == vector.Float64:
+		compareWithNext(out, vector.Values[int64](v)[:n])
+	case v.Kind == vector.Int32 || v.Kind == vector.Float32:
+		compareWithNext(out, vector.Values[int32](v)[:n])
+	default:
+		return false
+	}
+	return true
+}
+
+func compareWithNext[T int32 | int64](out vector.Bits, values []T) {
+	kernel.Compare(kernel.Equal, out, values[:len(values)-1], values[1:])
+}
+
+// spread gives each row the group that was found for it, or else that of the last row before it that was sought.
+func spread(groups, found []int32, sought vector.Bits) {
+	first := sought.First()
+
+	last := 0
+	for w, word := range sought {
+		if w == first>>6 {
+			word &= word - 1 // the first is counted already
+		}
+
+		block := groups[w<<6 : min((w+1)<<6, len(groups))]
+		for row := range block {
+			last += int(word & 1)
+			block[row], word = found[last], word>>1
+		}
+	}
+}

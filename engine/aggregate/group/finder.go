@@ -89,7 +89,7 @@ func (f *Finder) findDirectly(columns []*vector.Vector, live vector.Bits) error 
 	f.rows = f.direct.lookUp(f.groups, live, f.rows)
 	f.searches += live.Count() - f.direct.mask.Count()
 	if f.table.count*f.table.stride > cachedWords {
-		f.table.prefetch(f.groups)
+		f.table.warm(f.groups)
 	}
 	if len(f.rows) == 0 {
 		return nil

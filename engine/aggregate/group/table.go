@@ -3,10 +3,8 @@ package group
 import (
 	"bytes"
 	"math/bits"
-	"slices"
 
 	"fuseline/engine/errs"
-	"fuseline/engine/kernel"
 	"fuseline/engine/memory"
 )
 
@@ -20,11 +18,11 @@ const (
 	// maxRecords keeps the number of a slot within the bits of a tag.
 	maxRecords = 1 << 30
 
-	// cachedWords is how many words stay in the nearest caches, where a prefetch only costs.
+	// cachedWords is how many words stay in the nearest caches, where warming them only costs.
 	cachedWords = 96 << 10
 
-	// prefetchKeys is how many keys have their memory fetched together.
-	prefetchKeys = 128
+	// warmKeys is how many keys have their memory fetched together.
+	warmKeys = 256
 )
 
 // table is a hash table of records, which are numbered in the order of their arrival. It probes linearly from the slot
@@ -35,6 +33,8 @@ type table struct {
 	account *memory.Account
 	slots   []uint64
 	shift   uint
+
+	seen uint64 // of no use but to keep the compiler from dropping the loads that warm the cache
 }
 
 // reserve makes room for the keys of a batch, were they all new.
@@ -95,15 +95,10 @@ func (t *table) find(batch *Records, hashes []uint64, found []int32) error {
 	}
 
 	batch.hash(hashes)
-	for from := 0; from < len(hashes); from += prefetchKeys {
-		to := min(from+prefetchKeys, len(hashes))
-		if len(t.slots) > cachedWords/8 {
-			// Ask for the next keys' slots, so that they arrive while these are probed.
-			ahead := hashes[min(2*from, to):min(to+prefetchKeys, len(hashes))]
-			kernel.PrefetchSlots(t.slots, ahead, t.shift, uint64(len(t.slots)-1))
-		}
-		if t.count*t.stride > cachedWords {
-			t.prefetchMatches(hashes[from:to], found[from:to])
+	for from := 0; from < len(hashes); from += warmKeys {
+		to := min(from+warmKeys, len(hashes))
+		if len(t.slots)+t.count*t.stride > cachedWords {
+			t.warmMatches(hashes[from:to], found[from:to])
 		}
 
 		if t.keyWords == 1 && len(batch.spans) == 0 {
@@ -115,12 +110,21 @@ func (t *table) find(batch *Records, hashes []uint64, found []int32) error {
 	return nil
 }
 
-// prefetchMatches starts loading the records, and the tails, that a probe for some hashes will most likely compare.
-// records is room for their numbers.
-func (t *table) prefetchMatches(hashes []uint64, records []int32) {
-	slots, n := t.slots, 0
+// warmMatches brings into the cache the slots, the records and the tails that a probe for some hashes will most likely
+// read. records is room for their numbers.
+//
+// Each step is a short loop of loads that do not depend on each other, so the processor overlaps their misses. A burst
+// of prefetch instructions did less well.
+func (t *table) warmMatches(hashes []uint64, records []int32) {
+	slots, shift, seen := t.slots, t.shift&63, uint64(0)
 	for _, hash := range hashes {
-		s := int(hash >> (t.shift & 63))
+		seen |= slots[hash>>shift]
+	}
+	t.seen = seen
+
+	n := 0
+	for _, hash := range hashes {
+		s := int(hash >> shift)
 		slot, next := slots[s], slots[(s+1)&(len(slots)-1)]
 		if (next^hash)&hashMask == 0 {
 			slot = next
@@ -130,36 +134,37 @@ func (t *table) prefetchMatches(hashes []uint64, records []int32) {
 		if (slot^hash)&hashMask == 0 {
 			matches = 1
 		}
-		records[n] = int32(slot) - 1
+		records[n] = max(int32(slot)-1, 0)
 		n += matches
 	}
-	records = records[:n]
 
+	t.warm(records[:n])
 	if len(t.tails) > 0 {
-		kernel.Prefetch(t.spans, records)
-	}
-	t.prefetch(records)
-
-	if len(t.tails) > 0 {
-		for i, record := range records {
-			records[i] = int32(t.span(int(max(record, 0))).start)
-		}
-		kernel.Prefetch(t.tails, records)
+		t.warmTails(records[:n])
 	}
 }
 
-// prefetch starts loading both ends of some records.
-func (t *table) prefetch(records []int32) {
-	var starts [prefetchKeys]int32
-	stride := [1]int32{int32(t.stride)}
+// warm loads both ends of some records.
+func (t *table) warm(records []int32) {
+	words, stride, seen := t.words, t.stride, uint64(0)
+	for _, record := range records {
+		start := int(max(record, 0)) * stride
+		seen |= words[start] | words[start+stride-1]
+	}
+	t.seen = seen
+}
 
-	for part := range slices.Chunk(records, prefetchKeys) {
-		kernel.Multiply(starts[:len(part)], part, stride[:])
-		kernel.Prefetch(t.words, starts[:len(part)])
-		if t.stride > 2 {
-			kernel.Prefetch(t.words[t.stride-1:], starts[:len(part)])
+func (t *table) warmTails(records []int32) {
+	var seen byte
+	for _, record := range records {
+		seen |= byte(t.span(int(record)).start)
+	}
+	for _, record := range records {
+		if tail := t.tail(int(record)); len(tail) > 0 {
+			seen |= tail[0] | tail[len(tail)-1]
 		}
 	}
+	t.seen = uint64(seen)
 }
 
 // findWords is findKeys for keys of one word and no tail.

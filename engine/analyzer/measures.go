@@ -56,7 +56,7 @@ func (b *binder) addAggregate(f *plan.Function) (*plan.Column, error) {
 		return nil, err
 	}
 	if b.volatile > volatile {
-		if slices.ContainsFunc(m.Call.Args, library.IsVolatile) {
+		if slices.ContainsFunc(m.Call.Args, callsVolatileBuiltIn) {
 			return nil, errs.NondeterministicAggregate.New("The arguments of %s must be deterministic.", quote(f.Name))
 		}
 		if m.Filter != nil && library.IsVolatile(m.Filter) {
@@ -149,4 +149,12 @@ func (g *grouping) measure(m plan.Measure, within ...plan.SortKey) (*plan.Column
 	}
 	g.node.Measures = append(g.node.Measures, m)
 	return m.As, nil
+}
+
+// callsVolatileBuiltIn leaves host functions out: they work wherever an expression can stand.
+func callsVolatileBuiltIn(e plan.Expr) bool {
+	return plan.Contains(e, func(e plan.Expr) bool {
+		call, ok := e.(*plan.Call)
+		return ok && library.Lookup(call.Name).Volatile
+	})
 }

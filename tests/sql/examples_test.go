@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"fuseline/engine/aggregate"
 	"fuseline/engine/library"
 	"fuseline/fusion"
 )
@@ -24,6 +25,22 @@ func TestExamplesOfFunctions(t *testing.T) {
 			if assert.NoError(t, err, f.Name) {
 				assert.Equal(t, []string{quote(f.Example.Result)}, answer.Lines(), f.Name)
 			}
+		}
+	}
+}
+
+func TestExamplesOfAggregates(t *testing.T) {
+	connection, err := fusion.Connect(nil)
+	require.NoError(t, err)
+
+	for _, f := range aggregate.Functions {
+		if f.Internal {
+			continue
+		}
+
+		answer, err := Ask(connection, "SELECT nvl(CAST((SELECT "+f.Example.SQL+") AS STRING), 'NULL')")
+		if assert.NoError(t, err, f.Name) {
+			assert.Equal(t, []string{quote(f.Example.Result)}, answer.Lines(), f.Name)
 		}
 	}
 }

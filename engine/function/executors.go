@@ -10,8 +10,13 @@ import (
 // The executors turn an operation on one row into a kernel. An operation reads and returns a decimal of any precision
 // as a decimal.Int128. It may call the batch's Null, Fail or Reject, and then what it returns is ignored. It builds a
 // string in b.Out's Scratch, or returns part of an argument.
+//
+// They are not inlined because the compiler inlines nothing into the copy of a closure that inlining makes, which
+// would cost three more calls for each row.
 
 // Unary returns the kernel of an operation on one argument.
+//
+//go:noinline
 func Unary[A, R vector.Value](op func(b *Batch, x A) R) Kernel {
 	return func(b *Batch) {
 		xs, out := Arg[A](b, 0), Results[R](b)
@@ -25,6 +30,8 @@ func Unary[A, R vector.Value](op func(b *Batch, x A) R) Kernel {
 }
 
 // Binary returns the kernel of an operation on two arguments.
+//
+//go:noinline
 func Binary[A, B, R vector.Value](op func(b *Batch, x A, y B) R) Kernel {
 	return func(b *Batch) {
 		xs, ys, out := Arg[A](b, 0), Arg[B](b, 1), Results[R](b)
@@ -38,6 +45,8 @@ func Binary[A, B, R vector.Value](op func(b *Batch, x A, y B) R) Kernel {
 }
 
 // Ternary returns the kernel of an operation on three arguments.
+//
+//go:noinline
 func Ternary[A, B, C, R vector.Value](op func(b *Batch, x A, y B, z C) R) Kernel {
 	return func(b *Batch) {
 		xs, ys, zs := Arg[A](b, 0), Arg[B](b, 1), Arg[C](b, 2)
@@ -46,6 +55,8 @@ func Ternary[A, B, C, R vector.Value](op func(b *Batch, x A, y B, z C) R) Kernel
 }
 
 // Pure1 is Unary for an operation that always has a result.
+//
+//go:noinline
 func Pure1[A, R vector.Value](op func(A) R) Kernel {
 	return func(b *Batch) {
 		xs, out := Arg[A](b, 0), Results[R](b)
@@ -56,6 +67,8 @@ func Pure1[A, R vector.Value](op func(A) R) Kernel {
 }
 
 // Pure2 is Binary for an operation that always has a result.
+//
+//go:noinline
 func Pure2[A, B, R vector.Value](op func(A, B) R) Kernel {
 	return func(b *Batch) {
 		xs, ys, out := Arg[A](b, 0), Arg[B](b, 1), Results[R](b)

@@ -1,0 +1,119 @@
+-- Casts from strings.
+
+SELECT s, try_cast(s AS TINYINT), try_cast(s AS BIGINT), try_cast(s AS DOUBLE), try_cast(s AS DECIMAL(6,2)),
+  try_cast(s AS BOOLEAN)
+FROM VALUES ('1'), (' +007\t'), ('-128'), ('128'), ('5\u007F'), ('-9223372036854775808'), ('9223372036854775808'), ('7.125'),
+  ('.5'), ('.'), ('-'), (''), ('71E-3'), ('2.5f'), ('0x1.8p1'), ('0x18'), ('2_5'), ('1e999'), ('-NaN'), ('-nan'), (' -INF'),
+  ('７.５'), (' Yes '), ('n'), ('tr'), (NULL) AS t(s);
+----
+string | tinyint | bigint | double | decimal(6,2) | boolean
+1 | 1 | 1 | 1.0 | 1.00 | true
+" +007\t" | 7 | 7 | 7.0 | 7.00 | NULL
+-128 | -128 | -128 | -128.0 | -128.00 | NULL
+128 | NULL | 128 | 128.0 | 128.00 | NULL
+5 | 5 | 5 | NULL | NULL | NULL
+-9223372036854775808 | NULL | -9223372036854775808 | -9.223372036854776E18 | NULL | NULL
+9223372036854775808 | NULL | NULL | 9.223372036854776E18 | NULL | NULL
+7.125 | NULL | NULL | 7.125 | 7.13 | NULL
+.5 | NULL | NULL | 0.5 | 0.50 | NULL
+. | NULL | NULL | NULL | NULL | NULL
+- | NULL | NULL | NULL | NULL | NULL
+"" | NULL | NULL | NULL | NULL | NULL
+71E-3 | NULL | NULL | 0.071 | 0.07 | NULL
+2.5f | NULL | NULL | 2.5 | NULL | NULL
+0x1.8p1 | NULL | NULL | 3.0 | NULL | NULL
+0x18 | NULL | NULL | NULL | NULL | NULL
+2_5 | NULL | NULL | NULL | NULL | NULL
+1e999 | NULL | NULL | Infinity | NULL | NULL
+-NaN | NULL | NULL | NaN | NULL | NULL
+-nan | NULL | NULL | NULL | NULL | NULL
+" -INF" | NULL | NULL | -Infinity | NULL | NULL
+７.５ | NULL | NULL | NULL | 7.50 | NULL
+" Yes " | NULL | NULL | NULL | NULL | true
+n | NULL | NULL | NULL | NULL | false
+tr | NULL | NULL | NULL | NULL | NULL
+NULL | NULL | NULL | NULL | NULL | NULL
+
+SELECT s, try_cast(s AS DATE), try_cast(s AS TIMESTAMP), try_cast(s AS TIMESTAMP_NTZ)
+FROM VALUES ('2019'), ('2019-8'), (' 2019-8-4 '), ('2019-08-14 junk'), ('2019-08-14T'), ('2019-08 1'), ('19-08-14'),
+  ('2019-02-29'), ('1582-10-09'), ('-0044-03-15 1:2'), ('+1000000-01-01'), ('2019-08-14T22'), ('2019-08-14 24:00:00'),
+  ('2019-08-14 22:10:00.'), ('2019-08-14 22:10:00.1234567'), ('2019-08-14 22:10Z'), ('2019-08-14 22:10:00-3:3'),
+  ('2019-08-14 22:10:00.5 UTC+0545'), ('2019-08-14 22:10:00 PST'), ('2019-08-14 22:10:00 Mars/Olympus'),
+  ('294247-01-10 04:00:54.775807'), ('294247-01-10 04:00:54.775808'), ('epoch') AS t(s);
+----
+string | date | timestamp | timestamp_ntz
+2019 | 2019-01-01 | 2019-01-01 00:00:00 | 2019-01-01 00:00:00
+2019-8 | 2019-08-01 | 2019-08-01 00:00:00 | 2019-08-01 00:00:00
+" 2019-8-4 " | 2019-08-04 | 2019-08-04 00:00:00 | 2019-08-04 00:00:00
+2019-08-14 junk | 2019-08-14 | NULL | NULL
+2019-08-14T | 2019-08-14 | NULL | NULL
+2019-08 1 | NULL | NULL | NULL
+19-08-14 | NULL | NULL | NULL
+2019-02-29 | NULL | NULL | NULL
+1582-10-09 | 1582-10-09 | 1582-10-09 00:00:00 | 1582-10-09 00:00:00
+-0044-03-15 1:2 | -0044-03-15 | -0044-03-15 01:02:00 | -0044-03-15 01:02:00
++1000000-01-01 | +1000000-01-01 | NULL | NULL
+2019-08-14T22 | 2019-08-14 | 2019-08-14 22:00:00 | 2019-08-14 22:00:00
+2019-08-14 24:00:00 | 2019-08-14 | NULL | NULL
+2019-08-14 22:10:00. | 2019-08-14 | 2019-08-14 22:10:00 | 2019-08-14 22:10:00
+2019-08-14 22:10:00.1234567 | 2019-08-14 | 2019-08-14 22:10:00.123456 | 2019-08-14 22:10:00.123456
+2019-08-14 22:10Z | 2019-08-14 | NULL | NULL
+2019-08-14 22:10:00-3:3 | 2019-08-14 | 2019-08-15 01:13:00 | 2019-08-14 22:10:00
+2019-08-14 22:10:00.5 UTC+0545 | 2019-08-14 | 2019-08-14 16:25:00.5 | 2019-08-14 22:10:00.5
+2019-08-14 22:10:00 PST | 2019-08-14 | 2019-08-15 05:10:00 | 2019-08-14 22:10:00
+2019-08-14 22:10:00 Mars/Olympus | 2019-08-14 | NULL | NULL
+294247-01-10 04:00:54.775807 | +294247-01-10 | +294247-01-10 04:00:54.775807 | +294247-01-10 04:00:54.775807
+294247-01-10 04:00:54.775808 | +294247-01-10 | NULL | NULL
+epoch | NULL | NULL | NULL
+
+SELECT s, try_cast(s AS INTERVAL YEAR), try_cast(s AS INTERVAL YEAR TO MONTH), try_cast(s AS INTERVAL DAY TO SECOND),
+  try_cast(s AS INTERVAL HOUR TO MINUTE), try_cast(s AS INTERVAL SECOND)
+FROM VALUES ('-3'), ('1.5'), ('1-11'), ('1-12'), ('-178956970-8'), ('interval -\'-1-2\' year to month'), ('100:59'), ('1:60'),
+  ('1 2:3:4.5'), ('1 24:00:00'), ('-106751991 04:00:54.775808'), ('INTERVAL \'7\' SECOND') AS t(s);
+----
+string | interval year | interval year to month | interval day to second | interval hour to minute | interval second
+-3 | INTERVAL '-3' YEAR | NULL | NULL | NULL | INTERVAL '-03' SECOND
+1.5 | NULL | NULL | NULL | NULL | INTERVAL '01.5' SECOND
+1-11 | NULL | INTERVAL '1-11' YEAR TO MONTH | NULL | NULL | NULL
+1-12 | NULL | NULL | NULL | NULL | NULL
+-178956970-8 | NULL | INTERVAL '-178956970-8' YEAR TO MONTH | NULL | NULL | NULL
+interval -'-1-2' year to month | NULL | INTERVAL '1-2' YEAR TO MONTH | NULL | NULL | NULL
+100:59 | NULL | NULL | NULL | INTERVAL '100:59' HOUR TO MINUTE | NULL
+1:60 | NULL | NULL | NULL | NULL | NULL
+1 2:3:4.5 | NULL | NULL | INTERVAL '1 02:03:04.5' DAY TO SECOND | NULL | NULL
+1 24:00:00 | NULL | NULL | NULL | NULL | NULL
+-106751991 04:00:54.775808 | NULL | NULL | INTERVAL '-106751991 04:00:54.775808' DAY TO SECOND | NULL | NULL
+INTERVAL '7' SECOND | NULL | NULL | NULL | NULL | INTERVAL '07' SECOND
+
+-- Words for times have a meaning only as constants.
+SELECT date('epoch'), year('EPOCH'), timestamp('today') = current_date(), date('tomorrow') - date(' yesterday ');
+----
+date | int | boolean | interval day
+1970-01-01 | 1970 | true | INTERVAL '2' DAY
+
+SELECT int(s) FROM VALUES ('1'), ('1.5') AS t(s);
+---- error CAST_INVALID_INPUT
+
+SELECT CAST(s AS DECIMAL(38,0)) FROM VALUES ('1e40') AS t(s);
+---- error NUMERIC_OUT_OF_SUPPORTED_RANGE
+
+SELECT CAST(s AS DECIMAL(3,0)) FROM VALUES ('1000') AS t(s);
+---- error NUMERIC_VALUE_OUT_OF_RANGE
+
+SELECT date(s) FROM VALUES ('2019-04-31') AS t(s);
+---- error CAST_INVALID_INPUT
+
+SET ansi = false;
+
+SELECT s, int(s), date(s) FROM VALUES ('-64.9'), ('64.'), ('.'), ('64.9x'), ('3100000000'), ('2019') AS t(s);
+----
+string | int | date
+-64.9 | -64 | NULL
+64. | 64 | NULL
+. | 0 | NULL
+64.9x | NULL | NULL
+3100000000 | NULL | NULL
+2019 | 2019 | 2019-01-01
+
+SELECT CAST(s AS INTERVAL DAY) FROM VALUES ('soon') AS t(s);
+---- error INVALID_INTERVAL_FORMAT

@@ -1,8 +1,7 @@
 package fusion
 
 import (
-	"bytes"
-	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"fuseline/engine/parquet"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
+	"fuseline/engine/types"
 )
 
 // OpenFiles returns the table that a JSON description names. system is nil for local files.
@@ -19,17 +19,7 @@ func OpenFiles(format string, description []byte, system files.System) (source.T
 	if err := checkFormat(format); err != nil {
 		return nil, err
 	}
-
-	var named struct {
-		Paths   []string          `json:"paths"`
-		Options map[string]string `json:"options"`
-	}
-	decoder := json.NewDecoder(bytes.NewReader(description))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&named); err != nil {
-		return nil, errs.InvalidOption.New("The description of the files is malformed: %w.", err)
-	}
-	return parquet.OpenIn(system, named.Paths, named.Options)
+	return parquet.FromJSON(system, description)
 }
 
 // openFiles returns the table that a plan names.
@@ -42,10 +32,12 @@ func openFiles(node *plan.Files) (source.Table, error) {
 		return nil, err
 	}
 
+	options := node.Options
 	if node.Schema != nil {
-		return nil, errs.UnsupportedFeature.New("Reading files with a schema from the plan is not supported.")
+		options = map[string]string{"schema": types.Struct(node.Schema...).String()}
+		maps.Copy(options, node.Options)
 	}
-	return parquet.Open(node.Paths, node.Options)
+	return parquet.Open(node.Paths, options)
 }
 
 // formatByName takes files for Parquet, unless the name of one says that it is something else.

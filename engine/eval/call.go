@@ -122,7 +122,7 @@ func (c *call) dispatch(args []*vector.Vector, live vector.Bits, n int, out *vec
 
 	for i, arg := range args {
 		if arg != nil {
-			arg = arg.Decoded()
+			arg = arg.DecodedAt(live)
 		}
 		c.batch.Args[i] = arg
 	}

@@ -182,23 +182,25 @@ func (r *reader) readPageIndex(b *binding) (index pageBounds, ok bool) {
 			return index, false
 		}
 		index.starts = append(index.starts, location.FirstRowIndex)
-		index.bounds = append(index.bounds, g.of(values.page(p), end-location.FirstRowIndex))
+		index.bounds = append(index.bounds, values.bounds(g, p, end-location.FirstRowIndex))
 	}
 	return index, true
 }
 
-// page returns the statistics of one page. Some writers call a page of NaNs a page of NULLs, so only the count is
-// believed.
-func (x *columnIndex) page(p int) *statistics {
+func (x *columnIndex) bounds(g *gauge, page int, rows int64) source.Bounds {
 	var stats statistics
-	if !x.NullPages[p] {
-		stats.Min, stats.Max = x.Mins[p], x.Maxes[p]
-	}
 	if len(x.Nulls) == len(x.NullPages) {
-		stats.Nulls.Set(x.Nulls[p])
+		stats.Nulls.Set(x.Nulls[page])
 	}
 	if len(x.NaNs) == len(x.NullPages) {
-		stats.NaNs.Set(x.NaNs[p])
+		stats.NaNs.Set(x.NaNs[page])
 	}
-	return &stats
+
+	// Some writers call a page of NaNs a page of NULLs.
+	if !x.NullPages[page] {
+		stats.Min, stats.Max = x.Mins[page], x.Maxes[page]
+	} else if !stats.Nulls.Valid && !g.leaf.typ.IsFloating() {
+		stats.Nulls.Set(rows)
+	}
+	return g.of(&stats, rows)
 }

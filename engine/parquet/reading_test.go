@@ -3,8 +3,10 @@ package parquet
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"fuseline/engine/errs"
 	"fuseline/engine/source"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -54,18 +56,22 @@ func everything(table source.Table) (request source.Request) {
 func readColumns(table source.Table, request source.Request, limit int) ([][]any, error) {
 	columns := make([][]any, len(request.Fields))
 	return columns, eachTile(table, request, limit, func(r source.Reader, rows int) error {
-		for i := range columns {
-			v, err := r.Column(i, vector.Bits{}.All(rows))
-			if err != nil {
-				return err
-			}
-			v = v.Decoded() // which follows the codes of NULL rows too
-			for row := range rows {
-				columns[i] = append(columns[i], v.Get(row))
-			}
-		}
-		return nil
+		return appendTile(columns, r, rows)
 	})
+}
+
+func appendTile(columns [][]any, r source.Reader, rows int) error {
+	for i := range columns {
+		v, err := r.Column(i, vector.Bits{}.All(rows))
+		if err != nil {
+			return err
+		}
+		v = v.Decoded() // which follows the codes of NULL rows too
+		for row := range rows {
+			columns[i] = append(columns[i], v.Get(row))
+		}
+	}
+	return nil
 }
 
 func mustRead(t testing.TB, table source.Table) [][]any {
@@ -93,3 +99,27 @@ func openAndRead(path string, options map[string]string) ([][]any, error) {
 }
 
 func schemaText(table source.Table) string { return types.Struct(table.Schema()...).String() }
+
+// morselPartitions returns the partition of each morsel of a scan.
+func morselPartitions(t testing.TB, table source.Table, request source.Request) (partitions []int) {
+	scan, err := table.Scan(request)
+	require.NoError(t, err)
+	defer scan.Close()
+
+	for {
+		morsel, err := scan.Next(source.Direct{})
+		require.NoError(t, err)
+		if morsel == nil {
+			return partitions
+		}
+		partitions = append(partitions, morsel.Partition())
+	}
+}
+
+func assertFails(t testing.TB, err error, condition errs.Condition, mentions ...string) {
+	t.Helper()
+	require.True(t, condition.Matches(err), "want %s, got %v", condition.Name, err)
+	for _, mention := range mentions {
+		assert.ErrorContains(t, err, mention)
+	}
+}

@@ -121,4 +121,3 @@ func boxInteger(x int64, t *types.Type) any {
 		return x
 	}
 }
-

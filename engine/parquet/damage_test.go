@@ -1,0 +1,186 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	pq "github.com/apache/arrow-go/v18/parquet"
+	"github.com/parquet-go/parquet-go/format"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"fuseline/engine/errs"
+	"fuseline/engine/files"
+	"fuseline/engine/plan"
+	"fuseline/engine/prune"
+	"fuseline/engine/source"
+)
+
+// memorySystem is a host's file system.
+type memorySystem struct {
+	files map[string][]byte
+	reads int
+}
+
+func (m *memorySystem) List(path string) (entries []files.Entry, _ error) {
+	for name, contents := range m.files {
+		if name == path || strings.HasPrefix(name, path+"/") {
+			entries = append(entries, files.Entry{Path: name, Size: int64(len(contents))})
+		}
+	}
+	return entries, nil
+}
+
+func (m *memorySystem) ReadAt(path string, buffer []byte, offset int64) error {
+	m.reads++
+	_, err := io.ReadFull(bytes.NewReader(m.files[path][offset:]), buffer)
+	return err
+}
+
+// checkSurvives reads whatever it can of a file. It may get wrong values, since most bytes have no checksum.
+func checkSurvives(t *testing.T, contents []byte) {
+	const path, enoughTiles = "mem://damaged", 100
+
+	table, err := OpenIn(&memorySystem{files: map[string][]byte{path: contents}}, []string{path}, nil)
+	if err == nil {
+		table.Stats()
+		request := everything(table)
+		request.Filter = anyNotNull(table, request)
+
+		tiles := 0
+		err = eachTile(table, request, 64, func(r source.Reader, rows int) error {
+			if tiles++; tiles == enoughTiles {
+				return errs.LimitExceeded.New("That is enough of %s.", path)
+			}
+			if tiles%3 == 1 {
+				return nil
+			}
+			return appendTile(make([][]any, len(request.Fields)), r, rows)
+		})
+	}
+
+	if err != nil {
+		require.False(t, errs.Internal.Matches(errs.From(err)), err)
+		require.ErrorContains(t, err, path)
+	}
+}
+
+// anyNotNull returns a filter that has the reader look at the page indexes of all columns.
+func anyNotNull(table source.Table, request source.Request) source.Filter {
+	var columns []*plan.Column
+	var terms []plan.Expr
+	for _, i := range request.Fields {
+		column := plan.NewColumn("c", table.Schema()[i].Type)
+		columns, terms = append(columns, column), append(terms, plan.Test(plan.NotNull, column))
+	}
+	return prune.New(plan.Test(plan.Or, terms...), columns)
+}
+
+func TestDamagedFiles(t *testing.T) {
+	for seed := range uint64(12) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		whole := randomSample(r, 200).bytes(t)
+
+		for range 100 {
+			damaged := slices.Clone(whole)
+			for range pick(r, 1, 1, 4) {
+				at := r.IntN(len(damaged))
+				copy(damaged[at:], pick(r, []byte{byte(r.Uint32())}, []byte{damaged[at] ^ 1<<r.IntN(8)}, []byte{255, 255, 255, 7}))
+			}
+			checkSurvives(t, damaged)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for seed := range uint64(6) {
+		f.Add(randomSample(rand.New(rand.NewPCG(seed, 2)), 20).bytes(f))
+	}
+	f.Fuzz(checkSurvives)
+}
+
+func withFooter(footer []byte) []byte {
+	return slices.Concat([]byte(magic), footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), []byte(magic))
+}
+
+func TestFilesThatAreRefused(t *testing.T) {
+	numbers := sample{schema: "n int", columns: [][]any{generate(1000, func(row int) any { return int32(row) })}}
+	whole := numbers.bytes(t)
+	encrypted := func(options ...pq.EncryptOption) []byte {
+		s := numbers
+		s.settings = []pq.WriterProperty{
+			pq.WithEncryptionProperties(pq.NewFileEncryptionProperties("0123456789abcdef", options...)),
+		}
+		return s.bytes(t)
+	}
+
+	for _, c := range []struct {
+		cause    string
+		contents []byte
+	}{
+		{"empty", nil},
+		{"too few", []byte(magic)},
+		{"not a Parquet file", []byte("id,name\n1,one\n2,two\n")},
+		{"truncated", whole[:len(whole)-1]},
+		{"lost bytes", slices.Concat(whole[:100], whole[3000:])},
+		{"encrypted", encrypted()},
+		{"encrypted", encrypted(pq.WithPlaintextFooter())},
+		{"claims 4294967295 bytes", []byte("PAR1 and then \xff\xff\xff\xffPAR1")},
+		{"footer is damaged", withFooter([]byte("\x29\xfc\xff\xff\xff\xff\x07"))}, // a list of 2³¹ structs
+		{"footer is damaged", withFooter(bytes.Repeat([]byte{0xfc}, 100_000))},    // structs in structs
+	} {
+		path := save(t, filepath.Join(t.TempDir(), "bad.parquet"), c.contents)
+		_, err := openAndRead(path, nil)
+		assertFails(t, err, errs.UnreadableFooter, path, c.cause)
+	}
+}
+
+func TestClaimedSizeIsNotAllocated(t *testing.T) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for codec := range format.Lz4Raw + 1 {
+		_, err := decompress(codec, []byte("\xff\xff\xff\xff\x07 is all there is"), math.MaxInt32, false)
+		assert.Error(t, err, codec)
+	}
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(64<<20))
+}
+
+func TestFileThatChangesAfterOpen(t *testing.T) {
+	of := func(n int32) sample { return sample{schema: "n int", columns: [][]any{{n}}} }
+
+	for name, change := range map[string]func(path string){
+		"overwritten": func(path string) { save(t, path, of(2).bytes(t)) },
+		"replaced":    func(path string) { require.NoError(t, os.Rename(of(2).save(t), path)) },
+		"truncated":   func(path string) { require.NoError(t, os.Truncate(path, 10)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := of(1).save(t)
+			table := mustOpen(t, path, nil)
+
+			err := eachTile(table, everything(table), 1, func(r source.Reader, rows int) error {
+				change(path)
+				return appendTile(make([][]any, 1), r, rows)
+			})
+			if name != "replaced" { // a reader that has the old file open goes on with it
+				assertFails(t, err, errs.ChangedFile, path)
+			}
+
+			_, err = readColumns(table, source.Request{}, 1)
+			assertFails(t, err, errs.ChangedFile, path)
+
+			require.NoError(t, os.Remove(path))
+			_, err = readColumns(table, everything(table), 1)
+			assertFails(t, err, errs.MissingFile, path)
+		})
+	}
+}

@@ -178,20 +178,17 @@ typedef struct fuseline_source {
 
 fuseline_status fuseline_table_from_source(const fuseline_source *source, fuseline_table **out, fuseline_error **error);
 
-/*
- * Reports a file, or with a length of -1 a folder. path is whole, as in "s3://bucket/key". modified is in microseconds
- * since 1970, or 0 if it is not known.
- */
-typedef void (*fuseline_found)(void *listing, const char *path, int64_t length, int64_t modified);
+/* Reports one file to the library. Its path is whole, as in "s3://bucket/key". */
+typedef void (*fuseline_found)(void *listing, const char *path, int64_t length);
 
 /* Files that only the host can reach, such as those in an object store. */
 typedef struct fuseline_file_system {
     size_t size;
 
-    /* Calls found(listing, ...) for what is at a path. If nothing is, it succeeds without calling it. */
-    void (*stat)(void *user_data, const char *path, fuseline_found found, void *listing, fuseline_outcome *outcome);
-
-    /* Calls found(listing, ...) for each file and folder directly in a folder, in any order. */
+    /*
+     * Calls found(listing, ...) for the file at path or, if it is a folder, for every file at any depth below it. If
+     * nothing is there, it succeeds without finding anything.
+     */
     void (*list)(void *user_data, const char *path, fuseline_found found, void *listing, fuseline_outcome *outcome);
 
     /* Fills the whole buffer with the bytes of a file from offset on. The buffer is lent until the callback returns. */
@@ -203,8 +200,8 @@ typedef struct fuseline_file_system {
 } fuseline_file_system;
 
 /*
- * Makes a table of files. format is "parquet", "csv" or "json", and description is JSON that names the files or their
- * splits, and how to read them. file_system is NULL for the local one.
+ * Makes a table of files. format is a name such as "parquet", and description is JSON that says which files and how to
+ * read them: {"paths": ["data/orders"], "options": {"mergeSchema": "false"}}. file_system is NULL for the local one.
  */
 fuseline_status fuseline_table_from_files(const char *format, const char *description,
                                           const fuseline_file_system *file_system, fuseline_table **out,

@@ -34,7 +34,8 @@ func coded(index, values arrow.DataType) arrow.DataType {
 
 func TestEveryLayoutReadsAsItsNearestType(t *testing.T) {
 	const long = "more than twelve bytes"
-	const texts, lists, decimals = `["a", "b", null, "", "` + long + `", "a"]`, `[[1, 2], null, [3, null]]`, `["-1.5", null]`
+	const texts = `["a", "b", null, "", "` + long + `", "a"]`
+	const lists, decimals = `[[1, 2], null, [3, null]]`, `["-1.5", null]`
 	wantTexts := []any{"a", "b", nil, "", long, "a"}
 	wantLists := []any{[]any{int8(1), int8(2)}, nil, []any{int8(3), nil}}
 	wantDecimals := []any{decimal.From64(-15), nil}

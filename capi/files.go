@@ -1,0 +1,106 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"cmp"
+	"sync"
+	"unsafe"
+
+	"fuseline/engine/errs"
+	"fuseline/engine/files"
+	"fuseline/fusion"
+)
+
+//export goTableFromFiles
+func goTableFromFiles(format, description *C.char, c *C.fuseline_file_system, out *C.uintptr_t) *C.failure {
+	return serve(func() (err error) {
+		beginWork()
+		defer endWork()
+
+		t := newTable(nil, nil)
+		defer t.drop()
+
+		var system files.System
+		if c != nil {
+			if err := checkSize(c, "fuseline_file_system"); err != nil {
+				return err
+			}
+
+			kept := keepCopy(c)
+			system, t.end = hostFiles{kept}, func() { releaseCopy(kept, kept.release, &kept.user_data) }
+			if c.list == nil || c.read == nil {
+				return errs.InvalidCall.New("A fuseline_file_system lacks list or read.")
+			}
+		}
+
+		if err := cmp.Or(need(format, "format"), need(description, "description of the files")); err != nil {
+			return err
+		}
+		if t.rows, err = fusion.OpenFiles(C.GoString(format), []byte(C.GoString(description)), system); err != nil {
+			return err
+		}
+		t.hold()
+		return issueTo(out, t)
+	})
+}
+
+// hostFiles is a fuseline_file_system as a files.System.
+type hostFiles struct {
+	c *C.fuseline_file_system
+}
+
+// List implements files.System.
+func (h hostFiles) List(path string) ([]files.Entry, error) {
+	l := &listing{}
+	token := issue(l)
+	err := askAbout(path, func(path *C.char, outcome *C.fuseline_outcome) { C.list_files(h.c, path, token, outcome) })
+	_, revoked := revoke[*listing](token)
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.entries, cmp.Or(err, l.err, revoked)
+}
+
+// ReadAt implements files.System.
+func (h hostFiles) ReadAt(path string, buffer []byte, offset int64) error {
+	return askAbout(path, func(path *C.char, outcome *C.fuseline_outcome) {
+		start := unsafe.Pointer(unsafe.SliceData(buffer))
+		C.read_file(h.c, path, C.int64_t(offset), start, C.int64_t(len(buffer)), outcome)
+	})
+}
+
+func askAbout(path string, call func(path *C.char, outcome *C.fuseline_outcome)) error {
+	text, outcome := C.CString(path), allocate[C.fuseline_outcome]()
+	defer free(text)
+	defer free(outcome)
+
+	call(text, outcome)
+	return errorOf(outcome)
+}
+
+// listing is where a host reports what it has found. It has a handle, so that a report that comes too late is harmless.
+type listing struct {
+	holders
+
+	mu      sync.Mutex
+	entries []files.Entry
+	err     error
+}
+
+func (*listing) kind() string { return "listing" }
+
+//export goFoundFile
+func goFoundFile(h C.uintptr_t, path *C.char, length C.int64_t) *C.failure {
+	return serveWith(h, func(l *listing) error {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+
+		if path == nil || length < 0 {
+			l.err = errs.InvalidCall.New("The host's file system found a file with a NULL path or a negative length.")
+		}
+		l.entries = append(l.entries, files.Entry{Path: C.GoString(path), Size: int64(length)})
+		return nil
+	})
+}

@@ -1,0 +1,30 @@
+# The shared library and the tests of its header. The Makefile includes this file.
+
+LIB_SOURCES := go.mod go.sum include/fuseline.h \
+	$(shell find capi detour engine fusion -type f ! -name '*_test.go' ! -path '*/testdata/*')
+
+LIB_BUILD = CGO_ENABLED=1 go build -trimpath -buildmode=c-shared \
+	-ldflags '-w -extldflags "-Wl,--version-script=$(CURDIR)/capi/exports.map -Wl,-soname,libfuseline.so"'
+
+# cgo writes a header beside the library, which is not the one that hosts should use.
+dist/libfuseline.so: $(LIB_SOURCES)
+	$(LIB_BUILD) -o $@ ./capi
+	@rm -f dist/libfuseline.h
+
+# The same with Go's strictest checks of the pointers that reach C.
+.build/cgocheck/libfuseline.so: $(LIB_SOURCES)
+	GOEXPERIMENT=cgocheck2 $(LIB_BUILD) -o $@ ./capi
+
+C_TEST_FLAGS := -std=c11 -O1 -g -Wall -Wextra -Wpedantic -Werror -Iinclude -pthread
+
+.build/c/harness: $(wildcard tests/c/*.[ch]) include/fuseline.h | dist/libfuseline.so
+	@mkdir -p $(@D)
+	$(CC) $(C_TEST_FLAGS) -o $@ $(filter %.c,$^) -Ldist -lfuseline
+
+.PHONY: test-c test-c-cgocheck
+test-c: dist/libfuseline.so .build/c/harness
+	CC='$(CC)' CFLAGS='$(C_TEST_FLAGS)' sh tests/c/check-library.sh
+	LD_LIBRARY_PATH=dist .build/c/harness
+
+test-c-cgocheck: .build/cgocheck/libfuseline.so .build/c/harness
+	LD_LIBRARY_PATH=.build/cgocheck .build/c/harness

@@ -46,7 +46,7 @@ func newBuilder(inputs []plan.Expr) *Builder {
 	root := &scope{mask: rootMask}
 	return &Builder{
 		graph: newGraph(inputs),
-		code:  Code{Program: &Program{masks: 1}, origins: map[int]origin{}},
+		code:  Code{Program: &Program{masks: 1}},
 		root:  root, spine: root,
 	}
 }
@@ -128,7 +128,10 @@ func (b *Builder) add(in instruction) int {
 }
 
 // note records where the last instruction came from.
-func (b *Builder) note(o origin) { b.code.origins[len(b.code.Program.code)-1] = o }
+func (b *Builder) note(o origin) {
+	o.instruction = len(b.code.Program.code) - 1
+	b.code.origins = append(b.code.origins, o)
+}
 
 func (b *Builder) newValue(t *types.Type, pinned bool) int {
 	b.values = append(b.values, value{t, pinned})

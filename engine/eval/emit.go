@@ -99,7 +99,6 @@ func after(i int, outer, inner *scope) *scope {
 }
 
 func (b *Builder) emitCall(n *node, call *plan.Call, s *scope) int {
-	f := library.Lookup(call.Name)
 	values := b.emitOperands(n, s)
 
 	var args []int
@@ -119,15 +118,20 @@ func (b *Builder) emitCall(n *node, call *plan.Call, s *scope) int {
 		}
 	}
 
-	c := &callee{
-		name: call.Name, function: f,
-		signature: function.Signature{Args: plan.Types(call.Args), Result: call.T, Env: call.Env},
-		strict:    !f.SeesNulls, guarded: library.CanFail(call), everyRow: f.Volatile || lambdas != nil,
-		volatile: f.Volatile, cheap: f.Cheap && n.isFixedWidth(), hasLambda: lambdas != nil,
-	}
+	c := calleeOf(call)
+	c.everyRow, c.cheap = c.everyRow || lambdas != nil, c.function.Cheap && n.isFixedWidth()
 	out := b.add(instruction{op: opCall, mask: s.mask, out: b.newValue(call.T, false), args: args, callee: c})
 	b.note(origin{call: call, lambdas: lambdas})
 	return out
+}
+
+func calleeOf(call *plan.Call) *callee {
+	f := library.Lookup(call.Name)
+	return &callee{
+		function:  f,
+		signature: function.Signature{Args: plan.Types(call.Args), Result: call.T, Env: call.Env},
+		strict:    !f.SeesNulls, guarded: library.CanFail(call), everyRow: f.Volatile, volatile: f.Volatile,
+	}
 }
 
 // emitOperands computes the arguments of a call. Spark does not evaluate those after a NULL, so where one of them
@@ -164,7 +168,6 @@ func (b *Builder) emitOperands(n *node, outer *scope) map[*node]int {
 func (b *Builder) emitDetour(n *node, detour *plan.Detour, s *scope) int {
 	f := detour.Function
 	c := &callee{
-		name:      f.Name,
 		signature: function.Signature{Args: plan.Types(detour.Args), Result: f.Returns},
 		guarded:   true, everyRow: f.EveryRow || !f.Deterministic, volatile: !f.Deterministic,
 	}

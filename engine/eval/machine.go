@@ -83,11 +83,11 @@ func (m *Machine) Bind(code *Code, partition int, host Host) {
 			m.registers[c.register].ResetConst(valueOf(c.expr, host))
 		}
 	}
-	for i, o := range code.origins {
+	for _, o := range code.origins {
 		if o.sieve != nil {
-			m.sieves[i] = host.Sieve(o.sieve)
+			m.sieves[o.instruction] = host.Sieve(o.sieve)
 		} else {
-			m.calls[i].bind(o, partition, host)
+			m.calls[o.instruction].bind(o, partition, host)
 		}
 	}
 	m.code, m.partition = code, partition

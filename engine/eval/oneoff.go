@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"fuseline/engine/library"
 	"fuseline/engine/plan"
 	"fuseline/engine/vector"
@@ -38,6 +40,10 @@ func Constant(e plan.Expr) (*plan.Literal, error) {
 		return nil, nil
 	}
 
+	if call, ok := e.(*plan.Call); ok && !isGuard(call) && !slices.ContainsFunc(call.Args, isNotLiteral) {
+		return ofLiterals(call)
+	}
+
 	b := newBuilder(nil)
 	b.Exit([]plan.Expr{e})
 	m := machineFor(b.Finish(), nil)
@@ -48,6 +54,30 @@ func Constant(e plan.Expr) (*plan.Literal, error) {
 		return nil, err
 	}
 	return plan.NewLiteral(tile.Columns[0].Get(0), e.Type()), nil
+}
+
+func isNotLiteral(e plan.Expr) bool {
+	_, ok := e.(*plan.Literal)
+	return !ok
+}
+
+// ofLiterals runs one call without a program around it. Folding a wide union does this thousands of times.
+func ofLiterals(e *plan.Call) (*plan.Literal, error) {
+	c := newCall(calleeOf(e))
+	for i, arg := range e.Args {
+		value := arg.(*plan.Literal).Value
+		if value == nil && c.strict {
+			return plan.Null(e.T), nil
+		}
+		c.batch.Args[i] = vector.NewConst(arg.Type(), value)
+	}
+
+	out := vector.New(e.T)
+	c.bind(origin{call: e}, 0, nil)
+	if _, err := c.invoke(vector.Bits{1}, 1, out); err != nil {
+		return nil, place(err, e.Pos)
+	}
+	return plan.NewLiteral(out.Get(0), e.T), nil
 }
 
 func machineFor(code *Code, host Host) *Machine {

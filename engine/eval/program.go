@@ -12,7 +12,7 @@
 package eval
 
 import (
-	"encoding/binary"
+	"slices"
 
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
@@ -32,7 +32,7 @@ type Code struct {
 	Sites   []*Site // the detours, those inside lambdas included
 
 	constants []constant
-	origins   map[int]origin // by instruction
+	origins   []origin
 }
 
 // Site is one place where a detour is taken.
@@ -48,6 +48,8 @@ type constant struct {
 
 // origin is what an instruction was compiled from.
 type origin struct {
+	instruction int
+
 	call    *plan.Call
 	site    *Site
 	lambdas []*lambda
@@ -92,85 +94,34 @@ type instruction struct {
 
 // callee is what an opCall calls.
 type callee struct {
-	name      string
 	function  *function.Function // nil for a detour
 	signature function.Signature
 
-	strict    bool // a NULL argument makes the result NULL
-	guarded   bool // it must see live rows only
-	everyRow  bool // it must see each of them
-	volatile  bool
-	cheap     bool
-	hasLambda bool
+	strict   bool // a NULL argument makes the result NULL
+	guarded  bool // it must see live rows only
+	everyRow bool // it must see each of them
+	volatile bool
+	cheap    bool
 }
 
-// Programs finds the programs that are alike, so that they are kept, and given registers, only once.
-type Programs map[string]*Program
-
-// Share gives code the program of earlier code that differs from it only in what Code fills in.
-func (p Programs) Share(code *Code) {
-	key, ok := code.Program.spell()
-	switch {
-	case !ok:
-	case p[key] != nil:
-		code.Program = p[key]
-	default:
-		p[key] = code.Program
+// Like returns code for other steps of the very same shape, without compiling them. counterpart gives what they have in
+// the place of each constant, call and detour, and token their sieve's token. The steps must hold no lambda.
+func (c *Code) Like(counterpart func(plan.Expr) plan.Expr, token func(any) any) *Code {
+	like := &Code{Program: c.Program, constants: slices.Clone(c.constants), origins: slices.Clone(c.origins)}
+	for i := range like.constants {
+		like.constants[i].expr = counterpart(like.constants[i].expr)
 	}
-}
 
-// spell returns the whole program as text, so that equal text means an equal program. A lambda cannot be spelled.
-func (p *Program) spell() (string, bool) {
-	var text []byte
-	ints := func(values ...int) {
-		text = binary.AppendUvarint(text, uint64(len(values)))
-		for _, value := range values {
-			text = binary.AppendVarint(text, int64(value))
+	for i := range like.origins {
+		switch o := &like.origins[i]; {
+		case o.call != nil:
+			o.call = counterpart(o.call).(*plan.Call)
+		case o.site != nil:
+			o.site = &Site{counterpart(o.site.Detour).(*plan.Detour)}
+			like.Sites = append(like.Sites, o.site)
+		default:
+			o.sieve = token(o.sieve)
 		}
 	}
-	word := func(word string) {
-		ints(len(word))
-		text = append(text, word...)
-	}
-	typeList := func(ts ...*types.Type) {
-		ints(len(ts))
-		for _, t := range ts {
-			switch {
-			case t == nil:
-				ints()
-			case t.IsNested():
-				word(t.String())
-			default:
-				ints(int(t.ID), t.Precision, t.Scale, int(t.From), int(t.To))
-			}
-		}
-	}
-
-	typeList(p.registers...)
-	for _, in := range p.code {
-		ints(int(in.op), in.mask, in.other, in.out, in.column, flags(in.settling))
-		ints(in.args...)
-		ints(in.cases...)
-
-		if c := in.callee; c != nil {
-			if c.hasLambda {
-				return "", false
-			}
-			word(c.name)
-			word(c.signature.Zone)
-			ints(int(c.signature.Mode), flags(c.function == nil, c.guarded, c.everyRow, c.volatile))
-			typeList(c.signature.Args...)
-		}
-	}
-	return string(text), true
-}
-
-func flags(values ...bool) int {
-	packed := 0
-	for i, value := range values {
-		if value {
-			packed |= 1 << i
-		}
-	}
-	return packed
+	return like
 }

@@ -20,6 +20,8 @@ type Run struct {
 
 	// Sieves come after the filters that cost next to nothing, and before the others.
 	Sieves []Sieve
+
+	exprs []plan.Expr
 }
 
 // Sieve is a join's filter on one of a run's inputs.
@@ -76,13 +78,17 @@ func needed(items []plan.Item, used plan.ColumnSet) []plan.Item {
 
 // Exprs returns every expression of the run.
 func (r *Run) Exprs() []plan.Expr {
-	var exprs []plan.Expr
-	for _, step := range r.Steps {
-		for _, slot := range step.Exprs() {
-			exprs = append(exprs, *slot)
+	if r.exprs == nil {
+		for _, step := range r.Steps {
+			for _, slot := range step.Exprs() {
+				r.exprs = append(r.exprs, *slot)
+			}
+		}
+		for _, exit := range r.Exits {
+			r.exprs = append(r.exprs, exit...)
 		}
 	}
-	return append(exprs, slices.Concat(r.Exits...)...)
+	return r.exprs
 }
 
 // IsVolatile reports whether the run has state, so that it must see its rows in order.

@@ -20,11 +20,10 @@ type Options struct {
 // Cut returns the stages of a resolved plan.
 func Cut(root plan.Node, options Options) (*Graph, error) {
 	c := &cutter{
-		Options:  options,
-		graph:    &Graph{Subqueries: map[plan.Node]*Stage{}},
-		programs: eval.Programs{},
-		shared:   map[*plan.Shared]*Stage{},
-		params:   map[string]bool{},
+		Options: options,
+		graph:   &Graph{Subqueries: map[plan.Node]*Stage{}},
+		shared:  map[*plan.Shared]*Stage{},
+		params:  map[string]bool{},
 	}
 
 	c.cutStage(Sink{Kind: Result, Name: "result"}, root, plan.Refs(root.Output()), flow{ordered: true})
@@ -37,7 +36,7 @@ func Cut(root plan.Node, options Options) (*Graph, error) {
 type cutter struct {
 	Options
 	graph    *Graph
-	programs eval.Programs
+	programs program.Shapes
 	shared   map[*plan.Shared]*Stage
 	params   map[string]bool
 	err      error
@@ -134,13 +133,18 @@ func (c *cutter) through(run *program.Run, f flow) flow {
 	if run.IsIdentity() {
 		return f
 	}
-	return c.addProgram(program.Compile(run, run.Inputs), f, run)
+	return c.addRun(run, run.Inputs, f)
+}
+
+// addRun adds the step of a run whose input has the given columns.
+func (c *cutter) addRun(run *program.Run, columns []*plan.Column, f flow) flow {
+	if c.FuseUnions {
+		return c.addProgram(c.programs.Compile(run, columns), f, run)
+	}
+	return c.addProgram(program.Compile(run, columns), f, run)
 }
 
 func (c *cutter) addProgram(code *eval.Code, f flow, runs ...*program.Run) flow {
-	if c.FuseUnions {
-		c.programs.Share(code)
-	}
 	c.addSites(code, f)
 	return c.addStep(&Program{code, runs}, f)
 }
@@ -163,7 +167,7 @@ func (c *cutter) addStep(op Op, f flow) flow {
 
 // addBranch adds a branch that starts with a run.
 func (c *cutter) addBranch(from Source, run *program.Run, f flow) {
-	c.attach(from, c.addProgram(program.Compile(run, from.Columns), f, run))
+	c.attach(from, c.addRun(run, from.Columns, f))
 }
 
 func (c *cutter) attach(from Source, f flow) {
@@ -173,10 +177,15 @@ func (c *cutter) attach(from Source, f flow) {
 
 func (c *cutter) feedTable(run *program.Run, scan *plan.Scan, f flow) int {
 	run.Sieves = f.sieves
-	c.addBranch(Source{
-		Table: scan.Table, Name: scan.Name, Condition: run.Condition(), Sieves: f.sieves,
+	from := Source{
+		Table: scan.Table, Name: scan.Name,
 		Columns: run.Inputs, Fields: pick(scan.Fields, positions(scan.Columns, run.Inputs)),
-	}, run, f)
+	}
+	if _, made := scan.Table.(*inline.Range); !made { // a range has nothing to read, and so nothing to skip
+		from.Condition, from.Sieves = run.Condition(), f.sieves
+	}
+
+	c.addBranch(from, run, f)
 	return scan.Table.Partitions()
 }
 

@@ -56,7 +56,7 @@ func (c *cutter) feedJoin(node *plan.Join, wanted []*plan.Column, f flow) int {
 
 	if spec.HasRemainder() {
 		// These rows continue the last partition.
-		f = c.addProgram(program.Compile(identity(wanted), wanted), f, identity(wanted))
+		f = c.addRun(identity(wanted), wanted, f)
 		f.base += max(partitions-1, 0)
 		c.attach(Source{Stage: op.Build, Columns: wanted, Remainder: true}, f)
 	}

@@ -23,7 +23,8 @@ var (
 			rapid.StringMatching(`[0-9]{0,2}9{1,36}`),
 			rapid.StringMatching(`[0-9]{0,8}50{0,28}[01]`),
 			rapid.Custom(func(t *rapid.T) string {
-				edge := new(big.Int).Lsh(big.NewInt(1), rapid.SampledFrom([]uint{32, 63, 64, 65, 96, 126}).Draw(t, "bit"))
+				bit := rapid.SampledFrom([]uint{32, 63, 64, 65, 96, 126}).Draw(t, "bit")
+				edge := new(big.Int).Lsh(big.NewInt(1), bit)
 				return edge.Add(edge, big.NewInt(rapid.Int64Range(-2, 2).Draw(t, "offset"))).String()
 			}),
 		).Draw(t, "digits")
@@ -79,7 +80,8 @@ func is(t require.TestingT, want *big.Int) func(got Int128, ok bool) {
 func TestArithmeticIsExactThenRounded(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
-			x, xScale, y, yScale := values.Draw(t, "x"), scales.Draw(t, "xScale"), values.Draw(t, "y"), scales.Draw(t, "yScale")
+			x, xScale := values.Draw(t, "x"), scales.Draw(t, "xScale")
+			y, yScale := values.Draw(t, "y"), scales.Draw(t, "yScale")
 			a, b, scale := rational(x, xScale), rational(y, yScale), scales.Draw(t, "scale")
 
 			is(t, rounded(new(big.Rat).Add(a, b), scale, HalfUp))(Add(x, xScale, y, yScale, scale))

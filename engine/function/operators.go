@@ -44,15 +44,15 @@ func WrongOperands(call *plan.Call) error {
 		return errs.TypeMismatch.Sub("BINARY_OP_WRONG_TYPE").New("`%s` does not take operands of type %s.",
 			call.Name, x.SQL())
 	}
-	return errs.TypeMismatch.Sub("BINARY_OP_DIFF_TYPES").New("The operands of `%s` have types that do not go together: "+
-		"%s and %s.", call.Name, x.SQL(), y.SQL())
+	return errs.TypeMismatch.Sub("BINARY_OP_DIFF_TYPES").New(
+		"The operands of `%s` have types that do not go together: %s and %s.", call.Name, x.SQL(), y.SQL())
 }
 
 // NeedOrder checks that the values of a type can be compared, which those that hold a map cannot.
 func NeedOrder(call *plan.Call, t *types.Type) error {
 	if t.Find(types.MapID) != nil {
-		return errs.TypeMismatch.Sub("INVALID_ORDERING_TYPE").New("`%s` cannot compare values of type %s: maps have no order.",
-			call.Name, t.SQL())
+		return errs.TypeMismatch.Sub("INVALID_ORDERING_TYPE").New(
+			"`%s` cannot compare values of type %s: maps have no order.", call.Name, t.SQL())
 	}
 	return nil
 }

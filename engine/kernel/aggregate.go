@@ -52,7 +52,7 @@ func SumFloats(xs []float64, mask []uint64) (sum float64) {
 // Of two that are equal, as the zeros are, it returns the first.
 func MinMax[T Number](xs []T, mask []uint64) (least, most T, found bool) {
 	for lane := range lanesOf(mask, 0) {
-		least, most, found = xs[lane], xs[lane], true
+		least, found = xs[lane], true
 		break
 	}
 

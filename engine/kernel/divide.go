@@ -21,8 +21,8 @@ func Remainders[T Integer](out, xs []T, divisor T) {
 	}
 }
 
-// divideSmall runs a routine if the divisor and all the values are positive and fit in 31 bits, which makes a reciprocal
-// of 32 bits enough. It returns how many lanes it did.
+// divideSmall runs a routine if the divisor and all the values are positive and fit in 31 bits, which makes a
+// reciprocal of 32 bits enough. It returns how many lanes it did.
 func divideSmall[T Integer](f family, out, xs []T, divisor int64) (done int) {
 	done = covered[T](f, len(xs))
 	if done == 0 || divisor <= 0 || divisor > math.MaxInt32 {

@@ -91,7 +91,8 @@ func Blend[T any](out, xs []T, mask []uint64) {
 func blendBlocks[T Integer](out, xs []T, mask []uint64) (done int) {
 	if done = coveredUnder[T](blendRoutines, len(out), mask); done > 0 {
 		var constant turn
-		call(routineOf[T](blendRoutines), start(out), operand(xs, done, &constant), start(mask), stride(xs), -1, done, 0)
+		values := operand(xs, done, &constant)
+		call(routineOf[T](blendRoutines), start(out), values, start(mask), stride(xs), -1, done, 0)
 	}
 	return done
 }

@@ -3,8 +3,8 @@ package kernel
 // TallyColumns is how many columns Tally adds up in one pass.
 const TallyColumns = 4
 
-// Tallies is one group's running sums: a set for every fourth lane, so that neighbours in the same group do not wait for
-// each other. The sum of a column is that of its four.
+// Tallies is one group's running sums: a set for every fourth lane, so that neighbours in the same group do not wait
+// for each other. The sum of a column is that of its four.
 type Tallies[T int64 | float64] [4][TallyColumns]T
 
 // Tally adds each lane of some columns to the tallies of the lane's group, wrapping. A group out of range panics.

@@ -12,7 +12,7 @@ func TestUnpackStopsAtTheEndOfItsInput(t *testing.T) {
 	size := os.Getpagesize()
 	pages, err := unix.Mmap(-1, 0, 2*size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
 	require.NoError(t, err)
-	defer unix.Munmap(pages)
+	t.Cleanup(func() { require.NoError(t, unix.Munmap(pages)) })
 	require.NoError(t, unix.Mprotect(pages[size:], unix.PROT_NONE))
 
 	for width := range 33 {

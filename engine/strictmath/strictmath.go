@@ -1,8 +1,9 @@
 // Package strictmath has the elementary functions in which Go's standard package is too far from Java's.
 //
-// There, Exp and Log differ between processors, Log is wrong for subnormal numbers on amd64, Pow is many places out, and
-// the common logarithm of 1000 is under 3. Here Exp, Log and Log10 follow the methods that specify Java's StrictMath, and
-// give its bits. Pow, Hypot and Cbrt nearly always round correctly, and so are within one last place of Java's.
+// There, Exp and Log differ between processors, Log is wrong for subnormal numbers on amd64, Pow is many places out,
+// and the common logarithm of 1000 is under 3. Here Exp, Log and Log10 follow the methods that specify Java's
+// StrictMath, and give its bits. Pow, Hypot and Cbrt nearly always round correctly, and so are within one last place
+// of Java's.
 //
 // Every product is converted before it is added, so that no compiler fuses the two.
 package strictmath
@@ -29,8 +30,8 @@ func Exp(x float64) float64 {
 	rest := high - low
 
 	square := rest * rest
-	correction := rest - float64(square*polynomial(square,
-		0x1.555555555553ep-3, -0x1.6c16c16bebd93p-9, 0x1.1566aaf25de2cp-14, -0x1.bbd41c5d26bf1p-20, 0x1.6376972bea4d0p-25))
+	correction := rest - float64(square*polynomial(square, 0x1.555555555553ep-3,
+		-0x1.6c16c16bebd93p-9, 0x1.1566aaf25de2cp-14, -0x1.bbd41c5d26bf1p-20, 0x1.6376972bea4d0p-25))
 	return math.Ldexp(1-((low-rest*correction/(2-correction))-high), int(twos))
 }
 

@@ -38,7 +38,8 @@ func TestPowIsWithinRoundingOfTheExactPower(t *testing.T) {
 		}
 
 		got := Pow(x, float64(n))
-		miss, _ := exact.Quo(exact.Sub(exact, big.NewFloat(got)), big.NewFloat(math.Nextafter(got, math.Inf(1))-got)).Float64()
+		lastPlace := big.NewFloat(math.Nextafter(got, math.Inf(1)) - got)
+		miss, _ := exact.Quo(exact.Sub(exact, big.NewFloat(got)), lastPlace).Float64()
 		require.Less(t, math.Abs(miss), 0.6, "last places")
 	})
 }

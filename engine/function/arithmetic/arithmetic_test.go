@@ -30,8 +30,9 @@ func resolved(t require.TestingT, name string, mode plan.Mode, args ...plan.Expr
 func prepared(t require.TestingT, name string, mode plan.Mode, x, y *vector.Vector) (function.Kernel, *function.Batch) {
 	call, f := resolved(t, name, mode, plan.NewColumn("x", x.Type), plan.NewColumn("y", y.Type))
 	n := max(x.Len, y.Len)
-	return f.Bind(function.Signature{Args: plan.Types(call.Args), Result: call.T, Env: call.Env}),
-		&function.Batch{Args: []*vector.Vector{x, y}, Len: n, Live: vector.Bits{}.All(n), Out: vector.New(call.T), Mode: mode}
+	return f.Bind(function.Signature{Args: plan.Types(call.Args), Result: call.T, Env: call.Env}), &function.Batch{
+		Args: []*vector.Vector{x, y}, Len: n, Live: vector.Bits{}.All(n), Out: vector.New(call.T), Mode: mode,
+	}
 }
 
 // someValue returns a value of a type, of at most the given number of bits.
@@ -68,7 +69,8 @@ func TestATileGivesWhatItsRowsGiveAlone(t *testing.T) {
 		constant := rapid.IntRange(0, 2).Draw(t, "constant")
 
 		operandTypes := [2]*types.Type{decimals[random.IntN(len(decimals))], decimals[random.IntN(len(decimals))]}
-		if plain := []*types.Type{types.SmallInt, types.Int, types.BigInt, types.Double}; rapid.Bool().Draw(t, "plain") {
+		if rapid.Bool().Draw(t, "plain") {
+			plain := []*types.Type{types.SmallInt, types.Int, types.BigInt, types.Double}
 			operandTypes[0] = plain[random.IntN(len(plain))]
 			operandTypes[1] = operandTypes[0]
 		}

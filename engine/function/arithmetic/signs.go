@@ -143,7 +143,8 @@ func negateDecimals(every bool) function.Kernel {
 
 	return func(b *function.Batch) {
 		b.Out.ResetAs(vector.Int64, b.Len)
-		if x := b.Args[0]; x.Kind != vector.Int64 || negate(vector.Values[int64](b.Out), vector.Values[int64](x), every) {
+		x, out := b.Args[0], vector.Values[int64](b.Out)
+		if x.Kind != vector.Int64 || negate(out, vector.Values[int64](x), every) {
 			wide(b)
 		}
 	}

@@ -28,8 +28,8 @@ func resolveHash(result *types.Type) func(*function.Resolver, *plan.Call) (plan.
 	return func(_ *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		for _, arg := range call.Args {
 			if arg.Type().Find(types.MapID) != nil {
-				return nil, errs.TypeMismatch.Sub("HASH_MAP_TYPE").New("`%s` does not take %s: equal maps may differ in order.",
-					call.Name, arg.Type().SQL())
+				return nil, errs.TypeMismatch.Sub("HASH_MAP_TYPE").New(
+					"`%s` does not take %s: equal maps may differ in order.", call.Name, arg.Type().SQL())
 			}
 		}
 		call.T = result

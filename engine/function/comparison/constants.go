@@ -20,7 +20,7 @@ func fitConstant(r *function.Resolver, call *plan.Call, common *types.Type) bool
 			continue
 		}
 
-		// With the constant on the right, x < c and x >= c mean the same for c's ceiling, and the other two for its floor.
+		// x < c and x >= c mean the same for the ceiling of c, and the other two for its floor.
 		rounding := decimal.Floor
 		if (call.Name == plan.Lt || call.Name == plan.Ge) == (i == 1) {
 			rounding = decimal.Ceiling

@@ -21,8 +21,8 @@ func resolveExtreme(r *function.Resolver, call *plan.Call) (_ plan.Expr, err err
 		return nil, err
 	}
 	if i := slices.IndexFunc(given, func(t *types.Type) bool { return changesString(t, call.T) }); i >= 0 {
-		return nil, errs.TypeMismatch.Sub("DATA_DIFF_TYPES").New("`%s` does not compare strings with other types, as it "+
-			"would have to for argument %d.", call.Name, i+1)
+		return nil, errs.TypeMismatch.Sub("DATA_DIFF_TYPES").New(
+			"`%s` does not compare strings with other types, as it would have to for argument %d.", call.Name, i+1)
 	}
 	return call, function.NeedOrder(call, call.T)
 }
@@ -30,7 +30,8 @@ func resolveExtreme(r *function.Resolver, call *plan.Call) (_ plan.Expr, err err
 // changesString reports whether a widening makes a string of something else, or the reverse, at any depth.
 func changesString(from, to *types.Type) bool {
 	if from.IsNested() {
-		return !slices.EqualFunc(from.Children(), to.Children(), func(a, b *types.Type) bool { return !changesString(a, b) })
+		keeps := func(from, to *types.Type) bool { return !changesString(from, to) }
+		return !slices.EqualFunc(from.Children(), to.Children(), keeps)
 	}
 	return from.ID != types.VoidID && (from.ID == types.StringID) != (to.ID == types.StringID)
 }

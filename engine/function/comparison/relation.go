@@ -48,7 +48,7 @@ func testStrings(relation kernel.Relation, out vector.Bits, x, y *vector.Vector,
 
 	if relation == kernel.Equal || relation == kernel.NotEqual {
 		for row := range rows.Rows() {
-			// Strings of one length, such as keys and codes, tend to differ at the end, and a byte costs less than a call.
+			// Keys and codes of one length tend to differ at the end, and a byte costs less than a call.
 			a, b := xs[row&xStride], ys[row&yStride]
 			if len(a) == len(b) && (a == "" || a[len(a)-1] == b[len(a)-1] && a == b) {
 				out.Set(row)

@@ -21,7 +21,7 @@ var bases = []function.Function{
 	},
 	{
 		Name:    "conv",
-		Doc:     "A number of 64 bits, from one base to another (2 to 36). It is unsigned unless the second is negated.",
+		Doc:     "A number of 64 bits, from one base to another (2 to 36). Unsigned unless the second is negated.",
 		Example: function.Example{SQL: "conv('255', 10, 16)", Result: "FF"},
 		Overloads: []function.Overload{
 			function.Takes(types.String, types.Int, types.Int).Gives(types.String, function.Ternary(convert)),
@@ -76,7 +76,7 @@ func convert(b *function.Batch, text string, from, to int32) string {
 	return b.Out.Keep(out)
 }
 
-// leadingNumber reads up to the first character that is no digit. A number that does not fit gives the largest that does.
+// leadingNumber reads up to the first character that is no digit. One that does not fit gives the largest that does.
 func leadingNumber(text string, base uint64) (value uint64, fits bool) {
 	for i := range len(text) {
 		digit := digitValue(text[i])

@@ -24,7 +24,9 @@ func ofDouble(name, doc, example, result string, op func(float64) float64) funct
 func ofDoubles(name, doc, example, result string, op func(x, y float64) float64, aliases ...string) function.Function {
 	return function.Function{
 		Name: name, Aliases: aliases, Doc: doc, Example: function.Example{SQL: example, Result: result},
-		Overloads: []function.Overload{function.Takes(types.Double, types.Double).Gives(types.Double, function.Pure2(op))},
+		Overloads: []function.Overload{
+			function.Takes(types.Double, types.Double).Gives(types.Double, function.Pure2(op)),
+		},
 	}
 }
 

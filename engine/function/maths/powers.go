@@ -30,7 +30,7 @@ var powers = []function.Function{
 	},
 	{
 		Name:    "log",
-		Doc:     "The logarithm of the last argument, to the base of the one before or to e. NULL if either is not positive.",
+		Doc:     "The logarithm to base e, or to a base that is given first. NULL if either is not positive.",
 		Example: function.Example{SQL: "log(2, 8)", Result: "3.0"},
 		Overloads: []function.Overload{
 			above(0, strictmath.Log),

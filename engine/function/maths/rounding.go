@@ -18,7 +18,7 @@ import (
 var roundings = []function.Function{
 	{
 		Name:    "round",
-		Doc:     "A number rounded to some places (0 if left out, and maybe negative), with halves going away from zero.",
+		Doc:     "A number rounded to some places (0 if left out, and maybe negative). Halves go away from zero.",
 		Example: function.Example{SQL: "round(2.345, 2)", Result: "2.35"},
 		Resolve: resolveRound, Bind: bindRounding(decimal.HalfUp), Fails: roundingFails,
 	},
@@ -40,7 +40,7 @@ var roundings = []function.Function{
 		Example: function.Example{SQL: "floor(-1.25)", Result: "-2"},
 		Resolve: resolveDirected, Bind: bindRounding(decimal.Floor), Fails: roundingFails,
 	},
-	ofDouble("rint", "The nearest whole double, with halves going to the even one.", "rint(2.5)", "2.0", math.RoundToEven),
+	ofDouble("rint", "The nearest whole double. Halves go to the even one.", "rint(2.5)", "2.0", math.RoundToEven),
 }
 
 func resolveRound(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
@@ -94,7 +94,7 @@ func resolveDirectedToPlaces(r *function.Resolver, call *plan.Call) (plan.Expr, 
 		return nil, err
 	}
 	if places == nil || places.Value == nil || places.T.ID != types.IntID {
-		return nil, errs.NonFoldableArgument.New("The places of `%s` must be a constant INT that is not NULL.", call.Name)
+		return nil, errs.NonFoldableArgument.New("The places of `%s` must be a constant INT, not NULL.", call.Name)
 	}
 	if err := expectNumber(r, call, types.Decimal(types.MaxPrecision, decimal.MaxDigits64)); err != nil {
 		return nil, err
@@ -133,7 +133,8 @@ func roundedType(call *plan.Call) *types.Type {
 }
 
 func roundingFails(call *plan.Call) bool {
-	return placesOf(call) < 0 && (call.T.Precision == types.MaxPrecision || call.T.IsInteger() && call.Mode == plan.ANSI)
+	canOverflow := call.T.Precision == types.MaxPrecision || call.T.IsInteger() && call.Mode == plan.ANSI
+	return canOverflow && placesOf(call) < 0
 }
 
 func bindRounding(rounding decimal.Rounding) function.Binder {
@@ -238,7 +239,8 @@ func roundFloat[T kernel.Float](_ *function.Batch, x T, places int, rounding dec
 func nearestFloat[T kernel.Float](x decimal.Int128, scale int) T {
 	switch size := int(8 * unsafe.Sizeof(T(0))); {
 	case scale < 0 || scale > decimal.MaxDigits:
-		nearest, _ := strconv.ParseFloat(decimal.Format(x, 0)+"e"+strconv.Itoa(-scale), size) // out of range is infinite
+		// What is out of range comes back as an infinity.
+		nearest, _ := strconv.ParseFloat(decimal.Format(x, 0)+"e"+strconv.Itoa(-scale), size)
 		return T(nearest)
 	case size == 32:
 		return T(decimal.ToFloat32(x, scale))

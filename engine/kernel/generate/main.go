@@ -56,7 +56,8 @@ func declarations() string {
 	for _, family := range families()[1:] {
 		fmt.Fprintf(&text, "%sRoutines\n", family)
 	}
-	text.WriteString(")\n\n// written has a bit for each lane type that a family has a routine for.\nvar written = [...]uint8{\n")
+	text.WriteString(")\n\n// written has a bit for each lane type that a family has a routine for.\n")
+	text.WriteString("var written = [...]uint8{\n")
 	for _, family := range families() {
 		fmt.Fprintf(&text, "%sRoutines: %#06b,\n", family, written[family])
 	}

@@ -65,6 +65,12 @@ func (g *graph) intern(e plan.Expr) *node {
 		return g.variables[e]
 	case *plan.Lambda:
 		return g.internLambda(e)
+	case *plan.Call:
+		if lower := library.Lookup(e.Name).Lower; lower != nil {
+			if lowered := lower(e); lowered != nil {
+				return g.intern(lowered)
+			}
+		}
 	}
 
 	hash, args := plan.HashHead(e), g.internAll(e.Operands())

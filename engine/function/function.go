@@ -38,6 +38,10 @@ type Function struct {
 	// an equivalent expression. The call is Resolve's own copy. Resolving the result again must change nothing.
 	Resolve func(r *Resolver, call *plan.Call) (plan.Expr, error)
 
+	// Lower restates a resolved call for the evaluator, in a form that runs faster but that the optimizer would not
+	// know, or returns nil. No plan holds the result.
+	Lower func(call *plan.Call) *plan.Call
+
 	// Bind makes the kernel for a resolved call.
 	Bind Binder
 

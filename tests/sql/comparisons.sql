@@ -156,3 +156,12 @@ true | true | true | NULL | true | false | true | true | false
 
 SELECT 1 < true;
 ---- error DATATYPE_MISMATCH
+
+-- Branches that differ only in their lists share a kernel.
+SELECT id FROM range(20) WHERE id IN (1, 30, 31, 32, 33, 34, 35, 36, 37)
+UNION ALL SELECT id FROM range(20) WHERE id IN (2, 3, 30, 31, 32, 33, 34, 35, 36, 37);
+----
+bigint
+1
+2
+3

@@ -65,8 +65,9 @@ var Functions = []function.Function{
 		Name:    plan.In,
 		Doc:     "True if a value equals an item of a list, else NULL if it or an item is NULL, else false.",
 		Example: function.Example{SQL: "2 IN (1, 2, NULL)", Result: "true"},
-		Resolve: resolveIn, Bind: bindIn, SeesNulls: true,
+		Resolve: resolveIn, Bind: bindIn, Lower: packLiterals, SeesNulls: true,
 	},
+	{Name: inSet, Internal: true, Bind: bindInSet, SeesNulls: true},
 	{
 		Name:    "greatest",
 		Doc:     "The greatest of the arguments that are not NULL.",

@@ -3,7 +3,6 @@ package comparison
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"fuseline/engine/decimal"
 	"fuseline/engine/kernel"
@@ -13,8 +12,8 @@ import (
 
 // set holds the constants of an IN.
 type set interface {
-	// fill replaces the members by the values of constant vectors, none NULL.
-	fill(members []*vector.Vector)
+	// fill replaces the members by the rows of a flat vector: at least one, and none NULL. It may go on reading them.
+	fill(members *vector.Vector)
 	// find adds to out those of the given rows of x that are members.
 	find(out vector.Bits, x *vector.Vector, rows vector.Bits)
 }
@@ -36,7 +35,7 @@ func newSet(t *types.Type) set {
 	case vector.Float64:
 		return &hashSet[uint64]{key: floatKey[float64]}
 	case vector.String:
-		return &hashSet[string]{key: vector.At[string], keep: strings.Clone}
+		return &hashSet[string]{key: vector.At[string]}
 	default:
 		return &sortedSet{}
 	}
@@ -45,18 +44,13 @@ func newSet(t *types.Type) set {
 // hashSet is a set of values that are equal just when their keys are.
 type hashSet[K comparable] struct {
 	key     func(v *vector.Vector, row int) K
-	keep    func(K) K // copies a key that points into its vector; nil if none does
 	members map[K]struct{}
 }
 
-func (s *hashSet[K]) fill(members []*vector.Vector) {
-	s.members = make(map[K]struct{}, len(members))
-	for _, member := range members {
-		key := s.key(member, 0)
-		if s.keep != nil {
-			key = s.keep(key)
-		}
-		s.members[key] = struct{}{}
+func (s *hashSet[K]) fill(members *vector.Vector) {
+	s.members = make(map[K]struct{}, members.Len)
+	for row := range members.Len {
+		s.members[s.key(members, row)] = struct{}{}
 	}
 }
 
@@ -91,12 +85,9 @@ type integerSet[T kernel.Integer] struct {
 	spread *hashSet[T]
 }
 
-func (s *integerSet[T]) fill(members []*vector.Vector) {
-	least, most := int64(math.MaxInt64), int64(math.MinInt64)
-	for _, member := range members {
-		value := int64(vector.At[T](member, 0))
-		least, most = min(least, value), max(most, value)
-	}
+func (s *integerSet[T]) fill(members *vector.Vector) {
+	values := vector.Values[T](members)
+	least, most := int64(slices.Min(values)), int64(slices.Max(values))
 
 	if s.spread = nil; uint64(most-least) >= maxSpan {
 		s.spread = &hashSet[T]{key: vector.At[T]}
@@ -106,8 +97,8 @@ func (s *integerSet[T]) fill(members []*vector.Vector) {
 
 	s.least, s.span = least, uint64(most-least)+1
 	s.bitmap = s.bitmap.None(int(s.span) + 1)
-	for _, member := range members {
-		s.bitmap.Set(int(int64(vector.At[T](member, 0)) - least))
+	for _, value := range values {
+		s.bitmap.Set(int(int64(value) - least))
 	}
 }
 
@@ -126,21 +117,19 @@ func (s *integerSet[T]) find(out vector.Bits, x *vector.Vector, rows vector.Bits
 
 // sortedSet is a set of values of any type, searched by halves.
 type sortedSet struct {
-	members []*vector.Vector
+	members *vector.Vector
+	order   []int32
 }
 
-func (s *sortedSet) fill(members []*vector.Vector) {
-	s.members = s.members[:0]
-	for _, member := range members {
-		s.members = append(s.members, vector.NewConst(member.Type, member.Get(0)))
-	}
-	slices.SortFunc(s.members, func(a, b *vector.Vector) int { return vector.Compare(a, 0, b, 0) })
+func (s *sortedSet) fill(members *vector.Vector) {
+	s.members, s.order = members, vector.Bits{}.All(members.Len).Select(s.order)
+	slices.SortFunc(s.order, func(i, j int32) int { return vector.Compare(members, int(i), members, int(j)) })
 }
 
 func (s *sortedSet) find(out vector.Bits, x *vector.Vector, rows vector.Bits) {
-	order := func(member *vector.Vector, row int) int { return vector.Compare(member, 0, x, row) }
+	compare := func(member int32, row int) int { return vector.Compare(s.members, int(member), x, row) }
 	for row := range rows.Rows() {
-		if _, found := slices.BinarySearchFunc(s.members, row, order); found {
+		if _, found := slices.BinarySearchFunc(s.order, row, compare); found {
 			out.Set(row)
 		}
 	}

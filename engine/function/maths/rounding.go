@@ -147,7 +147,7 @@ func bindRounding(rounding decimal.Rounding) function.Binder {
 		case t.ID == types.DoubleID && rounding == decimal.Ceiling:
 			return function.Pure1(func(x float64) int64 { return toLong(math.Ceil(x)) })
 		case t.ID == types.DoubleID:
-			return toPlaces(rounding, roundFloat[float64])
+			return roundDoubles(rounding)
 		case t.ID == types.FloatID:
 			return toPlaces(rounding, roundFloat[float32])
 		case t.ID == types.BigIntID:
@@ -216,13 +216,40 @@ func roundInteger[T kernel.Integer](b *function.Batch, x T, places int, rounding
 	return rounded
 }
 
+// roundDoubles is the kernel of roundFloat, with the usual case in its loop.
+func roundDoubles(rounding decimal.Rounding) function.Kernel {
+	general := toPlaces(rounding, roundFloat[float64])
+	return func(b *function.Batch) {
+		places := placesIn(b)
+		if places < 0 || places > decimal.MaxDigits64 {
+			general(b)
+			return
+		}
+
+		xs, out, unit := function.Arg[float64](b, 0), function.Results[float64](b), math.Pow10(places)
+		for row := range b.Live.Rows() {
+			if nearest, sure := nearestWhole(xs.At(row), unit); sure {
+				out[row] = nearest / unit
+			} else {
+				out[row] = roundFloat(b, xs.At(row), places, rounding)
+			}
+		}
+	}
+}
+
+// nearestWhole rounds x times a power of ten, never to -0.0. It is sure unless the product is so large, or so near a
+// half, that the error of multiplying may have decided.
+func nearestWhole(x, unit float64) (nearest float64, sure bool) {
+	const limit, margin = 1 << 40, 0x1p-10
+	scaled := float64(x * unit)
+	nearest = math.RoundToEven(scaled) + 0
+	return nearest, math.Abs(scaled) < limit && math.Abs(scaled-nearest) < 0.5-margin
+}
+
 // roundFloat rounds the shortest decimal that reads back as the double x, so that 1.005 is a half although it is less.
 func roundFloat[T kernel.Float](_ *function.Batch, x T, places int, rounding decimal.Rounding) T {
 	if 0 <= places && places <= decimal.MaxDigits64 {
-		// Away from a half, the error of multiplying cannot change which way the number goes.
-		const limit, margin = 1 << 40, 0x1p-10
-		scaled := float64(float64(x) * math.Pow10(places))
-		if nearest := math.RoundToEven(scaled); math.Abs(scaled) < limit && math.Abs(scaled-nearest) < 0.5-margin {
+		if nearest, sure := nearestWhole(float64(x), math.Pow10(places)); sure {
 			return nearestFloat[T](decimal.From64(int64(nearest)), places)
 		}
 	}

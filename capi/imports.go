@@ -9,6 +9,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/bitutil"
 	"github.com/apache/arrow-go/v18/arrow/cdata"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
@@ -217,6 +218,8 @@ func (n *node) build() *array.Data {
 
 	if n.buffers[0] == nil {
 		nulls = 0
+	} else if nulls < 0 {
+		nulls = length - bitutil.CountSetBits(n.buffers[0].Bytes(), offset, length)
 	}
 	if dictionary != nil {
 		return array.NewDataWithDictionary(n.dataType, length, n.buffers, nulls, offset, dictionary)

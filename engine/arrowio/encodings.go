@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
+	"fuseline/engine/kernel"
 	"fuseline/engine/vector"
 )
 
@@ -140,6 +141,11 @@ func readCodes[Code integer](out *vector.Vector, w window, entries int) error {
 	codes, err := valuesIn[Code](w, 1, w.n)
 	if err != nil {
 		return err
+	}
+
+	if own, ok := any(&codes).(*[]int32); ok && kernel.Within(*own, 0, int32(entries-1)) {
+		out.Codes = *own
+		return nil
 	}
 
 	checked := out.Codes[:len(codes)]

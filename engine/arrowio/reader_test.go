@@ -144,7 +144,7 @@ func TestWideDecimalsNarrowWhereATileFits(t *testing.T) {
 	require.Equal(t, vector.Int128, v.Kind)
 }
 
-// damage overwrites a value in a buffer of an array, or of its first child.
+// damage overwrites a value in a buffer of an array.
 func damage[T any](data arrow.ArrayData, buffer, index int, value T) {
 	recast[T](data.Buffers()[buffer].Bytes())[index] = value
 }
@@ -164,6 +164,7 @@ func TestDamagedArraysAreRefused(t *testing.T) {
 		{binaries.StringView, texts, "a view", func(d arrow.ArrayData) { damage(d, 1, 7, int32(-1)) }},
 		{coded(numbers.Int8, binaries.String), texts, "a code", func(d arrow.ArrayData) { damage(d, 1, 1, int8(-1)) }},
 		{coded(numbers.Int8, binaries.String), texts, "a code", func(d arrow.ArrayData) { damage(d, 1, 1, int8(3)) }},
+		{coded(numbers.Int32, binaries.String), texts, "a code", func(d arrow.ArrayData) { damage(d, 1, 1, int32(3)) }},
 		{arrow.ListOf(numbers.Int8), lists, "offsets", func(d arrow.ArrayData) { damage(d, 1, 1, int32(4)) }},
 		{arrow.ListOf(numbers.Int8), lists, "are needed", func(d arrow.ArrayData) { damage(d, 1, 3, int32(99)) }},
 		{arrow.ListViewOf(numbers.Int8), lists, "a view", func(d arrow.ArrayData) { damage(d, 2, 2, int32(2)) }},

@@ -1,8 +1,11 @@
 package arrowio
 
 import (
+	"math"
+	"slices"
 	"unsafe"
 
+	"fuseline/engine/kernel"
 	"fuseline/engine/vector"
 )
 
@@ -10,6 +13,8 @@ const badOffsets = "offsets that decrease or lie outside its values"
 
 // offsetStrings returns the layout of strings that lie end to end.
 func offsetStrings[Offset int32 | int64](f *flags) layout {
+	var lengths []Offset
+
 	return func(out *vector.Vector, w window) error {
 		offsets, err := valuesIn[Offset](w, 1, w.n+1)
 		if err != nil {
@@ -21,7 +26,7 @@ func offsetStrings[Offset int32 | int64](f *flags) layout {
 		if first < 0 || last < first || last > len(text) {
 			return w.invalid(badOffsets)
 		}
-		if last-first == w.n && countsUp(offsets) {
+		if lengths = lengths[:0]; last-first == w.n && countsUp(offsets, extend(&lengths, w.n)) {
 			f.encode(out, vector.AsBytes(text[first:last]))
 			return w.markNulls(out)
 		}
@@ -47,17 +52,9 @@ func cut[Offset int32 | int64](out []string, text string, offsets []Offset) bool
 	return true
 }
 
-// countsUp reports whether each offset is one more than the last.
-func countsUp[Offset int32 | int64](offsets []Offset) bool {
-	var stray Offset
-	want := offsets[0]
-	for ; len(offsets) >= 4; offsets, want = offsets[4:], want+4 {
-		stray |= (offsets[0] - want) | (offsets[1] - want - 1) | (offsets[2] - want - 2) | (offsets[3] - want - 3)
-	}
-	for i, offset := range offsets {
-		stray |= offset - want - Offset(i)
-	}
-	return stray == 0
+// countsUp reports whether each offset is one more than the last. lengths has room for one fewer.
+func countsUp[Offset int32 | int64](offsets, lengths []Offset) bool {
+	return !kernel.Subtract(lengths, offsets[1:], offsets[:len(lengths)]) && kernel.Within(lengths, 1, 1)
 }
 
 // view is one row of a view array. A string of up to maxInline bytes takes the place of the last three fields.
@@ -145,39 +142,30 @@ func fixedStrings(width int) layout {
 // flags codes strings of one byte, as status and category columns often are. A code is cheaper to make than a view is,
 // and far cheaper to compare or group by.
 type flags struct {
-	codes [256]int32 // by byte, plus one; zero if it has not been seen
 	dict  *vector.Vector
+	codes []int32 // by byte; -1 if it has not been seen
+	bytes []int32
 }
 
 func (f *flags) encode(out *vector.Vector, text []byte) {
 	if f.dict == nil {
-		f.dict = vector.New(out.Type)
+		f.dict, f.codes = vector.New(out.Type), slices.Repeat([]int32{-1}, 256)
 		f.dict.Stamp = vector.NewStamp()
 	}
 
+	f.bytes = f.bytes[:0]
+	kernel.Unpack(extend(&f.bytes, len(text)), text, 8)
+
 	codes := out.ResetCoded(f.dict, len(text))
-	for !f.lookUp(codes, text) {
-		f.learn(text)
+	if kernel.Gather(codes, f.codes, f.bytes); kernel.Within(codes, 0, math.MaxUint8) {
+		return
 	}
-}
 
-// lookUp reports whether every byte has a code.
-func (f *flags) lookUp(codes []int32, text []byte) bool {
-	var all int32
-	codes = codes[:len(text)]
-	for i, b := range text {
-		code := f.codes[b] - 1
-		codes[i] = code
-		all |= code
-	}
-	return all >= 0
-}
-
-func (f *flags) learn(text []byte) {
-	for _, b := range text {
-		if f.codes[b] == 0 {
-			f.dict.Put(f.dict.Grow(1), string([]byte{b}))
+	for row, b := range text {
+		if f.codes[b] < 0 {
 			f.codes[b] = int32(f.dict.Len)
+			f.dict.Put(f.dict.Grow(1), string([]byte{b}))
 		}
+		codes[row] = f.codes[b]
 	}
 }

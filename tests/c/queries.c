@@ -39,7 +39,7 @@ static void print_value(FILE *out, const struct ArrowSchema *schema, const struc
         fprintf(out, "%" PRId32, ((const int32_t *)array->buffers[1])[row]);
     } else if (strcmp(format, "u") == 0) {
         fwrite((const char *)array->buffers[2] + offsets[row], 1, offsets[row + 1] - offsets[row], out);
-    } else if (strcmp(format, "+l") == 0) {
+    } else if (strcmp(format, "+l") == 0 || strcmp(format, "+m") == 0) {
         fputs("[", out);
         for (int32_t i = offsets[row]; i < offsets[row + 1]; i++) {
             fputs(i > offsets[row] ? " " : "", out);

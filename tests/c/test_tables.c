@@ -58,6 +58,12 @@ TEST(what_is_legal_but_odd_is_read) {
     ROWS(scan(FIELD("u", "c"), ARRAY(0, NO_BUFFER, NO_BUFFER, NO_BUFFER)), "");
     ROWS(scan(FIELD("n", "c"), array_of(2, 0, &NO_BUFFER, 0, NULL)), "NULL;NULL");
 
+    /* A map's keys have no NULLs, but may have a bitmap that has not been counted. */
+    struct ArrowSchema entry = SCHEMA(FIELD("i", "key"), FIELD("l", "value"));
+    struct ArrowArray entries = BATCH(1, ARRAY(1, BUFFER(uint8_t, 1), BUFFER(int32_t, 4)), bigints(1, (int64_t[]){5}));
+    struct ArrowArray maps = array_of(1, LIST(buffer, NO_BUFFER, BUFFER(int32_t, 0, 1)), 1, &entries);
+    ROWS(scan(schema_of("+m", "c", 1, &entry), maps), "[4,5]");
+
     /* Rust's empty buffers are at address 1. */
     struct ArrowArray empty = ARRAY(1, NO_BUFFER, BUFFER(int32_t, 0, 0), NO_BUFFER);
     empty.buffers[2] = (void *)1;

@@ -1,0 +1,144 @@
+# Every target works alone on a fresh clone. What it needs is installed under .build/, and what it makes goes to dist/.
+#
+#   make demo        run a query with a fused union and a Python UDF over Parquet, and show its profile
+#   make test        lint, check types, and run every suite
+#   make test-full   the long runs too
+#   make lint        the first part of `make test`
+#   make lib         dist/libfuseline.so
+#   make wheel       dist/fuseline-*.whl
+#   make bench       every benchmark beside its peers; narrow it with SUITE=name SF=n PEERS=none ONLY=pattern
+#   make clean       remove .build/ and dist/
+#
+# PYTHON= picks the interpreter. VENV= and GOLANGCI_LINT= name an environment and a linter to use as they are.
+
+.DEFAULT_GOAL := lib
+.DELETE_ON_ERROR:
+
+# Each tool uses every core already, and two pips must not share an environment.
+.NOTPARALLEL:
+
+PYTHON ?= python3
+VENV := .build/venv
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT := .build/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+RUN_PYTHON = PYTHONPATH=$(CURDIR)/bindings/python $(VENV)/bin/python
+
+# An included file adds its own targets to these lists.
+LINTS := lint-go lint-python
+TESTS := test-go test-arm64 test-c test-python test-wheel
+FULL_TESTS := test-race test-fuzz test-c-cgocheck test-answers
+
+include capi/lib.mk
+-include bindings/java/java.mk
+
+.PHONY: demo test test-full lint lib wheel bench clean $(LINTS) $(TESTS) $(FULL_TESTS)
+
+demo: lib python-for-demo
+	$(RUN_PYTHON) examples/demo.py .build/data/demo
+
+test: lint $(TESTS)
+
+test-full: test $(FULL_TESTS)
+
+lint: $(LINTS)
+
+lib: dist/libfuseline.so
+
+wheel: lib python-for-wheel
+	rm -f dist/fuseline-*.whl
+	$(VENV)/bin/python -m hatchling build --target wheel --directory dist
+
+bench: lib python-for-bench
+	$(RUN_PYTHON) -m bench $(if $(SUITE),--suite '$(SUITE)') $(if $(SF),--scale '$(SF)') \
+		$(if $(PEERS),--peers '$(PEERS)') $(if $(ONLY),--only '$(ONLY)')
+
+clean:
+	rm -rf .build dist
+
+# ---- Checks ----
+
+lint-go: $(GOLANGCI_LINT) | need-go need-cc
+	$(GOLANGCI_LINT) run --allow-parallel-runners ./...
+
+lint-python: python-for-test
+	$(VENV)/bin/python -m ruff check
+	$(VENV)/bin/python -m ruff format --check
+	$(VENV)/bin/python -m mypy
+
+test-go: | need-go need-cc
+	go test ./...
+
+# Without cgo the pattern leaves out capi, which would need a cross compiler.
+test-arm64: | need-go
+	GOARCH=arm64 CGO_ENABLED=0 go build ./...
+
+test-python: lib python-for-test
+	$(RUN_PYTHON) -m pytest -q
+
+test-wheel: wheel
+	PYTHON='$(PYTHON)' sh bindings/python/tests/check-wheel.sh dist/fuseline-*.whl
+
+test-race: | need-go need-cc
+	go test -race -timeout 60m ./...
+
+# Go fuzzes one target at a time.
+FUZZ_TIME := 60s
+test-fuzz: | need-go need-cc
+	@set -e; for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) $$package; \
+		done; \
+	done
+
+# Every query of every benchmark, TPC-H and TPC-DS among them, against DuckDB's answer.
+test-answers: lib python-for-bench
+	$(RUN_PYTHON) -m bench --check --scale 1 --peers duckdb
+
+# ---- Tools ----
+
+PINS := bindings/python/pins.txt
+
+PACKAGES_demo := pyarrow tpcgen-cli
+PACKAGES_wheel := hatchling
+PACKAGES_bench := $(PACKAGES_demo) duckdb numpy polars
+PACKAGES_test := $(PACKAGES_bench) $(PACKAGES_wheel) mypy pandas pytest ruff
+
+PYTHON_USES := demo wheel bench test
+.PHONY: $(PYTHON_USES:%=python-for-%)
+
+ifeq ($(origin VENV),file)
+$(PYTHON_USES:%=python-for-%): python-for-%: $(VENV)/ready-for-%
+
+$(VENV)/ready-for-%: $(PINS) Makefile | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --constraint $(PINS) $(PACKAGES_$*)
+	@touch $@
+
+$(VENV)/bin/pip: | need-python
+	$(PYTHON) -m venv $(VENV)
+else
+$(PYTHON_USES:%=python-for-%): ;
+endif
+
+.build/golangci-lint-%/golangci-lint: | need-go
+	GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+
+# ---- Prerequisites ----
+
+# $(call need,a command that succeeds if it is there,what it is)
+need = @{ $(1); } >/dev/null 2>&1 || { echo 'This needs $(strip $(2)), which was not found.' >&2; exit 1; }
+
+.PHONY: need-go need-cc need-python
+
+dist/libfuseline.so .build/cgocheck/libfuseline.so: | need-go need-cc
+
+# From 1.21 on, Go fetches the version that go.mod asks for.
+need-go:
+	$(call need,go env -json GOTOOLCHAIN | grep -q '": "[a-z]',Go 1.26 or later (https://go.dev/dl))
+
+need-cc:
+	$(call need,echo '#include <stdlib.h>' | $(CC) -E -,a C compiler with the headers of libc ($(CC); on Debian: gcc libc6-dev))
+
+need-python:
+	$(call need,$(PYTHON) -c 'import sys; sys.exit(sys.hexversion < 0x30a0000)',Python 3.10 or later (PYTHON=$(PYTHON)))
+	$(call need,$(PYTHON) -c 'import ensurepip',the venv module of $(PYTHON) (on Debian: python3-venv))

@@ -1,0 +1,47 @@
+"""Fuseline: a SQL and dataframe engine with Spark SQL's semantics.
+
+A *connection* gives names to tables and functions. A *dataframe* is a query over them, which runs when its rows are
+asked for. A *UDF* is a Python function that a query calls without leaving its pipeline.
+
+    >>> import fuseline
+    >>> con = fuseline.connect()
+    >>> con.sql("SELECT sum(id) AS total FROM range(:n)", {"n": 10}).to_arrow().to_pylist()
+    [{'total': 45}]
+
+This package only translates between Python and the C library, where all the semantics live. The library is loaded by
+the first `connect`, so a process that has only imported the package may still fork.
+"""
+
+from fuseline._connection import Connection, connect
+from fuseline._dataframe import DataFrame
+from fuseline._errors import (
+    AnalysisError,
+    ArgumentError,
+    CanceledError,
+    DataError,
+    Error,
+    ParseError,
+    UnsupportedError,
+)
+from fuseline._library import VERSION
+from fuseline._row import Row
+
+__version__ = VERSION
+
+__all__ = [
+    "AnalysisError",
+    "ArgumentError",
+    "CanceledError",
+    "Connection",
+    "DataError",
+    "DataFrame",
+    "Error",
+    "ParseError",
+    "Row",
+    "UnsupportedError",
+    "connect",
+]
+
+# Tracebacks and pickles should show the names that users type.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,172 @@
+"""Connections."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar, overload
+
+import pyarrow as pa
+
+from fuseline import _tables, _udf
+from fuseline._calls import encode
+from fuseline._dataframe import DataFrame
+from fuseline._errors import Error
+from fuseline._parameters import parameter_batch
+from fuseline._plan import Leaf, Node
+from fuseline._session import Session
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_Path = str | os.PathLike[str]
+
+
+def connect(
+    *,
+    threads: int | None = None,
+    memory_limit: int | str | None = None,
+    temp_dir: _Path | None = None,
+    ansi: bool = True,
+    timezone: str = "UTC",
+    union_fusion: bool = True,
+    simd: bool = True,
+) -> "Connection":
+    """Opens a connection.
+
+    Args:
+        threads: The most that work on one query. The default is the number of cores.
+        memory_limit: For all its queries together, in bytes or with a unit: "2GB".
+        temp_dir: Where rows go that do not fit.
+        ansi: As `spark.sql.ansi.enabled`: whether overflow and bad casts are errors.
+        timezone: As `spark.sql.session.timeZone`.
+        union_fusion: False runs each branch of a union as a stage of its own. Results are the same.
+        simd: False uses no vector instructions. Results are the same.
+    """
+    options = {
+        "threads": threads,
+        "memory_limit": memory_limit,
+        "temp_dir": temp_dir,
+        "ansi": ansi,
+        "timezone": timezone,
+        "union_fusion": union_fusion,
+        "simd": simd,
+    }
+    return Connection(Session(_as_text(options)))
+
+
+class Connection:
+    """Settings, and names for tables and functions. `connect` makes one, and any number of threads may share it."""
+
+    def __init__(self, session: Session) -> None:
+        self._open_session: Session | None = session
+
+    def __enter__(self) -> "Connection":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<fuseline.Connection{'' if self._open_session else ', closed'}>"
+
+    def close(self) -> None:
+        """Closes the connection. Its dataframes go on working, and its tables are released with the last of them."""
+        self._open_session = None
+
+    @property
+    def _session(self) -> Session:
+        if (session := self._open_session) is None:
+            raise Error("The connection has been closed.", "CONNECTION_CLOSED", "08003")
+        return session
+
+    def sql(self, query: str, args: Mapping[str, Any] | Sequence[Any] | None = None) -> DataFrame:
+        """Checks a query, and returns it as a dataframe. A statement such as SET or CREATE VIEW takes effect now.
+
+        Args:
+            query: One statement in Spark SQL.
+            args: Values for its parameters: a mapping for `:name`, or a sequence for `?`.
+        """
+        session = self._session
+        prepared = session.prepare_sql(query, parameter_batch(args))
+        return DataFrame(session, Leaf(prepared.handle, query), prepared)
+
+    def table(self, name: str) -> DataFrame:
+        """Returns the table or view that has a name now."""
+        encode(name, "name")
+        session = self._session
+        prepared = session.prepare_plan(Node("table", name=[name]))
+        return DataFrame(session, Node("aliased", input=Leaf(prepared.handle), name=name), prepared)
+
+    def read_parquet(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
+        """Returns the rows of Parquet files, whose names and schemas are read now.
+
+        Args:
+            paths: A file, a folder or a glob, or several. Hive's partition folders become columns.
+            options: Spark's options for reading Parquet, such as `mergeSchema=False` or `basePath`.
+        """
+        return DataFrame(self._session, Leaf(_tables.from_files("parquet", paths, _as_text(options))))
+
+    def register(self, name: str, data: object) -> None:
+        """Gives a name to some rows, in place of whatever had it.
+
+        Args:
+            name: What queries call them, in any case.
+            data: A dataframe of Fuseline, pandas or Polars; a pyarrow table, batch, dataset or reader; batches in a
+                list or from a generator; or anything with `__arrow_c_stream__` or `__arrow_c_array__`. What is in
+                memory is not copied. A reader or a generator can be read by one query.
+        """
+        encode(name, "name")
+        session = self._session
+        if isinstance(data, DataFrame):
+            data._register(session, name)
+        else:
+            session.register(name, _tables.from_python(data, session.loans))
+
+    @overload
+    def udf(
+        self,
+        function: _Function,
+        *,
+        name: str | None = None,
+        returns: str | pa.DataType | None = None,
+        vectorized: bool = False,
+        deterministic: bool = True,
+    ) -> _Function: ...
+
+    @overload
+    def udf(
+        self,
+        *,
+        name: str | None = None,
+        returns: str | pa.DataType | None = None,
+        vectorized: bool = False,
+        deterministic: bool = True,
+    ) -> Callable[[_Function], _Function]: ...
+
+    def udf(
+        self,
+        function: Callable[..., Any] | None = None,
+        *,
+        name: str | None = None,
+        returns: str | pa.DataType | None = None,
+        vectorized: bool = False,
+        deterministic: bool = True,
+    ) -> Callable[..., Any]:
+        """Lets queries call a Python function, and returns it unchanged. It also works as a decorator.
+
+        Args:
+            function: Arguments are cast to the types that it is annotated with.
+            name: What queries call it. The default is its own name.
+            returns: A SQL type such as "decimal(9,2)", a pyarrow type or a Python one. The default is its annotation.
+            vectorized: True calls it with a pyarrow array for each argument, and False with the values of one row.
+            deterministic: False promises it one call for each row, in order. Otherwise it may be asked only once for
+                arguments that repeat.
+        """
+
+        def define(function: _Function) -> _Function:
+            definition = _udf.Udf(function, name, returns, vectorized=vectorized)
+            definition.register(self._session, deterministic=deterministic)
+            return function
+
+        return define if function is None else define(function)
+
+
+def _as_text(options: Mapping[str, object]) -> dict[str, str]:
+    return {name: str(value) for name, value in options.items() if value is not None}

@@ -1,0 +1,119 @@
+"""Ctrl-C during a call of the library.
+
+Python runs a signal's handler only between bytecodes of the main thread, which may be inside the library for hours. But
+it writes the signal's number to the wake-up descriptor at once, so a thread that watches that can cancel the run.
+
+The handler may also come to run inside a callback, where ctypes would swallow its KeyboardInterrupt. So for the length
+of the call ours stands in for the program's, which gets its turn afterwards.
+"""
+
+import contextlib
+import functools
+import os
+import select
+import signal
+import threading
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
+
+
+def cancelable(call: Callable[[], None], cancel: Callable[[], object]) -> None:
+    """Makes a call of the library, which `cancel` can end from any thread."""
+    if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT)):
+        _watcher().watch(call, cancel)
+    else:
+        call()
+
+
+def interruptible(work: Callable[..., _T], *arguments: Any) -> _T:
+    """Runs a user's code for a caller that catches everything, so that Ctrl-C may raise in the middle of it."""
+    return work(*arguments)
+
+
+class _Watcher:
+    def __init__(self) -> None:
+        self._read_end, self._write_end = os.pipe()
+        os.set_blocking(self._read_end, False)
+        os.set_blocking(self._write_end, False)
+
+        # The lock keeps a signal that was meant for one call from canceling the next.
+        self._lock = threading.Lock()
+        self._cancels: list[Callable[[], object]] = []  # more than one if a UDF is running a query
+        self._interrupted = False
+        self._program_handler: Any = None
+        self._program_descriptor = -1
+
+        threading.Thread(target=self._wait, name="fuseline-interrupts", daemon=True).start()
+
+    def watch(self, call: Callable[[], None], cancel: Callable[[], object]) -> None:
+        outermost = not self._cancels
+        if outermost:
+            self._stand_in()
+
+        try:
+            self._cancels.append(cancel)
+            if self._interrupted:
+                cancel()
+            call()
+        finally:
+            if outermost:
+                self._stand_down()
+            else:
+                self._cancels.pop()
+
+    def _stand_in(self) -> None:
+        self._interrupted = False
+        self._program_handler = signal.signal(signal.SIGINT, self._handle)
+        with self._lock:
+            self._program_descriptor = signal.set_wakeup_fd(self._write_end, warn_on_full_buffer=False)
+
+    def _stand_down(self) -> None:
+        signal.set_wakeup_fd(self._program_descriptor)
+        self._drain()
+        self._cancels.clear()
+        signal.signal(signal.SIGINT, self._program_handler)
+
+        if self._interrupted:
+            try:
+                self._program_handler(signal.SIGINT, None)
+            except BaseException as interrupt:
+                raise interrupt from None  # that the run was canceled is no news
+
+    def _handle(self, _number: int, frame: FrameType | None) -> None:
+        self._interrupted = True
+        self._cancel_all()
+
+        while frame is not None and frame.f_code not in (interruptible.__code__, cancelable.__code__):
+            frame = frame.f_back
+        in_users_code = frame is not None and frame.f_code is interruptible.__code__
+        if in_users_code and self._program_handler is signal.default_int_handler:
+            raise KeyboardInterrupt
+
+    def _wait(self) -> None:
+        poller = select.poll()
+        poller.register(self._read_end, select.POLLIN)
+        while poller.poll():
+            self._drain()
+
+    def _drain(self) -> None:
+        with self._lock, contextlib.suppress(BlockingIOError):
+            numbers = os.read(self._read_end, 1 << 16)
+            if signal.SIGINT in numbers:
+                self._cancel_all()
+
+            # An event loop learns of its signals this way.
+            if self._program_descriptor >= 0:
+                os.write(self._program_descriptor, numbers)
+
+    def _cancel_all(self) -> None:
+        for cancel in self._cancels.copy():
+            cancel()
+
+
+_watcher = functools.cache(_Watcher)
+
+# A forked child has neither the thread nor a pipe of its own.
+os.register_at_fork(after_in_child=_watcher.cache_clear)

@@ -1,0 +1,141 @@
+"""Prepared queries, and their runs."""
+
+import atexit
+import ctypes
+import functools
+import json
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from fuseline import _library
+from fuseline._callbacks import Failures, Loans, collecting
+from fuseline._calls import Handle, call, call_for_text
+from fuseline._errors import Error
+from fuseline._interrupts import cancelable
+
+
+class Query:
+    """A prepared query, which goes on meaning the tables and functions that it was prepared with."""
+
+    def __init__(self, handle: Handle, loans: Loans, sql: str | None) -> None:
+        self.handle = handle
+        self.sql = sql  # what the positions in its errors refer to
+        self._loans = loans
+
+    @functools.cached_property
+    def schema(self) -> pa.Schema:
+        """The columns of the result."""
+        schema = _library.ArrowSchema()
+        call("query_schema", self.handle, schema)
+        return pa.Schema._import_from_c(ctypes.addressof(schema))
+
+    def explain(self) -> str:
+        """Describes the stages."""
+        return call_for_text("query_explain", self.handle)
+
+    def collect(self) -> pa.Table:
+        """Runs the query to its end."""
+        batches = []
+        with Run(self) as run:
+            while (batch := run.next()) is not None:
+                batches.append(batch)
+        return pa.Table.from_batches(batches, self.schema)
+
+    def stream(self) -> Iterator[pa.RecordBatch]:
+        """Runs the query as far as its batches are asked for."""
+        with Run(self) as run:
+            while (batch := run.next()) is not None:
+                yield batch
+
+
+class Run:
+    """One execution of a query. Leaving its `with` block ends it."""
+
+    def __init__(self, query: Query, *, timed: bool = False) -> None:
+        self._query = query
+        self._failures = Failures()
+
+        bindings = _library.Bindings(size=ctypes.sizeof(_library.Bindings), timed=timed)
+        self._handle = Handle("run").open("run_start", query.handle, bindings, sql=query.sql)
+
+    def __enter__(self) -> "Run":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # Ending a run may call its inputs once more, and what they raise then is not for any run around this one.
+        with collecting(self._failures):
+            self._handle.close()
+        self._failures.clear()
+
+    def next(self) -> pa.RecordBatch | None:
+        """Works until there is a batch, and returns None after the last."""
+        array = _library.ArrowArray()
+        try:
+            cancelable(functools.partial(self._fill, array), self.cancel)
+        except Error as error:
+            if self._failures.of_input is None or error.condition != "INPUT_STREAM_FAILED":
+                raise
+        else:
+            if not array.release:
+                return None
+            return pa.RecordBatch._import_from_c(ctypes.addressof(array), self._query.schema)
+        finally:
+            if array.release:  # an interrupt came after the batch
+                array.release(ctypes.addressof(array))
+        raise self._failures.of_input
+
+    def _fill(self, array: _library.ArrowArray) -> None:
+        try:
+            _at_work.add(self)
+            _stop_if_exiting()
+            with collecting(self._failures):
+                call("run_next", self._handle, array, sql=self._query.sql, exceptions=self._failures.numbered)
+        finally:
+            _at_work.discard(self)
+            _stop_if_exiting()
+
+    def finish(self) -> None:
+        """Works to the end, and drops the rows."""
+        while self.next() is not None:
+            pass
+
+    def cancel(self) -> bool:
+        """Makes `next` fail soon, and reports whether it could. Any thread may call it."""
+        return not _library.load().fuseline_run_cancel(self._handle)
+
+    def explain(self) -> str:
+        """Describes the stages, with what each step has done."""
+        return call_for_text("run_explain", self._handle)
+
+    def profile(self) -> dict[str, Any]:
+        """Returns the same as data."""
+        profile: dict[str, Any] = json.loads(call_for_text("run_profile", self._handle))
+        return profile
+
+
+# Once Python is shutting down, it ends any other thread that asks for the GIL, wherever that thread is. Inside a
+# callback, that would pull the stack from under Go. So daemon threads are brought out of the library first.
+
+_EXIT_PATIENCE_SECONDS = 2.0
+
+_at_work: set[Run] = set()
+_exiting = threading.Event()
+
+
+def _stop_if_exiting() -> None:
+    if _exiting.is_set() and threading.current_thread() is not threading.main_thread():
+        raise SystemExit
+
+
+@atexit.register
+def _end_runs() -> None:
+    _exiting.set()
+    canceled = [run for run in _at_work.copy() if run.cancel()]
+
+    deadline = time.monotonic() + _EXIT_PATIENCE_SECONDS
+    while _at_work.intersection(canceled) and time.monotonic() < deadline:
+        time.sleep(0.001)

@@ -1,0 +1,55 @@
+"""The library's side of a connection."""
+
+import contextlib
+import ctypes
+import threading
+from collections.abc import Mapping
+
+import pyarrow as pa
+
+from fuseline import _library, _plan
+from fuseline._callbacks import Loans
+from fuseline._calls import Handle, call, encode
+from fuseline._query import Query
+from fuseline._types import export
+
+
+class Session:
+    """What a connection and its dataframes share. It ends with the last of them."""
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        texts = [encode(text, "option") for pair in options.items() for text in pair]
+        self.handle = Handle("connection").open("connect", (ctypes.c_char_p * (len(texts) + 1))(*texts))
+        self.loans = Loans()
+        self._naming_leaves = threading.RLock()
+
+    def register(self, name: str, relation: Handle) -> None:
+        """Names a table or a query."""
+        how = "register_table" if relation.kind == "table" else "register_view"
+        call(how, self.handle, encode(name, "name"), relation)
+
+    def prepare_sql(self, sql: str, parameters: pa.RecordBatch | None) -> Query:
+        """Prepares a statement, which takes effect now if it changes the session."""
+        text = encode(sql, "SQL", counted=True)
+        schema = None if parameters is None else export(parameters.schema, _library.ArrowSchema)
+        values = None if parameters is None else export(parameters, _library.ArrowArray)
+
+        handle = Handle("query").open("prepare_sql", self.handle, text, len(text), schema, values, sql=sql)
+        return Query(handle, self.loans, sql)
+
+    def prepare_plan(self, root: _plan.Node) -> Query:
+        """Prepares a plan."""
+        nodes = _plan.flatten(root)
+        text = _plan.to_json(nodes)
+        leaves = [node for node in nodes if isinstance(node, _plan.Leaf)]
+
+        # An error's position does not say which text it is in.
+        texts = {leaf.sql for leaf in leaves if leaf.sql is not None}
+        sql = texts.pop() if len(texts) == 1 else None
+
+        with self._naming_leaves, contextlib.ExitStack() as names:
+            for leaf in leaves:
+                names.callback(call, "drop", self.handle, leaf.name.encode())
+                self.register(leaf.name, leaf.handle)
+            handle = Handle("query").open("prepare_plan", self.handle, text, len(text), None, None, sql=sql)
+        return Query(handle, self.loans, sql)

@@ -24,8 +24,10 @@ class Udf:
     def __init__(self, function: Callable[..., Any], name: str | None, returns: object, *, vectorized: bool) -> None:
         if not callable(function):
             raise ArgumentError(f"A UDF must be callable, and a {type(function).__name__} is not.")
-        if name is None and not (name := getattr(function, "__name__", "")).isidentifier():
-            raise ArgumentError("This function has no name of its own. Give it one with name=.")
+        if name is None:
+            name = str(getattr(function, "__name__", ""))
+            if not name.isidentifier():
+                raise ArgumentError("This function has no name of its own. Give it one with name=.")
         encode(name, "name of a function")
 
         self._function = function

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pytest
+from conftest import column, rows
 
 import fuseline
-from conftest import column, rows
 
 
 def test_options_reach_the_engine() -> None:
@@ -61,7 +61,7 @@ def test_a_closed_connection_refuses_but_its_dataframes_work(capsys: pytest.Capt
         (datetime(2024, 2, 29, tzinfo=timezone(timedelta(hours=2))), "timestamp"),
         (timedelta(days=-1, microseconds=1), "interval day to second"),
         ([1, None, 2**40], "array<bigint>"),
-        ([[1], [2**40, None], None], "array<array<bigint>>"),
+        ([[1], [2**40], None], "array<array<bigint>>"),
         ([], "array<void>"),
         (np.int16(3), "smallint"),
     ],

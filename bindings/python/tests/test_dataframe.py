@@ -3,9 +3,9 @@ from typing import Any
 
 import pyarrow as pa
 import pytest
+from conftest import column, rows, steps
 
 import fuseline
-from conftest import column, rows, steps
 
 
 def test_nothing_runs_until_rows_are_asked_for(con: fuseline.Connection) -> None:
@@ -72,7 +72,8 @@ def test_a_profile_has_rows_and_times(con: fuseline.Connection) -> None:
 
 
 SHOWN = """
-    SELECT * FROM VALUES (2, '日本', X'0AFF', 1e10D), (1, 'a line\\nand one that is too long', NULL, NULL), (0, '', X'', 0D)
+    SELECT * FROM VALUES
+        (2, '日本', X'0AFF', 1e10D), (1, 'a line\\nand one that is too long', NULL, NULL), (0, '', X'', 0D)
     AS t(n, text, bytes, x) ORDER BY n DESC
 """
 

@@ -7,13 +7,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from conftest import column, rows, steps
 
 import fuseline
-from conftest import column, rows, steps
 
 
 def spy(con: fuseline.Connection, returns: str = "bigint", *, deterministic: bool = True) -> list[Any]:
-    """Defines spy(x), which returns x, and gives the list of what it sees."""
+    """Defines a function that returns its argument, and gives the list of what it sees."""
     seen: list[Any] = []
 
     def note(value: Any) -> Any:

@@ -2,12 +2,14 @@ import re
 from pathlib import Path
 
 import pytest
-
-import fuseline
 from conftest import CHECKOUT, run_python
 from run_examples import EXAMPLE
 
-PAGES = [page for page in sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")]) if EXAMPLE.search(page.read_text())]
+import fuseline
+
+PAGES = [
+    page for page in sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")]) if EXAMPLE.search(page.read_text())
+]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -10,9 +10,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from conftest import CHECKOUT, column, rows
 
 import fuseline
-from conftest import CHECKOUT, column, rows
 
 PUBLIC = CHECKOUT.parent / "shared" / "parquet-testing"
 needs_public_files = pytest.mark.skipif(not PUBLIC.exists(), reason="the files of apache/parquet-testing are absent")
@@ -82,7 +82,9 @@ def varied() -> pa.Table:
             "bytes": some(lambda: dice.randbytes(dice.randrange(9)), pa.binary()),
             "day": some(lambda: date(1990, 1, 1) + timedelta(dice.randrange(9999)), pa.date32()),
             "moment": some(moment, pa.timestamp("us", "UTC")),
-            "words": some(lambda: [dice.choice([None, word()]) for _ in range(dice.randrange(4))], pa.list_(pa.string())),
+            "words": some(
+                lambda: [dice.choice([None, word()]) for _ in range(dice.randrange(4))], pa.list_(pa.string())
+            ),
             "pair": some(
                 lambda: {"a": dice.choice([None, 1]), "b": [[1, 2], [], None][: dice.randrange(4)]},
                 pa.struct([("a", pa.int32()), ("b", pa.list_(pa.list_(pa.int64())))]),
@@ -110,7 +112,7 @@ def by_polars(**options: Any) -> Callable[[pa.Table, Path], None]:
 ENCODINGS = {
     **dict.fromkeys(["id", "small", "big", "day"], "DELTA_BINARY_PACKED"),
     **dict.fromkeys(["single", "real", "vast", "unsigned"], "BYTE_STREAM_SPLIT"),
-    **{"text": "DELTA_BYTE_ARRAY", "price": "DELTA_BYTE_ARRAY", "bytes": "DELTA_LENGTH_BYTE_ARRAY", "flag": "RLE"},
+    "text": "DELTA_BYTE_ARRAY", "price": "DELTA_BYTE_ARRAY", "bytes": "DELTA_LENGTH_BYTE_ARRAY", "flag": "RLE",
 }
 SMALL_PAGES = {"data_page_size": 300, "write_batch_size": 37, "row_group_size": 1700}
 

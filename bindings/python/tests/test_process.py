@@ -8,9 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 import pytest
+from conftest import Child, column
 
 import fuseline
-from conftest import Child, column
 
 FOREVER = "range(1000000000000000000)"
 

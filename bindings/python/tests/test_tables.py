@@ -10,9 +10,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.dataset
 import pytest
+from conftest import column, rows
 
 import fuseline
-from conftest import column, rows
 
 TABLE = pa.table({"x": [1, 2, 3]})
 

@@ -12,9 +12,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
+from conftest import Child, column, rows
 
 import fuseline
-from conftest import Child, column, rows
 
 
 @dataclasses.dataclass
@@ -112,7 +112,12 @@ def test_values_arrive_as_in_pyspark(con: fuseline.Connection) -> None:
     con.register("t", pa.table({"v": pa.array(values, nested)}))
 
     seen = []
-    con.udf(lambda v: seen.append(v) or v, name="echo", returns=nested, deterministic=False)
+
+    @con.udf(returns=nested)
+    def echo(value: Any) -> Any:
+        seen.append(value)
+        return value
+
     assert column(con.sql("SELECT echo(v) FROM t")) == values
     assert seen == [(1, {"a": [(2,), None], "b": None}), None, (None, None)]
     assert seen[0].tags["a"][0].n == seen[0]["tags"]["a"][0][0] == 2
@@ -298,5 +303,5 @@ def test_bad_definitions_are_refused(con: fuseline.Connection) -> None:
         with pytest.raises(fuseline.ArgumentError, match=complaint):
             con.udf(function)
 
-    with pytest.raises(fuseline.Error, match="(?i)strin"):
+    with pytest.raises(fuseline.Error, match=r"(?i)strin"):
         con.udf(untyped, returns="array<strin>")

@@ -7,9 +7,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from conftest import column, rows, steps
 
 import fuseline
-from conftest import column, rows, steps
 
 
 def union(branches: Iterable[str]) -> str:

@@ -169,44 +169,6 @@ func (r *chunkReader) inflate(stored []byte, size int) (_ []byte, err error) {
 	return r.inflated, err
 }
 
-// loadDictionary decodes the dictionary, which the pages have been walked past, unless that has been done.
-func (r *chunkReader) loadDictionary() error {
-	p := &r.pages.dictionary
-	switch header := p.Dictionary.V; {
-	case r.dict != nil:
-		return nil
-	case p.offset == 0:
-		return errors.New("a page has dictionary codes, but there is no dictionary")
-	case header.Values < 0, header.Encoding != format.Plain && header.Encoding != format.PlainDictionary:
-		return errors.New("the header of its dictionary is damaged")
-	}
-
-	data, err := r.pages.stored(p)
-	if err == nil {
-		data, err = r.pages.inflate(data, int(p.Size), format.Plain)
-	}
-	if err != nil {
-		return err
-	}
-
-	plain, _ := newDecoder(r.leaf, format.Plain, r.kept.adopt(data)) // PLAIN has no header to be wrong
-	values, err := plain.next(int(p.Dictionary.V.Values), &r.kept)
-	if err != nil {
-		return err
-	}
-
-	dict := vector.New(r.conversion.typ)
-	if err := r.conversion.set(dict, values); err != nil {
-		return err
-	}
-	r.dict, r.narrowDict = dict, dict
-	if dict.Kind == vector.Int128 {
-		r.narrowDict = narrow(dict, vector.New(dict.Type))
-	}
-	r.narrowDict.Stamp = vector.NewStamp()
-	return nil
-}
-
 // take adds the next n values of the page to those of the tile.
 func (r *chunkReader) take(n int) error {
 	switch {

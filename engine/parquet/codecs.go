@@ -27,7 +27,7 @@ const (
 var errPageSize = errors.New("it does not have the size that its header gives")
 
 // decompress returns the size bytes that stored holds, in a buffer of the pool. words hints that they are mostly
-// numbers of eight bytes.
+// numbers of about eight bytes.
 func decompress(codec format.CompressionCodec, stored []byte, size int, words bool) ([]byte, error) {
 	trusted := max(trustedSize, trustedRatio*len(stored))
 

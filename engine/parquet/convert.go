@@ -299,9 +299,15 @@ var errDecimalRange = errors.New("a decimal has more digits than its type")
 
 func fromShortBigEndian(width int) *conversion {
 	return &conversion{append: func(v *vector.Vector, values batch) error {
-		out := extend[int64](v, len(values.fixed)/width)
-		for i := range out {
-			out[i] = int64(bits.ReverseBytes64(wordAt(values.fixed, i*width))) >> (64 - 8*width)
+		stored, unused := values.fixed, uint(64-8*width)&63
+		out := extend[int64](v, len(stored)/width)
+
+		i := 0
+		for ; len(stored) >= 8; i, stored = i+1, stored[width:] {
+			out[i] = int64(binary.BigEndian.Uint64(stored)) >> unused
+		}
+		for ; i < len(out); i, stored = i+1, stored[width:] {
+			out[i] = int64(bits.ReverseBytes64(wordAt(stored, 0))) >> unused
 		}
 		return nil
 	}}

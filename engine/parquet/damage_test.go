@@ -3,6 +3,7 @@ package parquet
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -142,6 +143,30 @@ func TestFilesThatAreRefused(t *testing.T) {
 		_, err := openAndRead(path, nil)
 		assertFails(t, err, errs.UnreadableFooter, path, c.cause)
 	}
+}
+
+func TestPagesThatNobodyAsksForAreNotDecoded(t *testing.T) {
+	contents := sample{
+		schema:  "s string",
+		columns: [][]any{generate(300, func(row int) any { return fmt.Sprint("row ", row) })},
+		settings: []pq.WriterProperty{
+			pq.WithDictionaryDefault(false), pq.WithStats(false), pq.WithBatchSize(100), pq.WithDataPageSize(1),
+		},
+	}.bytes(t)
+	contents[bytes.Index(contents, []byte("row 150"))-1] = 0x7f // its length
+	table := mustOpen(t, save(t, filepath.Join(t.TempDir(), "f"), contents), nil)
+
+	got, tile := make([][]any, 1), 0
+	require.NoError(t, eachTile(table, everything(table), 100, func(r source.Reader, rows int) error {
+		if tile++; tile == 2 {
+			return nil
+		}
+		return appendTile(got, r, rows)
+	}))
+	assert.Equal(t, []any{"row 99", "row 200"}, got[0][99:101])
+
+	_, err := readColumns(table, everything(table), 100)
+	assertFails(t, err, errs.UnreadableFile, "column s", "ends before its values")
 }
 
 func TestClaimedSizeIsNotAllocated(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -115,6 +116,21 @@ func TestLargeRowGroupIsSliced(t *testing.T) {
 
 	assert.Equal(t, []int{0, 0}, morselPartitions(t, table, everything(table)))
 	assert.True(t, slices.Equal(numbers, mustRead(t, table)[0]))
+}
+
+func TestLongValuesShortenTiles(t *testing.T) {
+	long := strings.Repeat("x", 1<<20)
+	table := mustOpen(t, sample{
+		schema: "s string", columns: [][]any{slices.Repeat([]any{long}, 20)},
+		settings: []pq.WriterProperty{pq.WithDictionaryDefault(false)},
+	}.save(t), nil)
+
+	var tiles []int
+	require.NoError(t, eachTile(table, everything(table), vector.TileRows, func(_ source.Reader, rows int) error {
+		tiles = append(tiles, rows)
+		return nil
+	}))
+	assert.Equal(t, []int{15, 5}, tiles)
 }
 
 func TestTypesThatSparkLacks(t *testing.T) {

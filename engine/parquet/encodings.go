@@ -2,17 +2,29 @@ package parquet
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"unsafe"
 
 	"github.com/parquet-go/parquet-go/format"
 )
 
+// alp is an encoding of floats that is newer than the library.
+const alp format.Encoding = 10
+
 // batch is some values of a leaf as the PLAIN encoding has them, but with a byte for each boolean, and BYTE_ARRAYs as
 // strings.
 type batch struct {
 	fixed   []byte
 	strings []string
+}
+
+// slice returns some of the values, which are of the given width, or strings if that is 0.
+func (b batch) slice(start, end, width int) batch {
+	if width == 0 {
+		return batch{strings: b.strings[start:end]}
+	}
+	return batch{fixed: b.fixed[start*width : end*width]}
 }
 
 // decoder decodes the values of one page, in any encoding but the dictionary's.
@@ -51,6 +63,8 @@ func newDecoder(l *leaf, encoding format.Encoding, data []byte) (decoder, error)
 	case encoding == format.DeltaByteArray && (l.physical == format.ByteArray || l.physical == format.FixedLenByteArray):
 		d := &deltaStrings{width: l.width}
 		return d, d.start(data)
+	case encoding == alp:
+		return nil, errors.New("its ALP encoding is not supported")
 	default:
 		return nil, fmt.Errorf("encoding %d (%v) is not supported for %v values", encoding, encoding, l.physical)
 	}

@@ -140,11 +140,8 @@ func countRepeatedValues(f *footer, group *rowGroup, l *leaf) int64 {
 
 	r := newChunkReader(in, chunk, l, nil)
 	defer r.close()
-	if r.pages.readHeader() != nil {
-		return 0
-	}
-	if values := int64(r.pages.current.Dictionary.V.Values); values > 0 && values*leastRepeats <= group.Rows {
-		return values
+	if size, err := r.pages.findDictionary(); err == nil && size > 0 && size*leastRepeats <= group.Rows {
+		return size
 	}
 	return 0
 }

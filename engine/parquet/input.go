@@ -27,6 +27,7 @@ type input struct {
 	thrift thriftReader
 
 	prefetched []window
+	failure    error // of the file system; it is never asked again after one
 }
 
 // window is a run of a file's bytes, in a buffer of the pool.
@@ -54,7 +55,10 @@ func (in *input) read(offset int64, n int) ([]byte, error) {
 	}
 
 	buffer := bytePool.get(n)
-	return buffer, in.handle.ReadAt(buffer, offset)
+	if in.failure == nil {
+		in.failure = in.handle.ReadAt(buffer, offset)
+	}
+	return buffer, in.failure
 }
 
 // prefetch reads parts of a remote file in as few requests as it can.

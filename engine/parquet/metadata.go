@@ -62,6 +62,7 @@ type chunkMetadata struct {
 	Encodings        thrift.Slice[format.Encoding]          `thrift:"2"`
 	Codec            format.CompressionCodec                `thrift:"4,required"`
 	Entries          int64                                  `thrift:"5,required"`
+	InflatedSize     int64                                  `thrift:"6"`
 	Size             int64                                  `thrift:"7,required"`
 	DataOffset       int64                                  `thrift:"9,required"`
 	DictionaryOffset int64                                  `thrift:"11"`

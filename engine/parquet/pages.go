@@ -79,6 +79,22 @@ func (r *pageReader) next() error {
 	}
 }
 
+// findDictionary looks at the first page, before any other, and returns the size of the dictionary, or 0 if the page
+// is not one.
+func (r *pageReader) findDictionary() (int64, error) {
+	start := r.position
+	if err := r.readHeader(); err != nil {
+		return 0, err
+	}
+
+	if p := r.current; p.Type == format.DictionaryPage && p.Dictionary.Valid {
+		r.dictionary = p
+	} else {
+		r.position = start
+	}
+	return int64(r.dictionary.Dictionary.V.Values), nil
+}
+
 func (r *pageReader) readHeader() error {
 	p := &r.current
 	for atLeast := 1; ; {
@@ -149,7 +165,9 @@ func (r *pageReader) inflate(stored []byte, size int, encoding format.Encoding) 
 		return bytePool.get(0), nil
 	}
 
-	words := encoding == format.Plain && (r.chunk.Physical == format.Int64 || r.chunk.Physical == format.Double)
+	physical := r.chunk.Physical
+	words := encoding == format.Plain &&
+		(physical == format.Int64 || physical == format.Double || physical == format.FixedLenByteArray)
 	data, err := decompress(r.chunk.Codec, stored, size, words)
 	if err != nil {
 		return nil, fmt.Errorf("a page cannot be decompressed as %v: %w", r.chunk.Codec, err)

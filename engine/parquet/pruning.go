@@ -16,21 +16,13 @@ const (
 	minTestedRepeats    = 32
 )
 
-// prune returns the rows of the morsel that may pass the filter, looking at the cheapest evidence first. The footer's
-// statistics have been looked at already. An index that is damaged is of no help, and no reason to fail.
-func (r *reader) prune() ([]extent, error) {
+// passingRows returns the rows of the morsel that its indexes leave. The footer's statistics have been looked at
+// already. An index that is damaged is of no help, and no reason to fail.
+func (r *reader) passingRows() []extent {
 	if !r.passesBloomFilters() {
-		return nil, nil
+		return nil
 	}
-
-	rows := r.passingPages()
-	if len(rows) == 0 {
-		return nil, nil
-	}
-	if passes, err := r.passesDictionaries(); !passes {
-		return nil, err
-	}
-	return rows, nil
+	return r.passingPages()
 }
 
 // filtered yields the flat columns of the file that the filter looks at.
@@ -66,19 +58,17 @@ func (r *reader) passesDictionaries() (bool, error) {
 		}
 
 		c := r.column(i).(*flatColumn)
-		if err := c.pages.readHeader(); err != nil {
-			return false, r.explain(i, err)
-		}
-		first := c.pages.current
-		c.pages.position = chunk.start()
-		if first.Type != format.DictionaryPage || int64(first.Dictionary.V.Values)*minTestedRepeats > r.group.Rows {
+		size, err := c.pages.findDictionary()
+		if err == nil && (size <= 0 || size*minTestedRepeats > r.group.Rows) {
 			continue
 		}
-
-		c.pages.dictionary, c.pages.position = first, first.offset+int64(first.StoredSize)
-		if err := c.loadDictionary(); err != nil {
+		if err == nil {
+			err = c.loadDictionary()
+		}
+		if err != nil {
 			return false, r.explain(i, err)
 		}
+
 		if !r.filter.MayMatchValues(i, c.narrowDict) {
 			return false, nil
 		}

@@ -10,6 +10,9 @@ import (
 	"fuseline/engine/vector"
 )
 
+// maxTileBytes shortens the tiles of very long values, such as documents or images.
+const maxTileBytes = 16 << 20
+
 // column reads one column of a row group, forwards.
 type column interface {
 	skip(rows int64) error
@@ -24,6 +27,7 @@ type reader struct {
 	in      *input
 	pending []extent // the rows after the tile that pruning has left
 	tile    extent
+	maxRows int64
 
 	columns   []column // nil until asked for
 	positions []int64  // the next row of each
@@ -38,20 +42,47 @@ func (m *morsel) Open(host source.Host) (source.Reader, error) {
 
 	r := &reader{
 		morsel: m, in: &input{handle: handle, end: m.footer.dataEnd}, pending: []extent{m.rows},
-		columns: make([]column, len(m.fields)), positions: make([]int64, len(m.fields)),
+		columns: make([]column, len(m.fields)), positions: make([]int64, len(m.fields)), maxRows: m.longestTile(),
 	}
-	if m.filter != nil {
-		r.pending, err = r.prune()
-	}
-	if err == nil && len(r.pending) > 0 && handle.IsRemote() {
-		err = r.in.prefetch(m.chunkExtents())
-	}
-
-	if err != nil {
+	if err := r.prepare(); err != nil {
 		r.Close()
 		return nil, err
 	}
 	return r, nil
+}
+
+// prepare prunes the morsel, by the cheapest evidence first.
+func (r *reader) prepare() error {
+	if r.filter != nil {
+		r.pending = r.passingRows()
+	}
+	if len(r.pending) == 0 || r.in.failure != nil {
+		return r.in.failure
+	}
+
+	if r.in.handle.IsRemote() {
+		if err := r.in.prefetch(r.chunkExtents()); err != nil {
+			return err
+		}
+	}
+	if r.filter == nil {
+		return nil
+	}
+
+	passes, err := r.passesDictionaries()
+	if !passes {
+		r.pending = nil
+	}
+	return err
+}
+
+// longestTile returns how many rows fit in maxTileBytes, going by their average size.
+func (m *morsel) longestTile() int64 {
+	rowSize := int64(1)
+	m.eachLeaf(func(b *binding) {
+		rowSize += min(max(m.group.Chunks[b.leaf.index].Meta.InflatedSize/m.group.Rows, 0), maxTileBytes)
+	})
+	return max(maxTileBytes/rowSize, 1)
 }
 
 func (m *morsel) chunkExtents() []extent {
@@ -69,7 +100,7 @@ func (r *reader) Next(limit int) (int, error) {
 	}
 
 	run := &r.pending[0]
-	r.tile = extent{run.start, run.start + min(int64(limit), run.end-run.start)}
+	r.tile = extent{run.start, run.start + min(int64(limit), r.maxRows, run.end-run.start)}
 	if run.start = r.tile.end; run.start == run.end {
 		r.pending = r.pending[1:]
 	}

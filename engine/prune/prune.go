@@ -32,7 +32,7 @@ func New(condition plan.Expr, columns []*plan.Column) source.Filter {
 
 	f := &filter{bounds: c.canBe(true, condition), values: map[int]*valueTest{}}
 	for id, implied := range impliedByColumn(condition) {
-		if i, ok := c.positions[id]; ok {
+		if i, ok := c.positions[id]; ok && !isRange(implied) {
 			f.values[i], c.used[i] = newValueTest(implied, columns[i]), true
 		}
 	}

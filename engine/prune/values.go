@@ -40,6 +40,26 @@ func impliedByColumn(e plan.Expr) map[plan.ColumnID]plan.Expr {
 	return implied
 }
 
+// isRange reports whether a condition only sets limits to a column, so that its values would tell little more than its
+// bounds have. That is not so for floats, whose upper bound a NaN can hide.
+func isRange(e plan.Expr) bool {
+	call, ok := e.(*plan.Call)
+	if !ok {
+		return false
+	}
+
+	switch call.Name {
+	case plan.And, plan.Or:
+		return !slices.ContainsFunc(call.Args, func(arg plan.Expr) bool { return !isRange(arg) })
+	case plan.Lt, plan.Le, plan.Gt, plan.Ge, plan.NotNull:
+		return !slices.ContainsFunc(call.Args, func(arg plan.Expr) bool {
+			return len(arg.Operands()) > 0 || arg.Type().IsFloating()
+		})
+	default:
+		return false
+	}
+}
+
 // onlyColumn returns the column of an expression whose value depends on one column and on nothing else.
 func onlyColumn(e plan.Expr) (id plan.ColumnID, ok bool) {
 	var columns []plan.ColumnID

@@ -56,8 +56,8 @@ var elements = func() (table [256]element) {
 	return table
 }()
 
-// Decode fills out from a block of just that size. words says that it holds numbers of eight bytes. Those mostly take a
-// literal and a copy each, which can be done as one; saying so of other data only costs time.
+// Decode fills out from a block of just that size. words says that it holds numbers of about eight bytes. Those mostly
+// take a literal and a copy each, which can be done as one; saying so of other data only costs time.
 func Decode(out, block []byte, words bool) error {
 	size, in := binary.Uvarint(block)
 	if in <= 0 || size != uint64(len(out)) {

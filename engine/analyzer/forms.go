@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,40 +36,104 @@ var syntaxForms = map[arity]string{
 	{"shiftright", 2}:         "($1 >> $2)",
 	{"shiftrightunsigned", 2}: "($1 >>> $2)",
 	{"position", 2}:           "locate($1, $2, 1)",
-	{"rlike", 2}:              "RLIKE($1, $2)",
 }
 
 var functionForms = map[arity]string{
-	{plan.Not, 1}:     "(NOT $1)",
-	{plan.IsNull, 1}:  "($1 IS NULL)",
-	{plan.NotNull, 1}: "($1 IS NOT NULL)",
-	{"positive", 1}:   "(+ $1)",
-	{"extract", 2}:    "extract($1 FROM $2)",
-	{"div", 2}:        "($1 div $2)",
-	{"if", 3}:         "(IF($1, $2, $3))",
-	{"like", 2}:       "$1 LIKE $2",
-	{"like", 3}:       "$1 LIKE $2 ESCAPE '$3'",
-	{"ilike", 3}:      "ilike($1, $2)",
-	{"trim", 2}:       "TRIM(BOTH $1 FROM $2)",
-	{"ltrim", 2}:      "TRIM(LEADING $1 FROM $2)",
-	{"rtrim", 2}:      "TRIM(TRAILING $1 FROM $2)",
-	{"substring", 2}:  "substring($1, $2, 2147483647)",
-	{"substr", 2}:     "substr($1, $2, 2147483647)",
-	{"round", 1}:      "round($1, 0)",
-	{"bround", 1}:     "bround($1, 0)",
-	{"log", 1}:        "LOG(E(), $1)",
-	{"ceil", 1}:       "CEIL($1)",
-	{"floor", 1}:      "FLOOR($1)",
-	{"first", 2}:      "first($1)",
-	{"last", 2}:       "last($1)",
-	{"lag", 1}:        "lag($1, 1, NULL)",
-	{"lag", 2}:        "lag($1, $2, NULL)",
-	{"lead", 1}:       "lead($1, 1, NULL)",
-	{"lead", 2}:       "lead($1, $2, NULL)",
+	{plan.Not, 1}:           "(NOT $1)",
+	{plan.IsNull, 1}:        "($1 IS NULL)",
+	{plan.NotNull, 1}:       "($1 IS NOT NULL)",
+	{"positive", 1}:         "(+ $1)",
+	{"div", 2}:              "($1 div $2)",
+	{"if", 3}:               "(IF($1, $2, $3))",
+	{"like", 2}:             "$1 LIKE $2",
+	{"like", 3}:             "$1 LIKE $2 ESCAPE '$3'",
+	{"trim", 2}:             "TRIM(BOTH $1 FROM $2)",
+	{"ltrim", 2}:            "TRIM(LEADING $1 FROM $2)",
+	{"rtrim", 2}:            "TRIM(TRAILING $1 FROM $2)",
+	{"extract", 2}:          "extract($1 FROM $2)",
+	{"datepart", 2}:         "datepart($1 FROM $2)",
+	{"log", 1}:              "LOG(E(), $1)",
+	{"ceil", 1}:             "CEIL($1)",
+	{"floor", 1}:            "FLOOR($1)",
+	{"convert_timezone", 2}: "convert_timezone(current_timezone(), $1, $2)",
+	{"raise_error", 1}:      "raise_error(USER_RAISED_EXCEPTION, map(errorMessage, $1))",
 }
 
+// shownNames are the functions that are printed under another name.
 var shownNames = map[string]string{
-	"power": "POWER", "rank": "RANK", "dense_rank": "DENSE_RANK", "percent_rank": "PERCENT_RANK",
+	"array_agg": "collect_list", "curdate": "current_date", "current_database": "current_schema",
+	"dateadd": "date_add", "random": "rand", "to_varchar": "to_char",
+}
+
+// capitalized are the functions that are printed in upper case.
+var capitalized = strings.Fields(`acos acosh asin asinh atan atan2 atanh cbrt cos cosh cot csc degrees dense_rank e exp
+	expm1 hypot log log10 log1p log2 percent_rank pi power radians rank regexp regexp_like rlike sec signum sin sinh
+	spark_partition_id sqrt tan tanh`)
+
+// shownArguments are the functions whose later arguments are options, which are not printed.
+var shownArguments = map[string]int{
+	"any_value": 1, "first": 1, "first_value": 1, "last": 1, "last_value": 1, "mode": 1, "ilike": 2,
+	"from_csv": 1, "from_json": 1, "schema_of_json": 1, "to_csv": 1, "to_json": 1,
+}
+
+// defaults is what is printed for the arguments that a call leaves out.
+type defaults struct {
+	required int
+	values   []string
+}
+
+const defaultPattern = "yyyy-MM-dd HH:mm:ss"
+
+var shownDefaults = map[string]defaults{
+	"approx_percentile":  {2, []string{"10000"}},
+	"bround":             {1, []string{"0"}},
+	"from_unixtime":      {1, []string{defaultPattern}},
+	"lag":                {1, []string{"1", "NULL"}},
+	"lead":               {1, []string{"1", "NULL"}},
+	"listagg":            {1, []string{"NULL"}},
+	"locate":             {2, []string{"1"}},
+	"lpad":               {2, []string{" "}},
+	"make_dt_interval":   {0, []string{"0", "0", "0", "0.000000"}},
+	"make_ym_interval":   {0, []string{"0", "0"}},
+	"mask":               {1, []string{"X", "x", "n", "NULL"}},
+	"months_between":     {2, []string{"true"}},
+	"overlay":            {3, []string{"-1"}},
+	"percentile":         {2, []string{"1"}},
+	"percentile_approx":  {2, []string{"10000"}},
+	"position":           {2, []string{"1"}},
+	"regexp_extract":     {2, []string{"1"}},
+	"regexp_extract_all": {2, []string{"1"}},
+	"regexp_instr":       {2, []string{"0"}},
+	"regexp_replace":     {3, []string{"1"}},
+	"replace":            {2, []string{""}},
+	"round":              {1, []string{"0"}},
+	"rpad":               {2, []string{" "}},
+	"sentences":          {1, []string{"", ""}},
+	"sort_array":         {1, []string{"true"}},
+	"split":              {2, []string{"-1"}},
+	"str_to_map":         {1, []string{",", ":"}},
+	"string_agg":         {1, []string{"NULL"}},
+	"substr":             {2, []string{"2147483647"}},
+	"substring":          {2, []string{"2147483647"}},
+	"to_unix_timestamp":  {1, []string{defaultPattern}},
+	"unix_timestamp":     {0, []string{"current_timestamp()", defaultPattern}},
+}
+
+// shownCall returns the name and the arguments that are printed for a call.
+func shownCall(name string, args []plan.Expr) (string, []plan.Expr) {
+	if count, ok := shownArguments[name]; ok {
+		args = args[:min(count, len(args))]
+	}
+	if d, ok := shownDefaults[name]; ok && len(args) >= d.required {
+		for args = slices.Clip(args); len(args) < d.required+len(d.values); {
+			args = append(args, text(d.values[len(args)-d.required]))
+		}
+	}
+
+	if slices.Contains(capitalized, name) {
+		return strings.ToUpper(name), args
+	}
+	return cmp.Or(shownNames[name], name), args
 }
 
 // castFunctions are the types that are also functions. A name does not show such a cast.

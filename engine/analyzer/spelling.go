@@ -253,9 +253,8 @@ func (w *speller) named(name string, args []plan.Expr) {
 		w.form(form, args)
 		return
 	}
-	if shown := shownNames[name]; shown != "" {
-		name = shown
-	}
+
+	name, args = shownCall(name, args)
 	w.write(name, "(", args, ")")
 }
 

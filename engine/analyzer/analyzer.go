@@ -45,7 +45,7 @@ type Config struct {
 
 // Analyze returns the resolved form of a query, whose output has the names that Spark would give it. It does not change
 // root. In the result each node has one parent, and each column is defined in one place. An expression may be in
-// several places, though, and with it the plan of a subquery: nullif((SELECT ...), 0) holds one twice.
+// several places of one node, though, and with it the plan of a subquery: nullif((SELECT ...), 0) holds one twice.
 func Analyze(root plan.Node, config Config) (plan.Node, error) {
 	config.Env = plan.Env{Mode: cmp.Or(config.Env.Mode, plan.ANSI), Zone: cmp.Or(config.Env.Zone, "UTC")}
 

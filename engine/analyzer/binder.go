@@ -90,10 +90,8 @@ func (b *binder) bind(e plan.Expr) (plan.Expr, error) {
 	}
 	defer func() { b.depth-- }()
 
-	if b.clause == inHaving {
-		if key := b.block.keyDespiteAlias(e); key != nil {
-			return key, nil
-		}
+	if key := b.keyAsWritten(e); key != nil {
+		return key, nil
 	}
 
 	switch e := e.(type) {

@@ -102,7 +102,11 @@ func (k *block) bindKey(b *binder, written plan.Expr) (*plan.Column, error) {
 		if err != nil {
 			return nil, err
 		}
-		return k.grouping.addKey(e, plainName(written)), nil
+		key := k.grouping.addKey(e, plainName(written))
+		if plan.Contains(e, isSubquery) {
+			k.subqueryKeys = append(k.subqueryKeys, item{written: written, expr: key})
+		}
+		return key, nil
 	}
 
 	if it.expr == nil {
@@ -115,6 +119,9 @@ func (k *block) bindKey(b *binder, written plan.Expr) (*plan.Column, error) {
 	}
 
 	key := k.grouping.addKey(it.expr, it.name)
+	if plan.Contains(it.expr, isSubquery) {
+		k.subqueryKeys = append(k.subqueryKeys, item{written: it.written, expr: key})
+	}
 	it.expr = key
 	return key, nil
 }
@@ -158,6 +165,49 @@ func (b *binder) bindAliasInKey(name *plan.Name) (plan.Expr, error) {
 		return nil, err
 	}
 	return b.reachInto(e, name.Parts[1:], name.Pos)
+}
+
+// keyAsWritten returns the key that an unresolved expression stands for, in the two cases where lifting would not find
+// it afterwards. Otherwise it gives nil.
+func (b *binder) keyAsWritten(e plan.Expr) plan.Expr {
+	if b.block == nil || b.grouping == nil {
+		return nil
+	}
+
+	// A subquery that is bound twice is not alike to itself.
+	for _, key := range b.block.subqueryKeys {
+		if sameText(key.written, e) {
+			return key.expr
+		}
+	}
+
+	if b.clause == inHaving {
+		return b.block.keyDespiteAlias(e)
+	}
+	return nil
+}
+
+// keyDespiteAlias returns the key that an expression of HAVING is when read over the input, if an alias might otherwise
+// capture its names: in SELECT year(d) AS d ... GROUP BY year(d) HAVING year(d) > 2000, d is the date.
+func (k *block) keyDespiteAlias(e plan.Expr) plan.Expr {
+	if !k.hidesField || !k.grouping.computesKeys || plan.Contains(e, isSubquery) {
+		return nil
+	}
+
+	depth := k.depth
+	bound, err := k.scope.binder(k.input, inGroupBy).bind(e)
+	if k.depth = depth; err != nil || isFixedInRun(bound) {
+		return nil
+	}
+	if key := k.grouping.keys.find(bound); key != nil {
+		return key
+	}
+	return nil
+}
+
+func isSubquery(e plan.Expr) bool {
+	_, ok := e.(*plan.Subquery)
+	return ok
 }
 
 // addKey returns the column of a key, which is new unless the key has been added before.

@@ -122,7 +122,8 @@ func asLateralView(n *plan.Join) *plan.LateralView {
 		return nil
 	}
 
-	view, input := &plan.LateralView{Outer: n.Kind == plan.LeftOuter, Pos: lateral.Pos}, lateral.Input
+	// Without a condition, Spark keeps no unmatched rows even in a left join.
+	view, input := &plan.LateralView{Outer: n.Kind == plan.LeftOuter && n.Condition != nil, Pos: lateral.Pos}, lateral.Input
 	if named, ok := input.(*plan.Aliased); ok {
 		view.Name, view.Columns, input = named.Name, named.Columns, named.Input
 	}

@@ -101,11 +101,20 @@ func (b *binder) lookupField(name *plan.Name) (*field, []string, error) {
 	}
 }
 
-func (b *binder) findIn(r *relation, name *plan.Name) (*field, []string, error) {
+func (b *binder) findIn(r *relation, name *plan.Name) (found *field, rest []string, err error) {
 	if name.Of != nil {
-		return b.findOf(r, name)
+		found, rest, err = b.findOf(r, name)
+	} else {
+		found, rest, err = r.find(name.Parts)
 	}
-	return r.find(name.Parts)
+
+	// Where there is another place to look, a column that lacks the parts asked of it is passed over.
+	if found != nil && len(rest) > 0 && (b.above || b.clause == inHaving) {
+		if _, err := b.reachInto(found.column, rest, name.Pos); err != nil {
+			return nil, nil, err
+		}
+	}
+	return found, rest, err
 }
 
 // visit records that an unresolved node became a relation, for the names that say which node they mean.

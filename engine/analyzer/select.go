@@ -40,11 +40,11 @@ type block struct {
 	outputIndex nameIndex
 
 	steps
-	latest        *plan.Column // made for the aggregate or window function that was bound last
-	expanding     []*item      // the aliases that are being bound as part of a key
-	keySubqueries []item
-	inWindow      bool
-	hidesField    bool // some alias has the name of a field of the input
+	latest       *plan.Column // made for the aggregate or window function that was bound last
+	expanding    []*item      // the aliases that are being bound as part of a key
+	subqueryKeys []item       // the keys that hold a subquery, as written and as their columns
+	inWindow     bool
+	hidesField   bool // some alias has the name of a field of the input
 }
 
 func (s *scope) newBlock(input *relation) *block {
@@ -260,29 +260,6 @@ func (k *block) having(written plan.Expr) error {
 
 	k.add(havingDepth, &plan.Filter{Condition: condition})
 	return nil
-}
-
-// keyDespiteAlias returns the key that an expression of HAVING is when read over the input, if an alias might otherwise
-// capture its names: in SELECT year(d) AS d ... GROUP BY year(d) HAVING year(d) > 2000, d is the date.
-func (k *block) keyDespiteAlias(e plan.Expr) plan.Expr {
-	if !k.hidesField || !k.grouping.computesKeys || plan.Contains(e, isSubquery) {
-		return nil
-	}
-
-	depth := k.depth
-	bound, err := k.scope.binder(k.input, inGroupBy).bind(e)
-	if k.depth = depth; err != nil || isFixedInRun(bound) {
-		return nil
-	}
-	if key := k.grouping.keys.find(bound); key != nil {
-		return key
-	}
-	return nil
-}
-
-func isSubquery(e plan.Expr) bool {
-	_, ok := e.(*plan.Subquery)
-	return ok
 }
 
 func (k *block) liftOutputs() error {

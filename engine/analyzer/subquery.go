@@ -72,26 +72,6 @@ func (b *binder) bindSubquery(written *plan.Subquery) (plan.Expr, error) {
 			At(written.Pos)
 	}
 
-	if b.block == nil || b.clause == inAggregate || b.block.grouping.sets != nil {
-		return b.newSubquery(written)
-	}
-
-	// A subquery is alike only to itself, so one that repeats part of a key must become the very same.
-	k := b.block
-	for _, known := range k.keySubqueries {
-		if sameText(known.written, written) {
-			return known.expr, nil
-		}
-	}
-
-	subquery, err := b.newSubquery(written)
-	if b.clause == inGroupBy && err == nil {
-		k.keySubqueries = append(k.keySubqueries, item{written: written, expr: subquery})
-	}
-	return subquery, err
-}
-
-func (b *binder) newSubquery(written *plan.Subquery) (plan.Expr, error) {
 	args, err := b.bindAll(written.Args)
 	if err != nil {
 		return nil, err

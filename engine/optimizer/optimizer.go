@@ -28,12 +28,13 @@ var passes = []pass{
 type query struct {
 	root      plan.Node
 	estimates map[plan.Node]*estimate
+	joined    map[plan.Node]plan.Expr // the value of each subquery that has become a join: BETWEEN holds one twice
 	err       error
 }
 
 // Optimize returns the optimized plan. It takes the given one apart.
 func Optimize(root plan.Node) (plan.Node, error) {
-	q := &query{root: root, estimates: map[plan.Node]*estimate{}}
+	q := &query{root: root, estimates: map[plan.Node]*estimate{}, joined: map[plan.Node]plan.Expr{}}
 	for _, p := range passes {
 		for _, tree := range q.trees() {
 			if *tree = p.apply(q, *tree); q.err != nil {

@@ -114,19 +114,25 @@ func (q *query) joinValues(e plan.Expr, input *plan.Node) plan.Expr {
 	if subquery == nil {
 		e = plan.MapOperands(e, func(operand plan.Expr) plan.Expr { return q.joinValues(operand, input) })
 		if scalar := asJoined(e); scalar != nil {
-			return q.joinScalar(scalar, input)
+			if q.joined[scalar.Plan] == nil {
+				q.joined[scalar.Plan] = q.joinScalar(scalar, input)
+			}
+			return q.joined[scalar.Plan]
 		}
 		return e
 	}
 
 	// Spark gives true or false here, never NULL: false for an unknown IN, and false for an unknown NOT IN too.
-	subquery = plan.MapOperands(subquery, func(arg plan.Expr) plan.Expr { return q.joinValues(arg, input) }).(*plan.Subquery)
-	join := q.joinTest(*input, subquery, plan.Existence, negated)
-	join.Mark, *input = plan.NewColumn("exists", types.Boolean), join
-	if negated {
-		return plan.Test(plan.NullEq, join.Mark, plan.Bool(false))
+	if q.joined[subquery.Plan] == nil {
+		subquery = plan.MapOperands(subquery, func(arg plan.Expr) plan.Expr { return q.joinValues(arg, input) }).(*plan.Subquery)
+		join := q.joinTest(*input, subquery, plan.Existence, negated)
+		join.Mark, *input = plan.NewColumn("exists", types.Boolean), join
+		q.joined[subquery.Plan] = join.Mark
 	}
-	return join.Mark
+	if negated {
+		return plan.Test(plan.NullEq, q.joined[subquery.Plan], plan.Bool(false))
+	}
+	return q.joined[subquery.Plan]
 }
 
 // joinTest joins the rows of an EXISTS or an IN. For a negated IN, an unknown comparison counts as a match.

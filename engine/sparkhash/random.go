@@ -31,6 +31,9 @@ func (r *Random) next(count int) uint64 {
 	return r.state & (1<<count - 1)
 }
 
+// Int32 returns any int32.
+func (r *Random) Int32() int32 { return int32(r.next(32)) }
+
 // Float64 returns a value from 0 up to but not including 1.
 func (r *Random) Float64() float64 {
 	high := r.next(26)

@@ -1,5 +1,5 @@
 // Package sparkhash computes the hashes that Spark's results depend on: those of `hash` and `xxhash64`, which also
-// decide a row's partition in a shuffle, and the random numbers that are seeded through one.
+// decide a row's partition in a shuffle, and the random numbers that a seed stands for.
 //
 // They are written here because Spark's Murmur3 is not quite the standard one, and because a library's call for each
 // integer costs more than hashing it.

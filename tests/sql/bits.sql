@@ -50,3 +50,13 @@ NULL | 42 | 42 | 965479175
 
 SELECT hash(map(1, 2));
 ---- error DATATYPE_MISMATCH
+
+SELECT x, bitmap_bucket_number(x), bitmap_bit_position(x) FROM VALUES (0), (1), (32768), (32769), (-5), (-32769) t(x);
+----
+int | bigint | bigint
+0 | 0 | 0
+1 | 1 | 0
+32768 | 1 | 32767
+32769 | 2 | 0
+-5 | 0 | 5
+-32769 | -1 | 1

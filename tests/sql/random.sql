@@ -42,3 +42,19 @@ SELECT rand(1.5);
 
 SELECT uniform(id, 2) FROM range(2);
 ---- error DATATYPE_MISMATCH
+
+SELECT id, uuid(-5), randstr(4, 1L), randstr(NULL, 1) FROM range(0, 4, 1, 2);
+----
+bigint | string | string | string
+0 | e338c8ff-0ff5-447d-95a9-d0fbf8bc6331 | fYxV | ""
+1 | 1c01a525-76f6-4e73-b003-ecff815a57f0 | fArn | ""
+2 | 2d646eed-b0d8-473d-a25b-281982fcda77 | sWMR | ""
+3 | 8d98afbe-5469-4e37-b487-354b6cf20da2 | m7di | ""
+
+SELECT max(u) FROM (SELECT uuid(1) u FROM range(0, 1000, 1, 1));
+----
+string
+ff3d8a65-1166-4479-8cee-e8584ff4c61c
+
+SELECT randstr(-1);
+---- error INVALID_PARAMETER_VALUE

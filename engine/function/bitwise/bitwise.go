@@ -1,7 +1,7 @@
-// Package bitwise holds the functions that treat values as bits: the operators on integers, and Spark's two hashes.
+// Package bitwise holds the functions that treat values as bits: operators, bitmaps and Spark's two hashes.
 package bitwise
 
 import "slices"
 
 // Functions is the family.
-var Functions = slices.Concat(operators, shifts, bitTests, hashes)
+var Functions = slices.Concat(operators, shifts, bitTests, bitmaps, hashes)

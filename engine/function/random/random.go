@@ -18,19 +18,31 @@ var Functions = []function.Function{
 		Name: "rand", Aliases: []string{"random"},
 		Doc:     "A double from 0 up to but not including 1. A seed makes the values repeatable.",
 		Example: function.Example{SQL: "rand(0)", Result: "0.7604953758285915"},
-		Resolve: resolveSeeded, Bind: bindSeeded((*sparkhash.Random).Float64), Volatile: true,
+		Resolve: resolveSeeded(types.Double), Bind: bindSeeded((*sparkhash.Random).Float64), Volatile: true,
 	},
 	{
 		Name:    "randn",
 		Doc:     "A double of the standard normal distribution. A seed makes the values repeatable.",
 		Example: function.Example{SQL: "randn(0)", Result: "1.6034991609278433"},
-		Resolve: resolveSeeded, Bind: bindSeeded((*sparkhash.Random).Normal), Volatile: true,
+		Resolve: resolveSeeded(types.Double), Bind: bindSeeded((*sparkhash.Random).Normal), Volatile: true,
 	},
 	{
 		Name:    "uniform",
 		Doc:     "A number between two constants, of their type. A seed makes the values repeatable.",
 		Example: function.Example{SQL: "uniform(0, 10, 0)", Result: "7"},
 		Resolve: resolveUniform,
+	},
+	{
+		Name:    "uuid",
+		Doc:     "A random UUID, of version 4. A seed makes the values repeatable.",
+		Example: function.Example{SQL: "uuid(0)", Result: "269567e9-5d09-4af5-b20f-16851fc4a81a"},
+		Resolve: resolveSeeded(types.String), Bind: bindUUID, Volatile: true,
+	},
+	{
+		Name:    "randstr",
+		Doc:     "A string of a constant length, of random letters and digits. A seed makes the values repeatable.",
+		Example: function.Example{SQL: "randstr(12, 0)", Result: "ceV0PXaR2IlB"},
+		Resolve: resolveRandomString, Bind: bindRandomString, Volatile: true,
 	},
 	{
 		Name:      "monotonically_increasing_id",
@@ -48,22 +60,28 @@ var Functions = []function.Function{
 	},
 }
 
-// resolveSeeded leaves a call with one argument, a bigint literal, which it picks if the query did not.
-func resolveSeeded(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
-	if err := function.Count(call, 0, 1); err != nil {
-		return nil, err
+func resolveSeeded(result *types.Type) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
+	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+		if err := function.Count(call, 0, 1); err != nil {
+			return nil, err
+		}
+		call.T = result
+		return call, fixSeed(r, call, 0)
 	}
+}
 
+// fixSeed makes argument i, the last, a bigint literal, which it picks if the query did not.
+func fixSeed(r *function.Resolver, call *plan.Call, i int) error {
 	seed := rand.Int64()
-	if len(call.Args) > 0 {
-		literal, err := r.Evaluate(call.Args[0])
+	if len(call.Args) > i {
+		literal, err := r.Evaluate(call.Args[i])
 		switch {
 		case err != nil:
-			return nil, err
+			return err
 		case literal == nil:
-			return nil, errs.SeedNotConstant.New("The seed of `%s` must be a constant.", call.Name)
+			return errs.SeedNotConstant.New("The seed of `%s` must be a constant.", call.Name)
 		case literal.T.ID != types.IntID && literal.T.ID != types.BigIntID && literal.T.ID != types.VoidID:
-			return nil, function.WrongType(call, 0, "INT or BIGINT")
+			return function.WrongType(call, i, "INT or BIGINT")
 		case literal.Value == nil:
 			seed = 0
 		default:
@@ -71,8 +89,13 @@ func resolveSeeded(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		}
 	}
 
-	call.Args, call.T = []plan.Expr{plan.NewLiteral(seed, types.BigInt)}, types.Double
-	return call, nil
+	call.Args = append(call.Args[:i], plan.NewLiteral(seed, types.BigInt))
+	return nil
+}
+
+// seedOf returns the seed for a kernel's partition.
+func seedOf(b *function.Batch, s function.Signature) int64 {
+	return vector.At[int64](b.Args[len(b.Args)-1], 0) + int64(s.Partition)
 }
 
 func bindSeeded(draw func(*sparkhash.Random) float64) function.Binder {
@@ -80,7 +103,7 @@ func bindSeeded(draw func(*sparkhash.Random) float64) function.Binder {
 		var generator *sparkhash.Random
 		return func(b *function.Batch) {
 			if generator == nil {
-				generator = sparkhash.NewRandom(vector.At[int64](b.Args[0], 0) + int64(s.Partition))
+				generator = sparkhash.NewRandom(seedOf(b, s))
 			}
 
 			out := function.Results[float64](b)

@@ -47,7 +47,8 @@ func Date(year, month, day int) int64 {
 
 // IsDate reports whether the calendar has a day with the given fields.
 func IsDate(year, month, day int) bool {
-	return -MaxYear <= year && year <= MaxYear && 1 <= month && month <= 12 && 1 <= day && day <= MonthLength(year, month)
+	return -MaxYear <= year && year <= MaxYear && 1 <= month && month <= 12 &&
+		1 <= day && day <= MonthLength(year, month)
 }
 
 // MonthLength returns the number of days in a month.

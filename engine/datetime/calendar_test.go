@@ -18,11 +18,12 @@ func TestCalendarAgreesWithPackageTime(t *testing.T) {
 	check := func(t require.TestingT, date int64) {
 		want := time.Unix(date*secondsPerDay, 0).UTC()
 		weekYear, week := want.ISOWeek()
+		weekday := int(want.Weekday()+6) % 7
 
 		year, month, day := Civil(date)
 		gotWeekYear, gotWeek := ISOWeek(date)
 		require.Equal(t,
-			[...]int{want.Year(), int(want.Month()), want.Day(), want.YearDay(), int(want.Weekday()+6) % 7, weekYear, week},
+			[...]int{want.Year(), int(want.Month()), want.Day(), want.YearDay(), weekday, weekYear, week},
 			[...]int{year, month, day, DayOfYear(date), Weekday(date), gotWeekYear, gotWeek})
 
 		require.Equal(t, date, Date(year, month, day))
@@ -46,7 +47,8 @@ func TestAddMonthsStopsAtTheEndOfAShortMonth(t *testing.T) {
 
 func TestMulAddIsExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		count, unit, rest := rapid.Int64().Draw(t, "count"), rapid.Int64().Draw(t, "unit"), rapid.Int64().Draw(t, "rest")
+		count, unit := rapid.Int64().Draw(t, "count"), rapid.Int64().Draw(t, "unit")
+		rest := rapid.Int64().Draw(t, "rest")
 		want := big.NewInt(count)
 		want.Mul(want, big.NewInt(unit)).Add(want, big.NewInt(rest))
 

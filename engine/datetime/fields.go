@@ -162,5 +162,7 @@ func (r *reading) resolveTime() (time int64, ok bool) {
 	hour := r.get(hourField, 12*r.get(halfDayField, 0)+r.get(halfDayHourField, 0))
 	ok = ok && r.isWithin(hourField, 0, 23) && r.isWithin(minuteField, 0, 59) && r.isWithin(secondField, 0, 59) &&
 		r.set(halfDayField, hour/12) && r.set(halfDayHourField, hour%12)
-	return int64(hour*Hour + r.get(minuteField, 0)*Minute + r.get(secondField, 0)*Second + r.get(nanosField, 0)/1000), ok
+
+	micros := r.get(secondField, 0)*Second + r.get(nanosField, 0)/1000
+	return int64(hour*Hour + r.get(minuteField, 0)*Minute + micros), ok
 }

@@ -82,7 +82,8 @@ func ParseInterval(text string, t *types.Type) (int64, error) {
 		return 0, errs.InvalidIntervalFormat.Sub(condition).New("'%s' does not have the form of an %s, such as %s.",
 			text, strings.ToLower(t.SQL()), AppendInterval(nil, units[t.From].size, t))
 	case !inRange:
-		return 0, errs.InvalidIntervalFormat.Sub("INTERVAL_PARSING").New("A field of the interval '%s' is too large.", text)
+		return 0, errs.InvalidIntervalFormat.Sub("INTERVAL_PARSING").New(
+			"A field of the interval '%s' is too large.", text)
 	default:
 		return value, nil
 	}

@@ -107,7 +107,9 @@ func (s *scanner) time() (micros int64, whole, ok bool) {
 			whole = true
 		}
 	}
-	return int64(hour*Hour + minute*Minute + second*Second + fraction), whole, ok && hour < 24 && minute < 60 && second < 60
+
+	ok = ok && hour < 24 && minute < 60 && second < 60
+	return int64(hour*Hour + minute*Minute + second*Second + fraction), whole, ok
 }
 
 // ParseSpecial reads one of the words that a constant date or timestamp may be, such as "today", and returns the wall

@@ -109,7 +109,8 @@ func wasValidInSpark2(pattern, letters string) bool {
 	unknown := func(c rune) bool {
 		return c < 0x80 && isLetter(byte(c)) && !strings.ContainsRune("GyMdkHmsSEDFwWahKzZYuXL", c)
 	}
-	return strings.Count(pattern, "'")%2 == 0 && !strings.ContainsFunc(letters, unknown) && !strings.Contains(letters, "XXXX")
+	return strings.Count(pattern, "'")%2 == 0 && !strings.ContainsFunc(letters, unknown) &&
+		!strings.Contains(letters, "XXXX")
 }
 
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }

@@ -48,7 +48,8 @@ func TestTextsReadBack(t *testing.T) {
 
 func TestPatternsReadBack(t *testing.T) {
 	for _, text := range []string{
-		"yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXXXX", "G y MMMM d, h:m:s.SSSSSSSSS a OOOO", "y DDD kkmmss SSSSSS[ O]", "g a K:m:s.SSSSSS xxxxx",
+		"yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXXXX", "G y MMMM d, h:m:s.SSSSSSSSS a OOOO",
+		"y DDD kkmmss SSSSSS[ O]", "g a K:m:s.SSSSSS xxxxx",
 	} {
 		format, err := NewFormat(text)
 		require.NoError(t, err)
@@ -83,7 +84,9 @@ func TestZoneNamesThatAreNotKnownAreRefused(t *testing.T) {
 
 // Whatever is read as a timestamp is written as a text that means the same.
 func FuzzParseTimestamp(f *testing.F) {
-	for _, seed := range []string{"2020-03-08T02:30:00.5 PST", "-0044-3", "T1:2", "+294247-01-10 04:00:54.775807Z", "1:2:3+1:3"} {
+	for _, seed := range []string{
+		"2020-03-08T02:30:00.5 PST", "-0044-3", "T1:2", "+294247-01-10 04:00:54.775807Z", "1:2:3+1:3",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

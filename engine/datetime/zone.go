@@ -23,8 +23,7 @@ func LoadZone(name string) (*Zone, error) {
 	zone, ok := findZone(name)
 	if !ok {
 		return nil, errs.InvalidTimezone.New(
-			"There is no time zone '%s'. Name a region, such as 'Europe/Paris', or an offset of up to 18 hours, such as '+01:00'.",
-			name)
+			"There is no time zone '%s'. Name a region, such as 'Europe/Paris', or an offset, such as '+01:00'.", name)
 	}
 	return &zone, nil
 }
@@ -169,7 +168,7 @@ var shortNames = map[string]string{
 	"ACT": "Australia/Darwin", "AET": "Australia/Sydney", "AGT": "America/Argentina/Buenos_Aires",
 	"ART": "Africa/Cairo", "AST": "America/Anchorage", "BET": "America/Sao_Paulo", "BST": "Asia/Dhaka",
 	"CAT": "Africa/Harare", "CNT": "America/St_Johns", "CST": "America/Chicago", "CTT": "Asia/Shanghai",
-	"EAT": "Africa/Addis_Ababa", "ECT": "Europe/Paris", "EST": "-05:00", "HST": "-10:00",
+	"EAT": "Africa/Addis_Ababa", "ECT": "Europe/Paris", "EST": "-05:00", "HST": "-10:00", //nolint:misspell // a name
 	"IET": "America/Indiana/Indianapolis", "IST": "Asia/Kolkata", "JST": "Asia/Tokyo", "MIT": "Pacific/Apia",
 	"MST": "-07:00", "NET": "Asia/Yerevan", "NST": "Pacific/Auckland", "PLT": "Asia/Karachi",
 	"PNT": "America/Phoenix", "PRT": "America/Puerto_Rico", "PST": "America/Los_Angeles",

@@ -40,7 +40,8 @@ func anyInstant() *rapid.Generator[int64] {
 
 func TestZoneNames(t *testing.T) {
 	for name, normalized := range map[string]string{
-		"Z": "Z", "+0": "Z", "-8": "-08:00", "+0545": "+05:45", "+1:3": "+01:03", "-013015": "-01:30:15", "+18": "+18:00",
+		"Z": "Z", "+0": "Z", "-8": "-08:00", "+0545": "+05:45", "+1:3": "+01:03", "-013015": "-01:30:15",
+		"+18": "+18:00",
 		"UTC": "UTC", "UT+1": "UT+01:00", "GMT-0": "GMT", "GMT0": "GMT0", "Etc/GMT+5": "Etc/GMT+5",
 		"PST": "America/Los_Angeles", "EST": "-05:00", "Europe/Oslo": "Europe/Oslo",
 	} {
@@ -48,7 +49,8 @@ func TestZoneNames(t *testing.T) {
 	}
 
 	for _, name := range []string{
-		"", "z", "utc", "+", "+19", "+18:01", "+123", "+01:60", "+01:1:01", "UTC+", "UTC1", " UTC", "Local", "localtime",
+		"", "z", "utc", "+", "+19", "+18:01", "+123", "+01:60", "+01:1:01", "UTC+", "UTC1", " UTC",
+		"Local", "localtime",
 		"europe/paris", "Europe", "Europe/", "Europe/../UTC", "posix/UTC", "PDT",
 	} {
 		_, err := LoadZone(name)

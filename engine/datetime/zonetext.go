@@ -206,15 +206,13 @@ type commonTime struct {
 }
 
 func americanTime(hours int64, initials, name, home string) commonTime {
-	return commonTime{
-		hours * 60, [2]string{initials + "ST", initials + "DT"}, [2]string{name + " Standard Time", name + " Daylight Time"}, home,
-	}
+	short := [2]string{initials + "ST", initials + "DT"}
+	return commonTime{hours * 60, short, [2]string{name + " Standard Time", name + " Daylight Time"}, home}
 }
 
 func europeanTime(hours int64, initials, name, home string) commonTime {
-	return commonTime{
-		hours * 60, [2]string{initials + "T", initials + "ST"}, [2]string{name + " Standard Time", name + " Summer Time"}, home,
-	}
+	short := [2]string{initials + "T", initials + "ST"}
+	return commonTime{hours * 60, short, [2]string{name + " Standard Time", name + " Summer Time"}, home}
 }
 
 var commonTimes = []commonTime{
@@ -264,7 +262,7 @@ func (n zoneName) format(text []byte, m *moment) []byte {
 
 	if !m.zone.IsFixed() || n.generic {
 		m.err = errs.UnsupportedFeature.New(
-			"The pattern letters z and v are not supported for the zone %s. VV gives its ID, and XXX its offset.", m.zone)
+			"The pattern letters z and v do not support the zone %s. VV gives its ID, and XXX its offset.", m.zone)
 	}
 	return append(text, m.zone.String()...)
 }

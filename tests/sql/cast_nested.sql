@@ -62,3 +62,12 @@ SELECT CAST(s AS STRUCT<x: TINYINT, y: DATE>) FROM VALUES (1, struct(300, 'x')),
 struct<x:tinyint,y:date>
 {44, null}
 {1, 2020-01-01}
+
+-- Wide decimals inside a nested value may be held in 64 bits or in 128, and must still be equal.
+SELECT a, count(*), max(a[0]), min(hash(a)) = max(hash(a)) FROM (
+  SELECT CAST(array(id % 2) AS ARRAY<DECIMAL(38,2)>) AS a FROM range(4)
+  UNION ALL SELECT CAST(array(string(id % 2)) AS ARRAY<DECIMAL(38,2)>) FROM range(4)) GROUP BY a;
+----
+array<decimal(38,2)> | bigint | decimal(38,2) | boolean
+[0.00] | 4 | 0.00 | true
+[1.00] | 4 | 1.00 | true

@@ -102,7 +102,8 @@ func (c conversion) decimalAlwaysFits() bool {
 // refusal returns the error for a cast that is not allowed.
 func (c conversion) refusal() error {
 	refuse := func(condition, advice string) error {
-		return errs.TypeMismatch.Sub(condition).New("There is no cast from %s to %s%s.", c.from.SQL(), c.to.SQL(), advice)
+		return errs.TypeMismatch.Sub(condition).New(
+			"There is no cast from %s to %s%s.", c.from.SQL(), c.to.SQL(), advice)
 	}
 
 	switch {

@@ -1,8 +1,8 @@
 package cast
 
 import (
+	"fmt"
 	"math"
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,10 +26,13 @@ var (
 		types.Decimal(2, 0), types.Decimal(9, 2), types.Decimal(18, 0), types.Decimal(18, 18), types.Decimal(19, 0),
 		types.Decimal(22, 2), types.Decimal(38, 0), types.Decimal(38, 30),
 		types.String, types.Binary, types.Date, types.Timestamp, types.TimestampNTZ,
-		types.YearMonth, types.Interval(types.Year, types.Year), types.DayTime, types.Interval(types.Hour, types.Minute),
+		types.YearMonth, types.Interval(types.Year, types.Year), types.DayTime,
+		types.Interval(types.Hour, types.Minute),
 	}
 
-	texts = []string{"1", " -128 ", "1.5", "1e40", "t", "", "x", "2024-02-29", "2020-03-08 02:30:00", "1-2", "1 2:3:4", "9:5"}
+	texts = []string{
+		"1", " -128 ", "1.5", "1e40", "t", "", "x", "2024-02-29", "2020-03-08 02:30:00", "1-2", "1 2:3:4", "9:5",
+	}
 )
 
 // run casts the rows of a vector, as the evaluator would, and returns the rows before the one that failed.
@@ -67,7 +70,8 @@ func drawValue(t *rapid.T, of *types.Type) any {
 	case types.DoubleID:
 		return rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{math.NaN(), math.Inf(-1)})).Draw(t, "")
 	case types.DecimalID:
-		x, _ := decimal.Parse(rapid.StringMatching(`-?(9{`+strconv.Itoa(of.Precision)+`}|\d{1,`+strconv.Itoa(of.Precision)+`})`).Draw(t, ""), 0)
+		digits := rapid.StringMatching(fmt.Sprintf(`-?(9{%d}|\d{1,%[1]d})`, of.Precision))
+		x, _ := decimal.Parse(digits.Draw(t, ""), 0)
 		return x
 	case types.StringID, types.BinaryID:
 		return rapid.SampledFrom(texts).Draw(t, "")
@@ -139,7 +143,8 @@ func TestNestedCasts(t *testing.T) {
 		scalar := func() *types.Type { return rapid.SampledFrom(scalars).Draw(t, "type") }
 		for _, shape := range shapes {
 			for _, mode := range modes {
-				if c := (conversion{shape(scalar(), scalar()), shape(scalar(), scalar()), plan.Env{Mode: mode}}); c.isAllowed() {
+				from, to := shape(scalar(), scalar()), shape(scalar(), scalar())
+				if c := (conversion{from, to, plan.Env{Mode: mode}}); c.isAllowed() {
 					checkTile(t, c)
 				}
 			}
@@ -168,7 +173,8 @@ func TestWideningNeverFails(t *testing.T) {
 
 func TestWideDecimalsStayIn64Bits(t *testing.T) {
 	in, out := vector.Of(types.Decimal(15, 2), decimal.From64(-125)), vector.New(types.Decimal(38, 6))
-	NewKernel(in.Type, out.Type, plan.Env{})(&function.Batch{Args: []*vector.Vector{in}, Len: 1, Live: vector.Bits{1}, Out: out})
+	batch := function.Batch{Args: []*vector.Vector{in}, Len: 1, Live: vector.Bits{1}, Out: out}
+	NewKernel(in.Type, out.Type, plan.Env{})(&batch)
 	require.Equal(t, []int64{-1_250_000}, vector.Values[int64](out))
 }
 
@@ -176,7 +182,8 @@ func TestWideDecimalsStayIn64Bits(t *testing.T) {
 func TestFloatsArePrintedAsJava17Does(t *testing.T) {
 	for x, want := range map[float64]string{
 		2e23: "1.9999999999999998E23", 2.82879384806159e17: "2.82879384806159008E17", 0x1p-44: "5.6843418860808015E-14",
-		1e23: "9.999999999999999E22", 5e-324: "4.9E-324", math.MaxFloat64: "1.7976931348623157E308", 0.001: "0.001", -0.00099: "-9.9E-4",
+		1e23: "9.999999999999999E22", 5e-324: "4.9E-324", math.MaxFloat64: "1.7976931348623157E308",
+		0.001: "0.001", -0.00099: "-9.9E-4",
 		9999999: "9999999.0", 1e7: "1.0E7", 100: "100.0", 0.30000000000000004: "0.30000000000000004", 0: "0.0",
 	} {
 		assert.Equal(t, want, string(AppendDouble(nil, x)))
@@ -270,7 +277,8 @@ func BenchmarkCast(b *testing.B) {
 			k := NewKernel(test.from, test.to, plan.Env{Mode: plan.ANSI, Zone: "America/Los_Angeles"})
 			batch := function.Batch{
 				Args: []*vector.Vector{vector.NewConst(test.from, test.value).Flat(vector.TileRows)},
-				Len:  vector.TileRows, Live: vector.Bits{}.All(vector.TileRows), Out: vector.New(test.to), Mode: plan.ANSI,
+				Len:  vector.TileRows, Live: vector.Bits{}.All(vector.TileRows), Out: vector.New(test.to),
+				Mode: plan.ANSI,
 			}
 			for b.Loop() {
 				k(&batch)

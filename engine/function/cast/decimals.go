@@ -30,7 +30,9 @@ func (c conversion) toDecimal() function.Kernel {
 		if c.from.To == types.Second {
 			unit, scale = 1, 6
 		}
-		return widened(func(b *function.Batch, x int64) decimal.Int128 { return c.rescale(b, decimal.From64(x/unit), scale) })
+		return widened(func(b *function.Batch, x int64) decimal.Int128 {
+			return c.rescale(b, decimal.From64(x/unit), scale)
+		})
 	default:
 		return c.rescaleAll()
 	}
@@ -40,7 +42,9 @@ func (c conversion) toDecimal() function.Kernel {
 // 64 bits, where nearly all values are, if the whole tile does.
 func (c conversion) rescaleAll() function.Kernel {
 	var w widener[int64]
-	wide := function.Unary(func(b *function.Batch, x decimal.Int128) decimal.Int128 { return c.rescale(b, x, c.from.Scale) })
+	wide := function.Unary(func(b *function.Batch, x decimal.Int128) decimal.Int128 {
+		return c.rescale(b, x, c.from.Scale)
+	})
 	alwaysFits := c.decimalAlwaysFits()
 
 	return func(b *function.Batch) {
@@ -63,7 +67,9 @@ func (c conversion) rescaleAll() function.Kernel {
 			exact = exact && kernel.Within(out, -limit, limit)
 		}
 		if !exact {
-			function.Fill(b, func(row int) decimal.Int128 { return c.rescale(b, decimal.From64(xs[row]), c.from.Scale) })
+			function.Fill(b, func(row int) decimal.Int128 {
+				return c.rescale(b, decimal.From64(xs[row]), c.from.Scale)
+			})
 		}
 	}
 }

@@ -73,5 +73,6 @@ func (c conversion) reject(b *function.Batch, condition errs.Condition, complain
 	if c.from.ID == types.StringID {
 		value = "'" + value + "'"
 	}
-	b.Fail(condition.New("The %s value %s %s %s. `try_cast` gives NULL instead.", c.from.SQL(), value, complaint, c.to.SQL()))
+	b.Fail(condition.New(
+		"The %s value %s %s %s. `try_cast` gives NULL instead.", c.from.SQL(), value, complaint, c.to.SQL()))
 }

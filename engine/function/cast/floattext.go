@@ -82,7 +82,8 @@ func javaDecimal(x float64, bitSize int) (unscaled int64, scale int) {
 	}
 
 	// A tangent to the logarithm gives the place of the first digit, or one too many.
-	place := int(math.Floor(float64((2*fraction-1.5)*0.289529654) + 0.176091259 + float64(float64(exponent-1)*0.301029995663981)))
+	logOfFraction := float64((2*fraction-1.5)*0.289529654) + 0.176091259
+	place := int(math.Floor(logOfFraction + float64(float64(exponent-1)*0.301029995663981)))
 
 	// Make whole numbers of x, its margin and a unit in that place.
 	lowest := min(twos, margin, place)

@@ -30,7 +30,7 @@ var formatted = []function.Function{
 	},
 	{
 		Name: "to_char", Aliases: []string{"to_varchar"},
-		Doc:     "A number in a format of `to_number`, a date or a timestamp by a pattern, or a binary as `hex`, `base64` or `utf-8`.",
+		Doc:     "A number in a format of `to_number`, a time by a pattern, or a binary in one of `to_binary`.",
 		Example: function.Example{SQL: "to_char(1234.5, '$9,999.99S')", Result: "$1,234.50+"},
 		Resolve: resolveToChar, Bind: bindToChar,
 	},
@@ -84,7 +84,8 @@ func resolveToNumber(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	case p == nil:
 		return plan.Null(types.Decimal(10, 0)), nil
 	case p.whole+p.scale > types.MaxPrecision:
-		return nil, errs.PrecisionTooLarge.New("A number format has %d digits, and a decimal at most 38.", p.whole+p.scale)
+		return nil, errs.PrecisionTooLarge.New(
+			"A number format has %d digits, and a decimal at most 38.", p.whole+p.scale)
 	}
 	call.T = types.Decimal(p.whole+p.scale, p.scale)
 	return call, nil
@@ -98,7 +99,8 @@ func bindToNumber(function.Signature) function.Kernel {
 		x, ok := p.parse(text, &reader)
 		if !ok {
 			b.Raise(func() error {
-				return errs.InvalidFormat.Sub("MISMATCH_INPUT").New("'%s' does not fit the number format '%s'.", text, format)
+				return errs.InvalidFormat.Sub("MISMATCH_INPUT").New(
+					"'%s' does not fit the number format '%s'.", text, format)
 			})
 		}
 		return x
@@ -200,7 +202,8 @@ func bindToBinary(function.Signature) function.Kernel {
 		decoded, err := decode(b.Out.Scratch(len(text)), text)
 		if err != nil {
 			b.Raise(func() error {
-				return errs.ConversionInvalidInput.New("'%s' is not %s. `try_to_binary` gives NULL instead.", text, format)
+				return errs.ConversionInvalidInput.New(
+					"'%s' is not %s. `try_to_binary` gives NULL instead.", text, format)
 			})
 		}
 		return b.Out.Keep(decoded)

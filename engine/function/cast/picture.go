@@ -63,6 +63,7 @@ func newPicture(format string) (*picture, error) {
 func pictureFault(tokens string, inOrder bool) (condition, fault string) {
 	whole, fraction, _ := strings.Cut(tokens, ".")
 	digit, dollar := strings.IndexAny(tokens, "09,"), strings.IndexByte(tokens, '$')
+	isRepeated := func(token rune) bool { return strings.Count(tokens, string(token)) > 1 }
 
 	switch {
 	case tokens == "":
@@ -77,7 +78,7 @@ func pictureFault(tokens string, inOrder bool) (condition, fault string) {
 		return "CONT_THOUSANDS_SEPS", "has a comma that is not between digits"
 	case strings.Contains(fraction, ","):
 		return "THOUSANDS_SEPS_MUST_BEFORE_DEC", "has a comma after the point"
-	case slices.ContainsFunc([]string{".", "S", "M", "$", "P"}, func(token string) bool { return strings.Count(tokens, token) > 1 }):
+	case strings.ContainsFunc(".SMP$", isRepeated):
 		return "WRONG_NUM_TOKEN", "repeats a point, a sign or a $"
 	case !inOrder:
 		return "UNEXPECTED_TOKEN", "does not have the form [S or MI][$]digits[.digits][S, MI or PR]"
@@ -162,7 +163,8 @@ func (r *pictureReader) takeGroups() int {
 }
 
 func isJavaSpace(char rune) bool {
-	return unicode.IsSpace(char) && !strings.ContainsRune("\u0085\u00a0\u2007\u202f", char) || 0x1c <= char && char <= 0x1f
+	const unbreakable = "\u0085\u00a0\u2007\u202f"
+	return unicode.IsSpace(char) && !strings.ContainsRune(unbreakable, char) || 0x1c <= char && char <= 0x1f
 }
 
 // format appends a number to an empty buffer. If the picture has no room for it, each digit is a #.

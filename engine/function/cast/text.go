@@ -61,9 +61,13 @@ func NewFormatter(t *types.Type, env plan.Env) Formatter {
 		return formatter(func(text []byte, date int32) []byte { return datetime.AppendDate(text, int64(date)) })
 	case types.TimestampID, types.TimestampNTZID:
 		zone := conversion{Env: env}.zoneOf(t)
-		return formatter(func(text []byte, instant int64) []byte { return datetime.AppendWall(text, zone.Wall(instant)) })
+		return formatter(func(text []byte, instant int64) []byte {
+			return datetime.AppendWall(text, zone.Wall(instant))
+		})
 	case types.YearMonthID:
-		return formatter(func(text []byte, months int32) []byte { return datetime.AppendInterval(text, int64(months), t) })
+		return formatter(func(text []byte, months int32) []byte {
+			return datetime.AppendInterval(text, int64(months), t)
+		})
 	case types.DayTimeID:
 		return formatter(func(text []byte, micros int64) []byte { return datetime.AppendInterval(text, micros, t) })
 	case types.ArrayID:

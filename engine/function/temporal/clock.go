@@ -13,7 +13,9 @@ var clock = []function.Function{
 		Name: "current_timestamp", Aliases: []string{"now"},
 		Doc:     "When the query started.",
 		Example: function.Example{SQL: "current_timestamp() = now()", Result: "true"},
-		Resolve: reading(func(now int64, _ *datetime.Zone) *plan.Literal { return plan.NewLiteral(now, types.Timestamp) }),
+		Resolve: reading(func(now int64, _ *datetime.Zone) *plan.Literal {
+			return plan.NewLiteral(now, types.Timestamp)
+		}),
 	},
 	{
 		Name: "current_date", Aliases: []string{"curdate"},

@@ -37,9 +37,12 @@ var constructors = []function.Function{
 		Fails:   function.Always,
 	},
 	{
-		Name:    "make_dt_interval",
-		Doc:     "The interval of some days, hours, minutes and seconds, which are 0 if left out.",
-		Example: function.Example{SQL: "make_dt_interval(1, 25, 0, 1.5)", Result: "INTERVAL '2 01:00:01.5' DAY TO SECOND"},
+		Name: "make_dt_interval",
+		Doc:  "The interval of some days, hours, minutes and seconds, which are 0 if left out.",
+		Example: function.Example{
+			SQL:    "make_dt_interval(1, 25, 0, 1.5)",
+			Result: "INTERVAL '2 01:00:01.5' DAY TO SECOND",
+		},
 		Resolve: padded(types.DayTime, types.Int, types.Int, types.Int, types.Decimal(18, 6)),
 		Bind:    stateless(makeDayTime),
 		Fails:   function.Always,
@@ -70,19 +73,18 @@ func padded(result *types.Type, params ...*types.Type) resolveFunc {
 	}
 }
 
-func dateOf(b *function.Batch, year, month, day int32) (int64, bool) {
+func dateOf(b *function.Batch, year, month, day int32) int64 {
 	if !datetime.IsDate(int(year), int(month), int(day)) {
 		b.Reject(func() error {
 			return errs.FieldOutOfBounds.New("There is no date with year %d, month %d and day %d.", year, month, day)
 		})
-		return 0, false
+		return 0
 	}
-	return datetime.Date(int(year), int(month), int(day)), true
+	return datetime.Date(int(year), int(month), int(day))
 }
 
 func makeDate(b *function.Batch, year, month, day int32) int32 {
-	date, _ := dateOf(b, year, month, day)
-	return checkedDate(b, date)
+	return checkedDate(b, dateOf(b, year, month, day))
 }
 
 func timestampMaker(name string, result *types.Type) function.Function {
@@ -103,7 +105,8 @@ func timestampMaker(name string, result *types.Type) function.Function {
 				}
 				return castLike(call, call.Args[0], result), nil
 			case count == 2 || count == 3 && result == types.Timestamp:
-				return nil, errs.UnsupportedType.New("`%s` of a date and a time needs the type TIME, which is not supported.", name)
+				return nil, errs.UnsupportedType.New(
+					"`%s` of a date and a time needs the type TIME, which is not supported.", name)
 			}
 
 			if err := function.Count(call, 6, len(params)); err != nil {
@@ -145,7 +148,7 @@ func bindMakeTimestamp(s function.Signature) function.Kernel {
 			if !ok {
 				return 0
 			}
-			date, _ := dateOf(b, years.At(row), months.At(row), days.At(row))
+			date := dateOf(b, years.At(row), months.At(row), days.At(row))
 			instant, fits := zone.Instant(datetime.Wall{Date: date}.Add(time))
 			return checked(b, instant, fits)
 		})

@@ -32,16 +32,17 @@ var differences = []function.Function{
 	resolvedBy(dateDiff, refusingUnit),
 	{
 		Name:    "months_between",
-		Doc:     "The months to the first timestamp from the second, a part of one counting 31 days; to 8 places unless told not to.",
+		Doc:     "The months to the first timestamp from the second, to 8 places unless a third argument is false.",
 		Example: function.Example{SQL: "months_between(DATE '2024-03-16', DATE '2024-01-01')", Result: "2.48387097"},
 		Overloads: []function.Overload{
 			function.Takes(types.Timestamp, types.Timestamp).Binds(types.Double, zoned(0, monthsBetween)),
-			function.Takes(types.Timestamp, types.Timestamp, types.Boolean).Binds(types.Double, zoned(0, monthsBetween)),
+			function.Takes(types.Timestamp, types.Timestamp, types.Boolean).
+				Binds(types.Double, zoned(0, monthsBetween)),
 		},
 	},
 	{
 		Name:    "timestampdiff",
-		Doc:     "The whole units from one timestamp to another. `datediff` and `date_diff` take these three arguments too.",
+		Doc:     "The whole units from one timestamp to another. `datediff` with three arguments is the same.",
 		Example: function.Example{SQL: "timestampdiff(MONTH, DATE '2024-01-31', DATE '2024-03-30')", Result: "1"},
 		Overloads: []function.Overload{
 			function.Takes(types.String, types.Timestamp, types.Timestamp).Binds(types.BigInt, zoned(1, unitsBetween)),
@@ -50,7 +51,9 @@ var differences = []function.Function{
 	},
 	{
 		Name: dateMinusDate, Internal: true, Fails: unlessTry,
-		Overloads: []function.Overload{function.Takes(types.Date, types.Date).Gives(dayInterval, function.Binary(subtractDates))},
+		Overloads: []function.Overload{
+			function.Takes(types.Date, types.Date).Gives(dayInterval, function.Binary(subtractDates)),
+		},
 	},
 	{
 		Name: timestampMinusTimestamp, Internal: true, Fails: unlessTry,

@@ -116,7 +116,8 @@ func bindTimestampSeconds(s function.Signature) function.Kernel {
 		return function.Unary(func(b *function.Batch, seconds decimal.Int128) int64 {
 			micros, ok := decimal.Rescale(seconds, t.Scale, 6, decimal.Truncate)
 			if ok && decimal.Compare(micros, 6, seconds, t.Scale) != 0 {
-				b.Fail(errs.ArithmeticOverflow.New("%s seconds is not whole microseconds.", decimal.Format(seconds, t.Scale)))
+				b.Fail(errs.ArithmeticOverflow.New(
+					"%s seconds is not whole microseconds.", decimal.Format(seconds, t.Scale)))
 			}
 			instant, fits := micros.Int64()
 			return checked(b, instant, ok && fits)

@@ -45,8 +45,12 @@ var extraction = []function.Function{
 	intervalField(intervalYears, types.YearMonth, types.Int, func(x int32) int32 { return x / 12 }),
 	intervalField(intervalMonths, types.YearMonth, types.TinyInt, func(x int32) int8 { return int8(x % 12) }),
 	intervalField(intervalDays, types.DayTime, types.Int, func(x int64) int32 { return int32(x / datetime.Day) }),
-	intervalField(intervalHours, types.DayTime, types.TinyInt, func(x int64) int8 { return int8(x / datetime.Hour % 24) }),
-	intervalField(intervalMinutes, types.DayTime, types.TinyInt, func(x int64) int8 { return int8(x / datetime.Minute % 60) }),
+	intervalField(intervalHours, types.DayTime, types.TinyInt, func(x int64) int8 {
+		return int8(x / datetime.Hour % 24)
+	}),
+	intervalField(intervalMinutes, types.DayTime, types.TinyInt, func(x int64) int8 {
+		return int8(x / datetime.Minute % 60)
+	}),
 	intervalField(intervalSeconds, types.DayTime, secondsType, microsOfMinute),
 }
 

@@ -15,7 +15,9 @@ var fields = []function.Function{
 		Overloads: []function.Overload{function.Takes(types.Date).Gives(types.Int, years)},
 		Cheap:     true,
 	},
-	dateField("quarter", "The quarter of a date, from 1 to 4.", "1", func(date int64) int { return (monthOf(date) + 2) / 3 }),
+	dateField("quarter", "The quarter of a date, from 1 to 4.", "1", func(date int64) int {
+		return (monthOf(date) + 2) / 3
+	}),
 	dateField("month", "The month of a date, from 1 to 12.", "2", monthOf),
 	dateField("dayofmonth", "The day of a date's month.", "10", dayOf, "day"),
 	dateField("dayofyear", "The day of a date's year, from 1.", "41", datetime.DayOfYear),

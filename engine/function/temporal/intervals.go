@@ -26,7 +26,8 @@ type length interface{ int32 | int64 }
 
 var intervals = []function.Function{
 	keepingUnits(intervalPlus, 2, function.Binary(addIntervals[int32]), function.Binary(addIntervals[int64])),
-	keepingUnits(intervalMinus, 2, function.Binary(subtractIntervals[int32]), function.Binary(subtractIntervals[int64])),
+	keepingUnits(intervalMinus, 2,
+		function.Binary(subtractIntervals[int32]), function.Binary(subtractIntervals[int64])),
 	keepingUnits(intervalNegative, 1, function.Unary(negateInterval[int32]), function.Unary(negateInterval[int64])),
 	keepingUnits(intervalAbs, 1, function.Unary(absInterval[int32]), function.Unary(absInterval[int64])),
 	{
@@ -71,7 +72,7 @@ func keepingUnits(name string, arity int, ofMonths, ofMicros function.Kernel) fu
 const intervalTooLong = "The result is out of range for an interval."
 
 func avoidableOverflow() error {
-	return errs.IntervalOverflow.Sub("WITH_SUGGESTION").New(intervalTooLong + " The operator's try_ function gives NULL instead.")
+	return errs.IntervalOverflow.Sub("WITH_SUGGESTION").New(intervalTooLong + " A try_ function gives NULL instead.")
 }
 
 func intervalOverflow() error {
@@ -128,9 +129,10 @@ var anyDecimal = types.Decimal(types.MaxPrecision, 0)
 // products returns the overloads that multiply an interval by a number. They round half up.
 func products[T length](interval *types.Type) []function.Overload {
 	return []function.Overload{
-		function.Takes(interval, types.Double).Gives(interval, function.Binary(func(b *function.Batch, x T, y float64) T {
-			return rounded[T](b, float64(x)*y)
-		})),
+		function.Takes(interval, types.Double).
+			Gives(interval, function.Binary(func(b *function.Batch, x T, y float64) T {
+				return rounded[T](b, float64(x)*y)
+			})),
 		function.Takes(interval, types.BigInt).Gives(interval, function.Binary(func(b *function.Batch, x T, y int64) T {
 			return narrowed[T](b, decimal.Mul64(int64(x), y), true)
 		})),
@@ -155,13 +157,14 @@ func ratios[T length](interval *types.Type) []function.Overload {
 	}
 
 	return []function.Overload{
-		function.Takes(interval, types.Double).Gives(interval, function.Binary(func(b *function.Batch, x T, y float64) T {
-			if y == 0 {
-				b.Raise(intervalDividedByZero)
-				return 0
-			}
-			return rounded[T](b, float64(x)/y)
-		})),
+		function.Takes(interval, types.Double).
+			Gives(interval, function.Binary(func(b *function.Batch, x T, y float64) T {
+				if y == 0 {
+					b.Raise(intervalDividedByZero)
+					return 0
+				}
+				return rounded[T](b, float64(x)/y)
+			})),
 		function.Takes(interval, types.BigInt).Gives(interval, function.Binary(func(b *function.Batch, x T, y int64) T {
 			if isLeast(x) && y == -1 {
 				b.Raise(avoidableOverflow)
@@ -170,7 +173,9 @@ func ratios[T length](interval *types.Type) []function.Overload {
 			return divide(b, x, decimal.From64(y), 0)
 		})),
 		function.Takes(interval, anyDecimal).Binds(interval, func(s function.Signature) function.Kernel {
-			return function.Binary(func(b *function.Batch, x T, y decimal.Int128) T { return divide(b, x, y, s.Args[1].Scale) })
+			return function.Binary(func(b *function.Batch, x T, y decimal.Int128) T {
+				return divide(b, x, y, s.Args[1].Scale)
+			})
 		}),
 	}
 }

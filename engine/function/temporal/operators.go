@@ -195,13 +195,14 @@ func (o operation) wrongOperand(t *types.Type, want string) error {
 func (o operation) mismatch() error {
 	left, right := o.left.Type(), o.right.Type()
 	condition := "BINARY_OP_DIFF_TYPES"
-	promoted := o.ANSI() && (left.IsDatetime() && right.ID == types.StringID || left.ID == types.StringID && right.IsDatetime())
-	if left.Equal(right) || promoted {
+	besideString := left.IsDatetime() && right.ID == types.StringID || left.ID == types.StringID && right.IsDatetime()
+	if left.Equal(right) || besideString && o.ANSI() {
 		condition = "BINARY_OP_WRONG_TYPE"
 	}
 	return errs.TypeMismatch.Sub(condition).New("%s.", o.complaint())
 }
 
 func (o operation) complaint() string {
-	return "`" + o.call.Name + "` does not apply to " + o.call.Args[0].Type().SQL() + " and " + o.call.Args[1].Type().SQL()
+	operands := plan.Types(o.call.Args)
+	return "`" + o.call.Name + "` does not apply to " + operands[0].SQL() + " and " + operands[1].SQL()
 }

@@ -22,15 +22,17 @@ const defaultPattern = "yyyy-MM-dd HH:mm:ss"
 
 var patterns = []function.Function{
 	{
-		Name:      "date_format",
-		Doc:       "A timestamp written by a pattern.",
-		Example:   function.Example{SQL: "date_format(DATE '2024-02-10', 'EEE d MMM yyyy')", Result: "Sat 10 Feb 2024"},
-		Overloads: []function.Overload{function.Takes(types.Timestamp, types.String).Binds(types.String, zoned(0, formatByPattern))},
-		Fails:     func(call *plan.Call) bool { return !isHarmlessFormat(call.Args[1]) },
+		Name:    "date_format",
+		Doc:     "A timestamp written by a pattern.",
+		Example: function.Example{SQL: "date_format(DATE '2024-02-10', 'EEE d MMM yyyy')", Result: "Sat 10 Feb 2024"},
+		Overloads: []function.Overload{
+			function.Takes(types.Timestamp, types.String).Binds(types.String, zoned(0, formatByPattern)),
+		},
+		Fails: func(call *plan.Call) bool { return !isHarmlessFormat(call.Args[1]) },
 	},
 	{
 		Name:    "from_unixtime",
-		Doc:     "The time some seconds after 1970-01-01 00:00 UTC, written by a pattern or as `" + defaultPattern + "`.",
+		Doc:     "The time some seconds after 1970-01-01 00:00 UTC, by a pattern or as `" + defaultPattern + "`.",
 		Example: function.Example{SQL: "from_unixtime(86400 * 200, 'yyyy')", Result: "1970"},
 		Resolve: resolveFromUnixtime,
 	},
@@ -64,7 +66,7 @@ var patterns = []function.Function{
 	},
 	{
 		Name:    "to_unix_timestamp",
-		Doc:     "The seconds since 1970-01-01 00:00 UTC. A string is read by a pattern, or as `" + defaultPattern + "`.",
+		Doc:     "The seconds since 1970 began in UTC. A string is read by a pattern, or as `" + defaultPattern + "`.",
 		Example: function.Example{SQL: "to_unix_timestamp('1970-01-02 Z', 'yyyy-MM-dd X')", Result: "86400"},
 		Resolve: resolveToUnixTimestamp,
 	},
@@ -72,12 +74,16 @@ var patterns = []function.Function{
 	parser(parseTimestamp, types.Timestamp),
 	parser(parseTimestampNTZ, types.TimestampNTZ),
 	{Name: wholeSeconds, Internal: true, Overloads: []function.Overload{
-		function.Takes(types.Timestamp).Gives(types.BigInt, function.Pure1(func(x int64) int64 { return x / datetime.Second })),
+		function.Takes(types.Timestamp).Gives(types.BigInt, function.Pure1(towardZero)),
 	}},
 	{Name: wrappedInstant, Internal: true, Overloads: []function.Overload{
-		function.Takes(types.BigInt).Gives(types.Timestamp, function.Pure1(func(x int64) int64 { return x * datetime.Second })),
+		function.Takes(types.BigInt).Gives(types.Timestamp, function.Pure1(wrappingMicros)),
 	}},
 }
+
+// Unlike unix_seconds and timestamp_seconds, the older functions round toward zero, and overflow in silence.
+func towardZero(instant int64) int64     { return instant / datetime.Second }
+func wrappingMicros(seconds int64) int64 { return seconds * datetime.Second }
 
 // isHarmlessFormat reports whether an expression is a constant pattern by which every timestamp can be written.
 func isHarmlessFormat(e plan.Expr) bool {
@@ -159,7 +165,8 @@ func converter(name string, to *types.Type, arguments, result string) function.F
 				return nil, err
 			}
 			from := call.Args[0].Type()
-			if isSeconds := from.IsNumeric() && to == types.Timestamp && len(call.Args) == 1; !isSeconds && !from.IsDatetime() {
+			isSeconds := from.IsNumeric() && to == types.Timestamp && len(call.Args) == 1
+			if !isSeconds && !from.IsDatetime() {
 				if err := r.Expect(call, 0, types.String); err != nil {
 					return nil, err
 				}

@@ -34,11 +34,13 @@ var shifts = []function.Function{
 		Resolve: resolveDayShift, Bind: stateless(wrapping(kernel.Subtract[int32])), Cheap: true,
 	},
 	{
-		Name:      "add_months",
-		Doc:       "The same day some months later, or the last of that month if it is too short.",
-		Example:   function.Example{SQL: "add_months(DATE '2024-01-31', 1)", Result: "2024-02-29"},
-		Overloads: []function.Overload{function.Takes(types.Date, types.Int).Gives(types.Date, function.Binary(addMonths))},
-		Fails:     unlessTry,
+		Name:    "add_months",
+		Doc:     "The same day some months later, or the last of that month if it is too short.",
+		Example: function.Example{SQL: "add_months(DATE '2024-01-31', 1)", Result: "2024-02-29"},
+		Overloads: []function.Overload{
+			function.Takes(types.Date, types.Int).Gives(types.Date, function.Binary(addMonths)),
+		},
+		Fails: unlessTry,
 	},
 	{
 		Name:      "last_day",
@@ -54,9 +56,12 @@ var shifts = []function.Function{
 		Fails:     function.UnderANSI,
 	},
 	resolvedBy(function.Function{
-		Name:    "timestampadd",
-		Doc:     "The timestamp some units later. `dateadd` and `date_add` take these three arguments too.",
-		Example: function.Example{SQL: "timestampadd(HOUR, 30, TIMESTAMP '2024-02-28 00:00:00')", Result: "2024-02-29 06:00:00"},
+		Name: "timestampadd",
+		Doc:  "The timestamp some units later. `dateadd` and `date_add` take these three arguments too.",
+		Example: function.Example{
+			SQL:    "timestampadd(HOUR, 30, TIMESTAMP '2024-02-28 00:00:00')",
+			Result: "2024-02-29 06:00:00",
+		},
 		Overloads: bothTimestamps(func(timestamp *types.Type) function.Overload {
 			return function.Takes(types.String, types.BigInt, timestamp).Binds(timestamp, zoned(2, addUnits))
 		}),
@@ -109,8 +114,8 @@ func resolveDayShift(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		return nil, function.WrongType(call, 1, "INT, SMALLINT or TINYINT")
 	default:
 		// With ANSI mode off a string will do only if it is a constant, and an integer by the ANSI rules.
-		strict := &plan.Call{Name: plan.Cast, Args: call.Args[1:], T: types.Int, Env: plan.Env{Mode: plan.ANSI, Zone: call.Zone}}
-		constant, err := r.Evaluate(strict)
+		strict := plan.Env{Mode: plan.ANSI, Zone: call.Zone}
+		constant, err := r.Evaluate(&plan.Call{Name: plan.Cast, Args: call.Args[1:], T: types.Int, Env: strict})
 		if err != nil {
 			return nil, errs.DaysNotInteger.New("Argument 2 of `%s` must be a whole number of days.", call.Name)
 		}

@@ -14,9 +14,12 @@ var truncations = []function.Function{
 		Overloads: []function.Overload{function.Takes(types.Date, types.String).Binds(types.Date, bindTruncateDate)},
 	},
 	{
-		Name:    "date_trunc",
-		Doc:     "The start of a timestamp's year, or of any unit down to its microsecond; NULL for an unknown unit.",
-		Example: function.Example{SQL: "date_trunc('hour', TIMESTAMP '2024-05-17 10:45:00')", Result: "2024-05-17 10:00:00"},
+		Name: "date_trunc",
+		Doc:  "The start of a timestamp's year, or of any unit down to its microsecond; NULL for an unknown unit.",
+		Example: function.Example{
+			SQL:    "date_trunc('hour', TIMESTAMP '2024-05-17 10:45:00')",
+			Result: "2024-05-17 10:00:00",
+		},
 		Overloads: []function.Overload{
 			function.Takes(types.String, types.Timestamp).Binds(types.Timestamp, zoned(1, truncateTimestamp)),
 		},

@@ -29,7 +29,7 @@ func measuredUnit(name string) (unit, error) {
 		return u, nil
 	}
 	return unit{}, errs.InvalidParameter.Sub("DATETIME_UNIT").New(
-		"%s is not one of the units YEAR, QUARTER, MONTH, WEEK, DAY, HOUR, MINUTE, SECOND, MILLISECOND and MICROSECOND.", name)
+		"%s is not YEAR, QUARTER, MONTH, WEEK, DAY, HOUR, MINUTE, SECOND, MILLISECOND or MICROSECOND.", name)
 }
 
 // countedUnit returns a unit of timestampadd.

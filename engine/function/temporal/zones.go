@@ -9,29 +9,39 @@ import (
 
 var zones = []function.Function{
 	{
-		Name:    "from_utc_timestamp",
-		Doc:     "The timestamp that shows in UTC what the given one shows in a zone.",
-		Example: function.Example{SQL: "from_utc_timestamp('2024-07-01 12:00:00', 'Asia/Tokyo')", Result: "2024-07-01 21:00:00"},
+		Name: "from_utc_timestamp",
+		Doc:  "The timestamp that shows in UTC what the given one shows in a zone.",
+		Example: function.Example{
+			SQL:    "from_utc_timestamp('2024-07-01 12:00:00', 'Asia/Tokyo')",
+			Result: "2024-07-01 21:00:00",
+		},
 		Overloads: againstUTC(func(zone *datetime.Zone, instant int64) (int64, bool) {
 			return datetime.UTC.Instant(zone.Wall(instant))
 		}),
 		Fails: function.Always,
 	},
 	{
-		Name:    "to_utc_timestamp",
-		Doc:     "The timestamp that shows in a zone what the given one shows in UTC.",
-		Example: function.Example{SQL: "to_utc_timestamp('2024-07-01 12:00:00', 'Asia/Tokyo')", Result: "2024-07-01 03:00:00"},
+		Name: "to_utc_timestamp",
+		Doc:  "The timestamp that shows in a zone what the given one shows in UTC.",
+		Example: function.Example{
+			SQL:    "to_utc_timestamp('2024-07-01 12:00:00', 'Asia/Tokyo')",
+			Result: "2024-07-01 03:00:00",
+		},
 		Overloads: againstUTC(func(zone *datetime.Zone, instant int64) (int64, bool) {
 			return zone.Instant(datetime.UTC.Wall(instant))
 		}),
 		Fails: function.Always,
 	},
 	resolvedBy(function.Function{
-		Name:    "convert_timezone",
-		Doc:     "What clocks show in the second zone when they show a time in the first, which is the session's if left out.",
-		Example: function.Example{SQL: "convert_timezone('Europe/Paris', 'UTC', '2024-07-01 12:00')", Result: "2024-07-01 10:00:00"},
+		Name: "convert_timezone",
+		Doc:  "A time in one zone, the session's if left out, as it is in another.",
+		Example: function.Example{
+			SQL:    "convert_timezone('Europe/Paris', 'UTC', '2024-07-01 12:00')",
+			Result: "2024-07-01 10:00:00",
+		},
 		Overloads: []function.Overload{
-			function.Takes(types.String, types.String, types.TimestampNTZ).Binds(types.TimestampNTZ, bindConvertTimezone),
+			function.Takes(types.String, types.String, types.TimestampNTZ).
+				Binds(types.TimestampNTZ, bindConvertTimezone),
 		},
 		Fails: function.Always,
 	}, fromSessionZone),

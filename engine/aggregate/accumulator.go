@@ -77,22 +77,21 @@ type rows struct {
 	*workspace
 }
 
-// prepare points in at an accumulator's inputs, which are the given columns of a tile, and at the rows that it is to
-// see: those that are live, pass the filter if there is one, and have the values that it needs. It reports whether
-// there are any.
-func (in *rows) prepare(r *recipe, columns []*vector.Vector, inputs []int, live vector.Bits, filter *vector.Vector) bool {
+// prepare points in at a fold's inputs among the columns of a tile, and at the rows that it is to see: those that are
+// live, pass its filter, and have the values that it needs. It reports whether there are any.
+func (in *rows) prepare(f *fold, columns []*vector.Vector, live vector.Bits) bool {
 	n := len(in.groups)
 	in.live, in.args = live, in.args[:0]
 	in.mask = in.mask.Sized(n)
 
-	if filter != nil {
-		in.live = passing(in.mask, filter, n, live)
+	if f.filter != noFilter {
+		in.live = passing(in.mask, columns[f.filter], n, live)
 	}
 
-	_, countsOnly := r.accumulator.(counter)
-	for i, input := range inputs {
+	_, countsOnly := f.accumulator.(counter)
+	for i, input := range f.columns {
 		arg := columns[input]
-		if arg.Nulls != nil && i < len(inputs)-r.nullable {
+		if arg.Nulls != nil && i < len(f.columns)-f.nullable {
 			arg.Present(in.mask, in.live)
 			in.live = in.mask
 		}

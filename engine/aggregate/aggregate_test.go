@@ -43,6 +43,8 @@ func measure(t require.TestingT, name string, args ...plan.Expr) plan.Measure {
 	return resolve(t, plan.Measure{Call: plan.Call{Name: name, Args: args}})
 }
 
+func keyOf(t *types.Type) plan.Item { return plan.Pass([]*plan.Column{plan.NewColumn("k", t)})[0] }
+
 // trial is an aggregate over random columns.
 type trial struct {
 	random
@@ -87,7 +89,9 @@ func newTrial(t *rapid.T, ordered bool) *trial {
 	}
 
 	for range tr.IntN(7) {
-		m := plan.Measure{Call: plan.Call{Name: operatortest.Pick(tr.random, names...)}, Filter: operatortest.Pick(tr.random, filters...)}
+		m := plan.Measure{Call: plan.Call{Name: operatortest.Pick(tr.random, names...)}}
+		m.Filter = operatortest.Pick(tr.random, filters...)
+
 		from, count := values, 1
 		switch m.Call.Name {
 		case "count":
@@ -263,7 +267,9 @@ func randomLimits(r random) group.Limits {
 	if r.OneIn(3) {
 		return group.DefaultLimits
 	}
-	return group.Limits{CachedTable: 1 + r.IntN(40), LargestTable: r.IntN(300), SerialMerge: r.IntN(100), Backlog: r.IntN(1500)}
+	return group.Limits{
+		CachedTable: 1 + r.IntN(40), LargestTable: r.IntN(300), SerialMerge: r.IntN(100), Backlog: r.IntN(1500),
+	}
 }
 
 func (tr *trial) check(t *rapid.T, writers int) {
@@ -342,7 +348,7 @@ func TestFewGroupsInLargeTiles(t *testing.T) {
 		var makers []func(int) *vector.Vector
 		for range 1 + tr.IntN(2) {
 			key, maker := countable(tr.random)
-			tr.node.Keys, makers = append(tr.node.Keys, plan.Pass([]*plan.Column{plan.NewColumn("k", key)})...), append(makers, maker)
+			tr.node.Keys, makers = append(tr.node.Keys, keyOf(key)), append(makers, maker)
 		}
 		tr.node.Measures = []plan.Measure{measure(t, "count")}
 		for range tr.IntN(6) {
@@ -387,7 +393,7 @@ func TestMeasuresShareStates(t *testing.T) {
 
 func TestGroupsAreCountedAgainstTheBudget(t *testing.T) {
 	budget := memory.NewBudget(1 << 20)
-	a := New(operator.Serial(budget), &plan.Aggregate{Keys: plan.Pass([]*plan.Column{plan.NewColumn("k", types.BigInt)})})
+	a := New(operator.Serial(budget), &plan.Aggregate{Keys: []plan.Item{keyOf(types.BigInt)}})
 
 	var err error
 	writer, keys := a.NewWriter(), make([]int64, vector.TileRows)

@@ -63,7 +63,8 @@ func expectConstant(r *function.Resolver, call *plan.Call, i int) (any, error) {
 		return nil, err
 	}
 	if literal.Value == nil {
-		return nil, errs.TypeMismatch.Sub("UNEXPECTED_NULL").New("Argument %d of `%s` must not be NULL.", i+1, call.Name)
+		return nil, errs.TypeMismatch.Sub("UNEXPECTED_NULL").New("Argument %d of `%s` must not be NULL.",
+			i+1, call.Name)
 	}
 	return literal.Value, nil
 }

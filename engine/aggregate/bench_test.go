@@ -59,8 +59,14 @@ func texts(coded bool, count int, format string) filler {
 	}}
 }
 
+func flags(coded bool) []filler { return []filler{texts(coded, 3, "%d"), texts(coded, 2, "%d")} }
+
+func names(count int) filler { return texts(false, count, "Customer#%09d") }
+
 func BenchmarkShapes(b *testing.B) {
 	const many = 6 << 20
+	farApart := integers(func(row int) int { return row % 4 << 40 })
+
 	for _, shape := range []struct {
 		name       string
 		rows, sums int
@@ -70,17 +76,18 @@ func BenchmarkShapes(b *testing.B) {
 	}{
 		{name: "ten rows", rows: 10, sums: 1, keys: []filler{below(3)}},
 		{name: "no keys", rows: many, period: 8 << 10, sums: 1},
-		{name: "coded flags", rows: many, period: 8 << 10, sums: 5, keys: []filler{texts(true, 3, "%d"), texts(true, 2, "%d")}},
-		{name: "flat flags", rows: many, period: 8 << 10, sums: 5, keys: []filler{texts(false, 3, "%d"), texts(false, 2, "%d")}},
+		{name: "coded flags", rows: many, period: 8 << 10, sums: 5, keys: flags(true)},
+		{name: "flat flags", rows: many, period: 8 << 10, sums: 5, keys: flags(false)},
 		{name: "flat words", rows: many, period: 8 << 10, sums: 1, keys: []filler{texts(false, 7, "word%d")}},
 		{name: "ten integers", rows: many, period: 8 << 10, keys: []filler{below(10)}},
 		{name: "10K integers", rows: many, sums: 1, keys: []filler{below(10_000)}},
 		{name: "200K integers", rows: many, sums: 1, keys: []filler{below(200_000)}},
 		{name: "1.5M integers", rows: many, sums: 1, keys: []filler{below(1_500_000)}},
 		{name: "1.5M in runs", rows: many, sums: 1, keys: []filler{integers(func(row int) int { return row / 4 * 5 })}},
+		{name: "800K pairs", rows: many, sums: 1, keys: []filler{below(200_000), farApart}},
 		{name: "unique pairs", rows: many, sums: 1, keys: []filler{below(1 << 30), below(1 << 30)}},
-		{name: "100K names", rows: many, period: many / 3, sums: 1, keys: []filler{texts(false, 100_000, "Customer#%09d")}},
-		{name: "1M names", rows: many, period: many / 3, sums: 1, keys: []filler{texts(false, 1_000_000, "Customer#%09d")}},
+		{name: "100K names", rows: many, period: many / 3, sums: 1, keys: []filler{names(100_000)}},
+		{name: "1M names", rows: many, period: many / 3, sums: 1, keys: []filler{names(1_000_000)}},
 		{name: "count distinct", rows: many, keys: []filler{below(1000)}, distinct: true},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
@@ -94,7 +101,8 @@ func BenchmarkShapes(b *testing.B) {
 			}
 			if shape.distinct {
 				columns = append(columns, below(10_000))
-				node.Measures[0].Distinct, node.Measures[0].Call.Args = true, []plan.Expr{columns[len(columns)-1].Column}
+				node.Measures[0].Distinct = true
+				node.Measures[0].Call.Args = []plan.Expr{columns[len(columns)-1].Column}
 			}
 			tiles := makeTiles(columns, cmp.Or(shape.period, shape.rows), len(columns)-shape.sums)
 			benchmark(b, node, slices.Repeat(tiles, shape.rows/cmp.Or(shape.period, shape.rows)), shape.rows)
@@ -102,8 +110,8 @@ func BenchmarkShapes(b *testing.B) {
 	}
 }
 
-// makeTiles returns some rows. The columns after the varied ones are the same in every tile, and so are in the cache, as
-// they are when a program has just computed them.
+// makeTiles returns some rows. The columns after the varied ones are the same in every tile, and so are in the cache,
+// as they are when a program has just computed them.
 func makeTiles(columns []filler, rows, varied int) (tiles []*vector.Tile) {
 	for first := 0; first < rows; first += vector.TileRows {
 		tile := &vector.Tile{}

@@ -76,6 +76,15 @@ type held[T any] struct {
 	found bool
 }
 
+// extremeOf returns the live value that is nearest to an end.
+func extremeOf[T kernel.Number](e end, values []T, in *rows) T {
+	low, high, _ := kernel.MinMax(values[:len(in.groups)], in.live)
+	if e == least {
+		return low
+	}
+	return high
+}
+
 type numberExtreme[T kernel.Number] struct{ end }
 
 func (numberExtreme[T]) words() int { return wordsOf[held[T]]() }
@@ -86,20 +95,17 @@ func (e numberExtreme[T]) offer(state *held[T], x T) {
 		low, high = high, low
 	}
 
-	// NaN is the one value that differs from itself, and is the greatest.
-	if !state.found || low < high || high != high && low == low {
+	if !state.found || low < high || isNaN(high) && !isNaN(low) {
 		*state = held[T]{x, true}
 	}
 }
 
+func isNaN[T kernel.Number](x T) bool { return x != x } //nolint:gocritic,staticcheck // only NaN differs from itself
+
 func (e numberExtreme[T]) update(s states, in *rows) error {
-	values := vector.Values[T](in.args[0])[:len(in.groups)]
+	values := vector.Values[T](in.args[0])
 	if in.oneGroup {
-		low, high, _ := kernel.MinMax(values, in.live)
-		if e.end == greatest {
-			low = high
-		}
-		e.offer(at[held[T]](s, 0), low)
+		e.offer(at[held[T]](s, 0), extremeOf(e.end, values, in))
 		return nil
 	}
 
@@ -141,6 +147,11 @@ func (e decimalExtreme) offer(state *held[decimal.Int128], x decimal.Int128) {
 }
 
 func (e decimalExtreme) update(s states, in *rows) error {
+	if in.oneGroup && in.args[0].Kind == vector.Int64 {
+		e.offer(at[held[decimal.Int128]](s, 0), decimal.From64(extremeOf(e.end, vector.Values[int64](in.args[0]), in)))
+		return nil
+	}
+
 	values := vector.Values[decimal.Int128](in.args[0].Wide())
 	for row := range in.live.Rows() {
 		e.offer(at[held[decimal.Int128]](s, in.groups[row]), values[row])

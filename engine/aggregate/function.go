@@ -87,7 +87,8 @@ func Resolve(r *function.Resolver, m *plan.Measure) error { return ResolveWithin
 func ResolveWithin(r *function.Resolver, m *plan.Measure, order []plan.SortKey) error {
 	f := Lookup(strings.ToLower(m.Call.Name))
 	if f == nil {
-		return errs.UnresolvedRoutine.New("There is no aggregate function %s.", types.QuoteName(m.Call.Name)).At(m.Call.Pos)
+		name := types.QuoteName(m.Call.Name)
+		return errs.UnresolvedRoutine.New("There is no aggregate function %s.", name).At(m.Call.Pos)
 	}
 
 	m.Call = *r.Own(&m.Call, f.Name)

@@ -23,8 +23,8 @@ var listaggFunctions = []Function{
 	{Name: "listagg_sorted", Internal: true, Ordered: true, resolve: resolveSortedListagg, bind: bindListagg},
 }
 
-// A sorted listagg has the value and the delimiter, and then three arguments for each key of its order: the key, whether
-// it descends, and whether NULL comes first.
+// A sorted listagg has the value and the delimiter, and then three arguments for each key of its order: the key,
+// whether it descends, and whether NULL comes first.
 const (
 	firstSortKey = 2
 	sortKeyArgs  = 3
@@ -47,7 +47,7 @@ func resolveJoined(r *function.Resolver, call *plan.Call) error {
 	value, delimiter := call.Args[0].Type(), call.Args[1].Type()
 	switch binary := value.ID == types.BinaryID; {
 	case delimiter.ID != types.VoidID && binary != (delimiter.ID == types.BinaryID):
-		return errs.TypeMismatch.Sub("DATA_DIFF_TYPES").New("`listagg` cannot put a delimiter of %s between values of %s.",
+		return errs.TypeMismatch.Sub("DATA_DIFF_TYPES").New("`listagg` cannot put a %s between values of %s.",
 			delimiter.SQL(), value.SQL())
 	case binary:
 		call.T = types.Binary
@@ -108,7 +108,8 @@ type joiner struct {
 func bindListagg(m *plan.Measure) recipe {
 	j, inputs := &joiner{delimiter: constant[string](m, 1)}, []int{0}
 	for i := firstSortKey; i < len(m.Call.Args); i += sortKeyArgs {
-		key := plan.SortKey{Expr: m.Call.Args[i], Descending: constant[bool](m, i+1), NullsFirst: constant[bool](m, i+2)}
+		key := plan.SortKey{Expr: m.Call.Args[i]}
+		key.Descending, key.NullsFirst = constant[bool](m, i+1), constant[bool](m, i+2)
 		j.order, inputs = append(j.order, key), append(inputs, i)
 	}
 	return recipe{accumulator: collector{}, inputs: inputs, nullable: len(j.order), finish: j.finish}

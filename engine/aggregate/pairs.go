@@ -166,16 +166,20 @@ func (c *comoments) merge(other *comoments) {
 	}
 }
 
+func correlation(c *comoments) (float64, bool) {
+	return c.ab / math.Sqrt(c.aa*c.bb), c.n > 1 && c.aa*c.bb != 0
+}
+
 func determination(c *comoments) (float64, bool) {
 	if c.aa == 0 || c.bb == 0 {
 		return 1, c.bb != 0
 	}
-	correlation := c.ab / math.Sqrt(c.aa*c.bb)
-	return correlation * correlation, true
+	r, _ := correlation(c)
+	return r * r, true
 }
 
 func bindCorrelation(m *plan.Measure) recipe {
-	r := fromComoments(func(c *comoments) (float64, bool) { return c.ab / math.Sqrt(c.aa*c.bb), c.aa*c.bb != 0 && c.n > 1 })(m)
+	r := fromComoments(correlation)(m)
 	if m.Call.Mode != plan.ANSI {
 		return r
 	}
@@ -184,7 +188,7 @@ func bindCorrelation(m *plan.Measure) recipe {
 	r.finish = func(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
 		for row := range live.Rows() {
 			if c := at[comoments](s, row); c.n > 1 && c.aa*c.bb == 0 {
-				return errs.DivideByZero.New("`corr` divides by zero, because one of its arguments does not vary.").At(m.Call.Pos)
+				return errs.DivideByZero.New("`corr` divides by zero: an argument does not vary.").At(m.Call.Pos)
 			}
 		}
 		return lenient(out, s, n, live, w)

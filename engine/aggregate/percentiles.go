@@ -27,12 +27,17 @@ var percentileFunctions = []Function{
 	},
 	{
 		Name: "percentile_cont", Doc: "The percentile in the order of WITHIN GROUP, interpolated.",
-		Example: function.Example{SQL: "percentile_cont(0.25) WITHIN GROUP (ORDER BY x)" + exampleSample, Result: "7.5"},
+		Example: function.Example{
+			SQL: "percentile_cont(0.25) WITHIN GROUP (ORDER BY x)" + exampleSample, Result: "7.5",
+		},
 		resolve: needsOrder, within: percentileWithin,
 	},
 	{
-		Name: "percentile_disc", Doc: "The first value in the order of WITHIN GROUP that reaches a fraction of the rows.",
-		Example: function.Example{SQL: "percentile_disc(0.5) WITHIN GROUP (ORDER BY x)" + exampleSample, Result: "10.0"},
+		Name: "percentile_disc",
+		Doc:  "The first value in the order of WITHIN GROUP that reaches a fraction of the rows.",
+		Example: function.Example{
+			SQL: "percentile_disc(0.5) WITHIN GROUP (ORDER BY x)" + exampleSample, Result: "10.0",
+		},
 		resolve: needsOrder, within: percentileWithin,
 	},
 	{
@@ -60,7 +65,8 @@ func percentileWithin(m *plan.Measure, order []plan.SortKey) error {
 	}
 	key, err := soleOrder(m, order)
 	if err == nil {
-		m.Call.Name, m.Call.Args = m.Call.Name+"_sorted", []plan.Expr{key.Expr, m.Call.Args[0], plan.Bool(key.Descending)}
+		m.Call.Name += "_sorted"
+		m.Call.Args = []plan.Expr{key.Expr, m.Call.Args[0], plan.Bool(key.Descending)}
 	}
 	return err
 }

@@ -75,7 +75,11 @@ func withPhases(functions []Function) []Function {
 		if f.buffer == nil {
 			continue
 		}
-		for _, p := range []phase{{&f, "_partial", false, true}, {&f, "_merge", true, true}, {&f, "_final", true, false}} {
+		for _, p := range []phase{
+			{of: &f, suffix: "_partial", givesBuffer: true},
+			{of: &f, suffix: "_merge", readsBuffer: true, givesBuffer: true},
+			{of: &f, suffix: "_final", readsBuffer: true},
+		} {
 			functions = append(functions, Function{
 				Name: f.Name + p.suffix, Internal: true, Ordered: f.Ordered,
 				resolve: p.resolve, bind: p.bind, takesIgnoreNulls: f.takesIgnoreNulls,

@@ -29,7 +29,7 @@ func compute(t require.TestingT, r random, m plan.Measure, rows []row) any {
 }
 
 // inPhase returns a phase of a measure that reads buffers, and the rows to give it.
-func inPhase(t require.TestingT, whole plan.Measure, suffix string, layout *types.Type, buffers []any) (plan.Measure, []row) {
+func inPhase(t *rapid.T, whole plan.Measure, suffix string, layout *types.Type, buffers ...any) (plan.Measure, []row) {
 	m := whole
 	m.Call.Name, m.Call.Args = whole.Call.Name+suffix, nil
 	for _, arg := range whole.Call.Args {
@@ -101,9 +101,9 @@ func TestPhasesGiveWhatTheWholeDoes(t *testing.T) {
 			partial = resolve(t, partial)
 
 			cut := r.IntN(len(rows) + 1)
-			first, empty, second := compute(t, r, partial, rows[:cut]), compute(t, r, partial, nil), compute(t, r, partial, rows[cut:])
-			merge, buffers := inPhase(t, whole, "_merge", partial.Call.T, []any{first, empty})
-			final, buffers := inPhase(t, whole, "_final", partial.Call.T, []any{compute(t, r, merge, buffers), second})
+			first, second := compute(t, r, partial, rows[:cut]), compute(t, r, partial, rows[cut:])
+			merge, buffers := inPhase(t, whole, "_merge", partial.Call.T, first, compute(t, r, partial, nil))
+			final, buffers := inPhase(t, whole, "_final", partial.Call.T, compute(t, r, merge, buffers), second)
 
 			require.True(t, whole.Call.T.Equal(final.Call.T))
 			requireSame(t, compute(t, r, whole, rows), compute(t, r, final, buffers))
@@ -121,13 +121,13 @@ func TestADecimalSumThatOverflowedStaysLost(t *testing.T) {
 		require.Equal(t, row{nil, false}, lost)
 		require.Equal(t, row{decimal.Int128{}, true}, empty)
 
-		merge, buffers := inPhase(t, measure(t, "sum", x), "_merge", partial.Call.T, []any{lost, empty, lost, row{huge[0], false}})
+		merge, buffers := inPhase(t, measure(t, "sum", x), "_merge", partial.Call.T, lost, empty, lost, row{huge[0], false})
 		require.Equal(t, lost, compute(t, r, merge, buffers))
 	})
 }
 
 func TestAPhaseRefusesAnotherBuffer(t *testing.T) {
-	args := []plan.Expr{plan.Null(types.Int), plan.NewColumn("sum", types.BigInt), plan.NewColumn("count", types.BigInt)}
+	args := []plan.Expr{plan.Null(types.Int), plan.NewColumn("sum", types.BigInt), plan.NewColumn("n", types.BigInt)}
 	err := Resolve(&function.Resolver{}, &plan.Measure{Call: plan.Call{Name: "avg_final", Args: args}})
 
 	assert.True(t, errs.InvalidPlan.Matches(err), "got %v", err)

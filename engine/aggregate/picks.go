@@ -2,7 +2,6 @@ package aggregate
 
 import (
 	"fuseline/engine/aggregate/arena"
-	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/keys"
 	"fuseline/engine/plan"
@@ -14,13 +13,13 @@ import (
 var pickFunctions = []Function{
 	{
 		Name: "first", Aliases: []string{"first_value"}, Ordered: true,
-		Doc:     "The value in the first row, or with IGNORE NULLS or a second argument of true the first that is not NULL.",
+		Doc:     "The value in the first row. IGNORE NULLS, or a second argument of true, passes over NULLs.",
 		Example: function.Example{SQL: "first(x, true) FROM VALUES (NULL), (5), (7) t(x)", Result: "5"},
 		resolve: resolvePick, bind: picker{}.bind, buffer: pickBuffer, takesIgnoreNulls: true,
 	},
 	{
 		Name: "last", Aliases: []string{"last_value"}, Ordered: true,
-		Doc:     "The value in the last row, or with IGNORE NULLS or a second argument of true the last that is not NULL.",
+		Doc:     "The value in the last row. IGNORE NULLS, or a second argument of true, passes over NULLs.",
 		Example: function.Example{SQL: "last(x) IGNORE NULLS FROM VALUES (5), (7), (NULL) t(x)", Result: "7"},
 		resolve: resolvePick, bind: picker{last: true}.bind, buffer: pickBuffer, takesIgnoreNulls: true,
 	},
@@ -54,7 +53,7 @@ func resolvePick(r *function.Resolver, m *plan.Measure) error {
 		}
 		ignoreNulls, ok := literal.Value.(bool)
 		if !ok {
-			return errs.TypeMismatch.Sub("UNEXPECTED_INPUT_TYPE").New("Argument 2 of `%s` must be true or false.", call.Name)
+			return function.WrongType(call, 1, "true or false")
 		}
 		m.IgnoreNulls, call.Args = m.IgnoreNulls || ignoreNulls, call.Args[:1]
 	}
@@ -120,7 +119,8 @@ type rankedPicker struct {
 }
 
 func (e end) bindRanked(m *plan.Measure) recipe {
-	return recipe{accumulator: rankedPicker{e, m.Call.Args[1].Type()}, inputs: swappedArgs, nullable: 1, finish: finishEncoded}
+	p := rankedPicker{e, m.Call.Args[1].Type()}
+	return recipe{accumulator: p, inputs: swappedArgs, nullable: 1, finish: finishEncoded}
 }
 
 func (rankedPicker) words() int { return wordsOf[ranked]() }

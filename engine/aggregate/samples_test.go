@@ -44,7 +44,8 @@ func TestSelectingAgreesWithSorting(t *testing.T) {
 func TestASummaryKeepsWithinItsTolerance(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := operatortest.NewRandom(t)
-		sample, fraction, tolerance := randomSample(r, 1+r.IntN(3000)), r.Float64(), operatortest.Pick(r, 0.1, 0.01, 1e-4)
+		sample := randomSample(r, 1+r.IntN(3000))
+		fraction, tolerance := r.Float64(), operatortest.Pick(r, 0.1, 0.01, 1e-4)
 		sorted := slices.Sorted(slices.Values(sample))
 
 		at := func(fraction float64) ordinal {

@@ -148,7 +148,8 @@ func (s *scheme) feedOf(m *plan.Measure, f *fold, feeds map[uint64][]*feed) *fee
 	}
 
 	if once {
-		wanted.distinct = &distinct{columns: f.columns, types: plan.Types(wanted.exprs[:len(f.inputs)]), filter: f.filter}
+		inputs := wanted.exprs[:len(f.inputs)]
+		wanted.distinct = &distinct{columns: f.columns, types: plan.Types(inputs), filter: f.filter}
 		s.distincts = append(s.distincts, wanted.distinct)
 	}
 	feeds[hash] = append(feeds[hash], wanted)

@@ -12,7 +12,7 @@ import (
 //
 // The measure's Filter and Distinct are the caller's business.
 type States struct {
-	recipe  recipe
+	fold    fold
 	account *memory.Account
 	words   []uint64
 	rows    rows
@@ -21,9 +21,12 @@ type States struct {
 
 // NewStates returns an empty row of states for a resolved measure.
 func NewStates(budget *memory.Budget, m *plan.Measure) *States {
-	account := budget.Open("aggregate")
-	workspace := newWorkspace(account, arena.New(account))
-	return &States{recipe: Lookup(m.Call.Name).bind(m), account: account, rows: rows{workspace: workspace}}
+	account, r := budget.Open("aggregate"), Lookup(m.Call.Name).bind(m)
+	return &States{
+		fold:    fold{recipe: &r, columns: r.inputs, filter: noFilter},
+		account: account,
+		rows:    rows{workspace: newWorkspace(account, arena.New(account))},
+	}
 }
 
 // Reset drops all the states, and makes n that have seen no row.
@@ -35,13 +38,13 @@ func (s *States) Reset(n int) error {
 
 // Grow adds states that have seen no row, until there are n.
 func (s *States) Grow(n int) (err error) {
-	s.words, err = memory.Grow(s.account, s.words, max(n*s.recipe.accumulator.words(), len(s.words)))
+	s.words, err = memory.Grow(s.account, s.words, max(n*s.fold.accumulator.words(), len(s.words)))
 	return err
 }
 
 // Clear makes n states, from the given one on, forget their rows. What they held in buffers is freed only by Reset.
 func (s *States) Clear(from, n int) {
-	words := s.recipe.accumulator.words()
+	words := s.fold.accumulator.words()
 	clear(s.words[from*words:][:n*words])
 }
 
@@ -49,23 +52,23 @@ func (s *States) Clear(from, n int) {
 // arguments, in any form, and targets has an entry for every row of the tile.
 func (s *States) Update(targets []int32, args []*vector.Vector, live vector.Bits) error {
 	s.rows.groups = targets
-	if !s.rows.prepare(&s.recipe, args, s.recipe.inputs, live, nil) {
+	if !s.rows.prepare(&s.fold, args, live) {
 		return nil
 	}
-	return s.recipe.accumulator.update(s.states(), &s.rows)
+	return s.fold.accumulator.update(s.states(), &s.rows)
 }
 
 // Merge adds state from[i] to state to[i], another one, for each i in turn, as if its rows came after that one's. State
 // from[i] stays as it was.
 func (s *States) Merge(to, from []int32) error {
-	return s.recipe.accumulator.merge(s.states(), to, s.states(), from, s.rows.workspace)
+	return s.fold.accumulator.merge(s.states(), to, s.states(), from, s.rows.workspace)
 }
 
 // Results resets out, a vector of the measure's type, to the results of n states from the given one on. The states stay
 // as they are, and out is good until they next change.
 func (s *States) Results(out *vector.Vector, from, n int) error {
 	s.all = s.all.All(n)
-	return s.recipe.finish(out, s.states().from(from), n, s.all, s.rows.workspace)
+	return s.fold.finish(out, s.states().from(from), n, s.all, s.rows.workspace)
 }
 
 // Close frees the states.
@@ -74,4 +77,4 @@ func (s *States) Close() {
 	s.words = nil
 }
 
-func (s *States) states() states { return states{s.words, s.recipe.accumulator.words()} }
+func (s *States) states() states { return states{s.words, s.fold.accumulator.words()} }

@@ -6,6 +6,7 @@ import (
 	"fuseline/engine/decimal"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/kernel"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -152,10 +153,15 @@ type exactResult struct {
 }
 
 func newExactResult(addend, sumType *types.Type, call *plan.Call) *exactResult {
-	return &exactResult{adder: exactAdder{wide: addend.Precision > vector.NarrowPrecision}, sumType: sumType, call: call}
+	adder := exactAdder{wide: addend.Precision > vector.NarrowPrecision}
+	return &exactResult{adder: adder, sumType: sumType, call: call}
 }
 
 func (e *exactResult) finish(out *vector.Vector, s states, n int, live vector.Bits, _ *workspace) error {
+	if e.divide == nil && vector.KindOf(out.Type) != vector.Int32 && e.copySums(out, s, n) {
+		return nil
+	}
+
 	// A wide decimal is first tried in 64 bits, which is what the kernels that read it are quickest on.
 	kind := min(vector.KindOf(out.Type), vector.Int64)
 	fits, err := e.fill(out, kind, s, n, live)
@@ -163,6 +169,26 @@ func (e *exactResult) finish(out *vector.Vector, s states, n int, live vector.Bi
 		_, err = e.fill(out, vector.Int128, s, n, live)
 	}
 	return err
+}
+
+// copySums is the quick way for the usual sums, which are small and not NULL. It reports whether these all were.
+func (e *exactResult) copySums(out *vector.Vector, s states, n int) bool {
+	limit := int64(math.MaxInt64)
+	if t := out.Type; t.ID == types.DecimalID && t.Precision <= vector.NarrowPrecision {
+		limit = decimal.Pow10Int64(t.Precision) - 1
+	}
+
+	out.ResetAs(vector.Int64, n)
+	values := vector.Values[int64](out)
+	for row := range values {
+		sum, count, whole := e.adder.total(s, row)
+		low, narrow := sum.Int64()
+		if !whole || !narrow || count == 0 {
+			return false
+		}
+		values[row] = low
+	}
+	return kernel.Within(values, -limit, limit)
 }
 
 // fill computes the results as the given kind, and reports whether they all fit in it.

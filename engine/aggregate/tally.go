@@ -65,9 +65,9 @@ func (t *tally) choose(folds []*fold, in *vector.Tile) {
 	t.floats.folds, t.floats.columns = t.floats.folds[:0], t.floats.columns[:0]
 	t.counters, t.rest = t.counters[:0], t.rest[:0]
 
+	hasNulls := func(c int) bool { return in.Columns[c].Nulls.Any() }
 	for _, f := range folds {
-		seesAll := f.filter == noFilter && !slices.ContainsFunc(f.columns, func(c int) bool { return in.Columns[c].Nulls.Any() })
-		if !seesAll || !t.accept(f, in) {
+		if f.filter != noFilter || slices.ContainsFunc(f.columns, hasNulls) || !t.accept(f, in) {
 			t.rest = append(t.rest, f)
 		}
 	}

@@ -26,8 +26,8 @@ const lostTotal = math.MinInt64
 // mergedCount returns the count of two totals together.
 func mergedCount(a, b int64) int64 { return (a + b) | (a|b)&lostTotal }
 
-// wideTotal is an exactTotal for values of 128 bits. Its total is sum + excess × 2¹²⁵, which leaves sum the room to take
-// any number of 64-bit values without a check.
+// wideTotal is an exactTotal for values of 128 bits. Its total is sum + excess × 2¹²⁵, which leaves sum the room to
+// take any number of 64-bit values without a check.
 type wideTotal struct {
 	exactTotal
 	excess int64

@@ -116,11 +116,7 @@ func (f *feeder) feed(in *vector.Tile, folds []*fold) error {
 	}
 
 	for _, fold := range folds {
-		var filter *vector.Vector
-		if fold.filter != noFilter {
-			filter = in.Columns[fold.filter]
-		}
-		if !f.rows.prepare(fold.recipe, in.Columns, fold.columns, in.Live, filter) {
+		if !f.rows.prepare(fold, in.Columns, in.Live) {
 			continue
 		}
 		if err := fold.accumulator.update(fold.in(all), &f.rows); err != nil {

@@ -1,11 +1,12 @@
 // Package keys says when two rows have the same key, for grouping and for joins.
 //
 // Equal values have one hash and one encoding, whatever the form of their vectors and the kind of their decimals. As in
-// Spark, -0.0 equals 0.0 and every NaN equals every other, inside arrays, maps and structs too, and the order of a map's
-// entries does not matter. NULL equals NULL here: a join that says otherwise drops those rows first.
+// Spark, -0.0 equals 0.0 and every NaN equals every other, inside arrays, maps and structs too, and the order of a
+// map's entries does not matter. NULL equals NULL here: a join that says otherwise drops those rows first.
 //
 // All the bits of a hash are good, so a table may take its partition from one end and its slot from the other. The
-// hashes are written here because most keys are a word or two long, where a call into a library costs more than they do.
+// hashes are written here because most keys are a word or two long, where a call into a library costs more than they
+// do.
 package keys
 
 import (

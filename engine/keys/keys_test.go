@@ -48,7 +48,7 @@ func TestHashesAndEncodingsAreEqualExactlyForEqualKeys(t *testing.T) {
 					aBytes, bBytes = keys.Encode(aBytes, a.columns[c], a.row), keys.Encode(bBytes, b.columns[c], b.row)
 				}
 				if equal != (a.hash == b.hash) || equal != bytes.Equal(aBytes, bBytes) {
-					t.Fatalf("equal is %v for %x with hash %x and %x with hash %x", equal, aBytes, a.hash, bBytes, b.hash)
+					t.Fatalf("equal is %v for %x (hash %x) and %x (hash %x)", equal, aBytes, a.hash, bBytes, b.hash)
 				}
 			}
 		}

@@ -13,6 +13,10 @@ import (
 const (
 	maxDirectEntries = 1 << 21
 
+	// Integers from a dictionary larger than this are counted off by value. Their codes would be forgotten with the
+	// dictionary, which in a file lasts only for a row group, before many had come twice.
+	largeDictionary = 4 << 10
+
 	// Laying a map out anew costs a store for each entry. It may have freeEntries, and each row pays for some more.
 	freeEntries   = 64
 	entriesPerRow = 16
@@ -39,8 +43,8 @@ type directMap struct {
 	mask          vector.Bits
 }
 
-// axis is the digits of one column: the codes of a dictionary, or how far an integer is from the least, or just zero for
-// a constant. NULL comes after the others.
+// axis is the digits of one column: the codes of a dictionary, or how far an integer is from the least, or just zero
+// for a constant. NULL comes after the others.
 type axis struct {
 	stamp       uint64 // of the dictionary or the constant, or zero for integers
 	least, most int64  // an axis that has seen only NULLs has them the wrong way round
@@ -130,6 +134,10 @@ func (m *directMap) layOut(size int) (err error) {
 
 // measure returns the axis that a column needs, if any will do, and adds the source of its digits to m.columns.
 func (m *directMap) measure(c int, v *vector.Vector, n int, live vector.Bits) (needed axis, ok bool) {
+	if v.Form == vector.Coded && v.Dict.Len > largeDictionary && (v.Kind == vector.Int32 || v.Kind == vector.Int64) {
+		v = v.Decoded()
+	}
+
 	m.columns = append(m.columns, v)
 	switch v.Form {
 	case vector.Const:

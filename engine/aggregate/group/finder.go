@@ -88,8 +88,8 @@ func (f *Finder) Find(columns []*vector.Vector, n int, live vector.Bits) ([]int3
 func (f *Finder) findDirectly(columns []*vector.Vector, live vector.Bits) error {
 	f.rows = f.direct.lookUp(f.groups, live, f.rows)
 	f.searches += live.Count() - f.direct.mask.Count()
-	if f.table.count*f.table.stride > cachedWords {
-		f.table.warm(f.groups)
+	if t := &f.table; t.stride > t.keyWords && t.count*t.stride > cachedWords {
+		t.warm(f.groups)
 	}
 	if len(f.rows) == 0 {
 		return nil

@@ -7,11 +7,11 @@ import (
 	"fuseline/engine/memory"
 )
 
-// The first touch of a huge page costs about what that of a few dozen small ones does, so a buffer of hugeFrom bytes or
-// more is made of whole huge pages.
+// The first touch of a huge page costs far less than that of as many bytes in small ones, and a table in huge pages is
+// quicker to search. So a buffer of hugeFrom bytes or more is made of whole huge pages.
 const (
 	hugePage = 2 << 20
-	hugeFrom = 256 << 10
+	hugeFrom = hugePage / 2
 )
 
 // roundUp returns the number of values to allocate for n.

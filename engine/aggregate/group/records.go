@@ -88,11 +88,3 @@ func (r *Records) hashWords(hashes []uint64) {
 func view[T any](words []uint64) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words)/int(unsafe.Sizeof(*new(T))))
 }
-
-// copyWords is copy for a few words, where the call costs more than the loop.
-func copyWords(dst, src []uint64) {
-	dst = dst[:len(src)]
-	for w, word := range src {
-		dst[w] = word
-	}
-}

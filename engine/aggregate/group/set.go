@@ -4,8 +4,8 @@
 // is a key's words and then the states of its group, which mean nothing here. No record holds a Go pointer.
 //
 // Each worker has a Finder, with a hash table of its own. Keys that can be counted off (dictionary codes, integers in a
-// small range, one-byte flags) reach their records through a direct map, without being packed or hashed, and of a run of
-// equal keys only the first is sought. With few groups that is all, and at the end the tables are merged into one.
+// small range, one-byte flags) reach their records through a direct map, without being packed or hashed, and of a run
+// of equal keys only the first is sought. With few groups that is all, and at the end the tables are merged into one.
 //
 // A table in which searches keep failing is flushed: its records are sorted by partition into a run, and wait in the
 // worker's backlog. Each partition is later merged on its own, in a table that fits the cache. That happens at the end,
@@ -78,7 +78,8 @@ type partition struct {
 
 // NewSet returns an empty set, which lasts until the account closes.
 func NewSet(rt operator.Runtime, account *memory.Account, config Config) *Set {
-	s := &Set{layout: newLayout(config.Keys), limits: config.Limits, newMerge: config.NewMerge, rt: rt, account: account}
+	s := &Set{layout: newLayout(config.Keys), limits: config.Limits, newMerge: config.NewMerge}
+	s.rt, s.account = rt, account
 	s.stride = s.keyWords + config.StateWords
 	return s
 }

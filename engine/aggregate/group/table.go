@@ -3,26 +3,22 @@ package group
 import (
 	"bytes"
 	"math/bits"
+	"unsafe"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/memory"
 )
 
 const (
-	// A slot is zero if it is empty. If not, its low half is the number of a record plus one, and its high half is a tag:
-	// the highest bits of the key's hash, and whether the key has a tail, so that most comparisons need not look for one.
+	// A slot is zero if it is empty. If not, its low half is the number of a record plus one, and its high half is a
+	// tag: the highest bits of the key's hash, and whether the key has a tail, so that most comparisons need not look
+	// for one.
 	recordMask = 1<<32 - 1
 	hasTail    = 1 << 32
 	hashMask   = ^uint64(recordMask | hasTail)
 
 	// maxRecords keeps the number of a slot within the bits of a tag.
 	maxRecords = 1 << 30
-
-	// cachedWords is how many words stay in the nearest caches, where warming them only costs.
-	cachedWords = 96 << 10
-
-	// warmKeys is how many keys have their memory fetched together.
-	warmKeys = 256
 )
 
 // table is a hash table of records, which are numbered in the order of their arrival. It probes linearly from the slot
@@ -101,86 +97,34 @@ func (t *table) find(batch *Records, hashes []uint64, found []int32) error {
 			t.warmMatches(hashes[from:to], found[from:to])
 		}
 
-		if t.keyWords == 1 && len(batch.spans) == 0 {
-			t.findWords(batch.words[from*batch.stride:], batch.stride, hashes[from:to], found[from:to])
-		} else {
-			t.findKeys(batch, from, hashes[from:to], found[from:to])
+		switch part := batch.Slice(from, to); {
+		case len(part.spans) > 0 || t.keyWords > 3:
+			t.findKeys(&part, hashes[from:to], found[from:to])
+		case t.keyWords == 1:
+			findWords[uint64](t, &part, hashes[from:to], found[from:to])
+		case t.keyWords == 2:
+			findWords[[2]uint64](t, &part, hashes[from:to], found[from:to])
+		default:
+			findWords[[3]uint64](t, &part, hashes[from:to], found[from:to])
 		}
 	}
 	return nil
 }
 
-// warmMatches brings into the cache the slots, the records and the tails that a probe for some hashes will most likely
-// read. records is room for their numbers.
-//
-// Each step is a short loop of loads that do not depend on each other, so the processor overlaps their misses. A burst
-// of prefetch instructions did less well.
-func (t *table) warmMatches(hashes []uint64, records []int32) {
-	slots, shift, seen := t.slots, t.shift&63, uint64(0)
-	for _, hash := range hashes {
-		seen |= slots[hash>>shift]
-	}
-	t.seen = seen
-
-	n := 0
-	for _, hash := range hashes {
-		s := int(hash >> shift)
-		slot, next := slots[s], slots[(s+1)&(len(slots)-1)]
-		if (next^hash)&hashMask == 0 {
-			slot = next
-		}
-
-		matches := 0
-		if (slot^hash)&hashMask == 0 {
-			matches = 1
-		}
-		records[n] = max(int32(slot)-1, 0)
-		n += matches
-	}
-
-	t.warm(records[:n])
-	if len(t.tails) > 0 {
-		t.warmTails(records[:n])
-	}
-}
-
-// warm loads both ends of some records.
-func (t *table) warm(records []int32) {
-	words, stride, seen := t.words, t.stride, uint64(0)
-	for _, record := range records {
-		start := int(max(record, 0)) * stride
-		seen |= words[start] | words[start+stride-1]
-	}
-	t.seen = seen
-}
-
-func (t *table) warmTails(records []int32) {
-	var seen byte
-	for _, record := range records {
-		seen |= byte(t.span(int(record)).start)
-	}
-	for _, record := range records {
-		if tail := t.tail(int(record)); len(tail) > 0 {
-			seen |= tail[0] | tail[len(tail)-1]
-		}
-	}
-	t.seen = uint64(seen)
-}
-
-// findWords is findKeys for keys of one word and no tail.
-func (t *table) findWords(keys []uint64, keyStride int, hashes []uint64, found []int32) {
+// findWords is findKeys for keys of a known size and without tails.
+func findWords[K uint64 | [2]uint64 | [3]uint64](t *table, batch *Records, hashes []uint64, found []int32) {
 	slots, words, stride, count := t.slots, t.words, t.stride, t.count
 	for i, hash := range hashes {
-		key, tag := keys[i*keyStride], hash&hashMask
+		key, tag := keyAt[K](batch.words, i*batch.stride), hash&hashMask
 		for s := int(hash >> (t.shift & 63)); ; s = (s + 1) & (len(slots) - 1) {
 			slot := slots[s]
 			if slot == 0 {
-				words[count*stride], found[i] = key, int32(count)
+				*keyAt[K](words, count*stride), found[i] = *key, int32(count)
 				count++
 				slots[s] = tag | uint64(count)
 				break
 			}
-			if record := int(slot&recordMask) - 1; slot^tag <= recordMask && words[record*stride] == key {
+			if record := int(slot&recordMask) - 1; slot^tag <= recordMask && *keyAt[K](words, record*stride) == *key {
 				found[i] = int32(record)
 				break
 			}
@@ -189,10 +133,12 @@ func (t *table) findWords(keys []uint64, keyStride int, hashes []uint64, found [
 	t.count = count
 }
 
-func (t *table) findKeys(batch *Records, from int, hashes []uint64, found []int32) {
+func keyAt[K any](words []uint64, start int) *K { return (*K)(unsafe.Pointer(&words[start])) }
+
+func (t *table) findKeys(batch *Records, hashes []uint64, found []int32) {
 	slots := t.slots
 	for i, hash := range hashes {
-		key, tail, tag := batch.key(from+i), batch.tail(from+i), hash&hashMask
+		key, tail, tag := batch.key(i), batch.tail(i), hash&hashMask
 		if len(tail) > 0 {
 			tag |= hasTail
 		}
@@ -206,7 +152,8 @@ func (t *table) findKeys(batch *Records, from int, hashes []uint64, found []int3
 			}
 
 			record := int(slot&recordMask) - 1
-			if slot^tag <= recordMask && sameWords(t.key(record), key) && (len(tail) == 0 || bytes.Equal(t.tail(record), tail)) {
+			if slot^tag <= recordMask && sameWords(t.key(record), key) &&
+				(len(tail) == 0 || bytes.Equal(t.tail(record), tail)) {
 				found[i] = int32(record)
 				break
 			}
@@ -243,7 +190,7 @@ func (t *table) addAll(batch *Records, found []int32) error {
 }
 
 func (t *table) add(key []uint64, tail []byte) int32 {
-	copyWords(t.words[t.count*t.stride:], key)
+	copy(t.words[t.count*t.stride:], key)
 	if len(tail) > 0 {
 		t.addTail(t.count, tail)
 	}

@@ -110,6 +110,24 @@ func BenchmarkShapes(b *testing.B) {
 	}
 }
 
+// BenchmarkBranches has the tiles of a union's branches, which share a scan and each keep a few of its rows.
+func BenchmarkBranches(b *testing.B) {
+	const branches, repeats = 64, 1000
+	value := below(1_000_000)
+	node := &plan.Aggregate{Keys: []plan.Item{keyOf(types.Int)}}
+	node.Measures = []plan.Measure{measure(b, "sum", value.Column)}
+
+	tiles, values := make([]*vector.Tile, branches), value.fill(0, vector.TileRows)
+	for i := range tiles {
+		columns := []*vector.Vector{vector.NewConst(types.Int, int32(i)), values}
+		tiles[i] = &vector.Tile{Len: values.Len, Live: vector.Bits{}.None(values.Len), Columns: columns}
+	}
+	for row := range values.Len {
+		tiles[rand.IntN(branches)].Live.Set(row)
+	}
+	benchmark(b, node, slices.Repeat(tiles, repeats), repeats*values.Len)
+}
+
 // makeTiles returns some rows. The columns after the varied ones are the same in every tile, and so are in the cache,
 // as they are when a program has just computed them.
 func makeTiles(columns []filler, rows, varied int) (tiles []*vector.Tile) {

@@ -121,7 +121,8 @@ func TestADecimalSumThatOverflowedStaysLost(t *testing.T) {
 		require.Equal(t, row{nil, false}, lost)
 		require.Equal(t, row{decimal.Int128{}, true}, empty)
 
-		merge, buffers := inPhase(t, measure(t, "sum", x), "_merge", partial.Call.T, lost, empty, lost, row{huge[0], false})
+		whole := measure(t, "sum", x)
+		merge, buffers := inPhase(t, whole, "_merge", partial.Call.T, lost, empty, lost, row{huge[0], false})
 		require.Equal(t, lost, compute(t, r, merge, buffers))
 	})
 }

@@ -159,3 +159,22 @@ FROM (SELECT id * id % 100003 v FROM range(0, 120000, 1, 1));
 ----
 array<bigint> | array<bigint>
 [0, 9282, 49779, 76368] | [93, 9955, 49855, 77018]
+
+-- The constant arguments stay constant under grouping sets, in a union and in a window.
+SELECT id % 2, percentile(id, 0.25), listagg(id, '-') WITHIN GROUP (ORDER BY id DESC), approx_percentile(id, 0.75)
+FROM (SELECT id FROM range(4) UNION ALL SELECT id + 10 FROM range(3)) GROUP BY ROLLUP (id % 2);
+----
+bigint | double | string | bigint
+0 | 1.5 | 12-10-2-0 | 10
+NULL | 1.5 | 12-11-10-3-2-1-0 | 11
+1 | 2.0 | 11-3-1 | 11
+
+SELECT id, percentile(id, 0.25) OVER (ORDER BY id), collect_set(id % 2) OVER (ORDER BY id ROWS 2 PRECEDING),
+  last(nullif(id, 2), true) OVER (ORDER BY id), median(id) OVER ()
+FROM range(4);
+----
+bigint | double | array<bigint> | bigint | double
+0 | 0.0 | [0] | 0 | 1.5
+1 | 0.25 | [0, 1] | 1 | 1.5
+2 | 0.5 | [0, 1] | 1 | 1.5
+3 | 0.75 | [0, 1] | 3 | 1.5

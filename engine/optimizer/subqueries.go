@@ -16,6 +16,9 @@ import (
 //	a correlated scalar subquery                   an outer join, and its column
 func joinSubqueries(q *query, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
+		if lateral, ok := n.(*plan.LateralJoin); ok {
+			return q.joinLateral(lateral)
+		}
 		if !slices.ContainsFunc(n.Exprs(), func(slot *plan.Expr) bool { return needsJoin(*slot) }) {
 			return n
 		}

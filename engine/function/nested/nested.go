@@ -4,4 +4,4 @@ package nested
 import "slices"
 
 // Functions is the family.
-var Functions = slices.Concat(constructors, accessors)
+var Functions = slices.Concat(constructors, accessors, repeaters)

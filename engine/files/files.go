@@ -92,10 +92,12 @@ func (h *Handle) verify() error {
 	switch {
 	case err != nil:
 		return h.explain(err)
-	case now.Size() != h.Size, h.local != nil && !(os.SameFile(h.local, now) && h.local.ModTime().Equal(now.ModTime())):
+	case now.Size() != h.Size:
 		return h.changed()
 	case h.local == nil:
 		h.local = now
+	case !os.SameFile(h.local, now) || !h.local.ModTime().Equal(now.ModTime()):
+		return h.changed()
 	}
 	return nil
 }

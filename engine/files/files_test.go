@@ -57,8 +57,8 @@ func onBothSystems(t *testing.T, names []string, test func(*testing.T, search)) 
 }
 
 func TestFind(t *testing.T) {
-	names := strings.Fields(`t/b.pq t/a.pq t/sub/c.pq t/sub/deep/d.txt t/_SUCCESS t/.a.pq.crc t/_temporary/e.pq t/_k=1/f.pq
-		t/g._COPYING_ odd[1].pq`)
+	names := strings.Fields(`t/b.pq t/a.pq t/sub/c.pq t/sub/deep/d.txt t/_SUCCESS t/.a.pq.crc t/_temporary/e.pq
+		t/_k=1/f.pq t/g._COPYING_ odd[1].pq`)
 
 	onBothSystems(t, names, func(t *testing.T, find search) {
 		for pattern, want := range map[string]string{

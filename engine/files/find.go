@@ -160,7 +160,8 @@ func (f *finder) tableFormat(entry Entry) string {
 	case "metadata":
 		// A failure to list shows when the folder is walked.
 		inside, _ := f.list(entry.Path)
-		if slices.ContainsFunc(inside, func(e Entry) bool { return strings.Contains(path.Base(e.Path), ".metadata.json") }) {
+		isSnapshot := func(e Entry) bool { return strings.Contains(path.Base(e.Path), ".metadata.json") }
+		if slices.ContainsFunc(inside, isSnapshot) {
 			return "Iceberg"
 		}
 	}

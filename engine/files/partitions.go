@@ -59,7 +59,8 @@ func Partition(found []File, options PartitionOptions) (Partitioning, error) {
 			if i == 0 || text != texts[i-1] {
 				if value = parsePartition(text, field.Type, options.Zone); value == nil && text != nullPartition {
 					return Partitioning{}, errs.InvalidPartition.New(
-						"The value %q of the partition column %s in %s is not a %s.", text, field.Name, found[i].Path, field.Type)
+						"The value %q of the partition column %s in %s is not a %s.",
+						text, field.Name, found[i].Path, field.Type)
 				}
 			}
 			p.Values[i] = append(p.Values[i], value)

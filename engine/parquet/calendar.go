@@ -107,7 +107,8 @@ func rebase[T int32 | int64](r rebasing, c *conversion, agreed int64, convert fu
 			if r.mode == Exception {
 				return errs.AncientDatetime.New(
 					"The file %s has a date before 1582-10-15 or a timestamp before 1900, and does not say in which "+
-						"calendar. Set %s to LEGACY if Spark 2 or Hive wrote it, and to CORRECTED if not.", r.path, r.option)
+						"calendar. Set %s to LEGACY if Spark 2 or Hive wrote it, and to CORRECTED if not.",
+					r.path, r.option)
 			}
 
 			rebased, fits := convert(int64(value))

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -90,7 +89,7 @@ func readWithArrow(t *testing.T, path string) source.Table {
 	require.NoError(t, err)
 	defer file.Close()
 
-	table, err := pqarrow.ReadTable(context.Background(), file, nil, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
+	table, err := pqarrow.ReadTable(t.Context(), file, nil, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
 	require.NoError(t, err)
 
 	var batches []arrow.RecordBatch

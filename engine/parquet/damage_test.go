@@ -95,7 +95,8 @@ func TestDamagedFiles(t *testing.T) {
 			damaged := slices.Clone(whole)
 			for range pick(r, 1, 1, 4) {
 				at := r.IntN(len(damaged))
-				copy(damaged[at:], pick(r, []byte{byte(r.Uint32())}, []byte{damaged[at] ^ 1<<r.IntN(8)}, []byte{255, 255, 255, 7}))
+				flipped := damaged[at] ^ 1<<r.IntN(8)
+				copy(damaged[at:], pick(r, []byte{byte(r.Uint32())}, []byte{flipped}, []byte{255, 255, 255, 7}))
 			}
 			checkSurvives(t, damaged)
 		}

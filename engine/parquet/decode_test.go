@@ -148,7 +148,8 @@ func TestTypesThatSparkLacks(t *testing.T) {
 	), nil)
 
 	assert.Contains(t, schemaText(table),
-		"u8:smallint,u16:int,u32:bigint,u64:decimal(20,0),ns:timestamp,ms:timestamp_ntz,fixed:binary,time:Parquet INT32 as TIME")
+		"u8:smallint,u16:int,u32:bigint,u64:decimal(20,0),ns:timestamp,ms:timestamp_ntz,fixed:binary,"+
+			"time:Parquet INT32 as TIME")
 	assert.Equal(t, [][]any{
 		{int16(255)},
 		{int32(65535)},

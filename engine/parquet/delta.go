@@ -43,7 +43,8 @@ func (d *deltas) start(data []byte) error {
 		return errDelta
 	}
 
-	*d = deltas{data: data[size:], miniblocks: miniblocks, miniblockSize: blockSize / miniblocks, left: count, last: first}
+	*d = deltas{data: data[size:], miniblocks: miniblocks, left: count, last: first}
+	d.miniblockSize = blockSize / miniblocks
 	d.at = d.miniblockSize
 	return nil
 }

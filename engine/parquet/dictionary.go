@@ -19,7 +19,7 @@ func (r *chunkReader) loadDictionary() error {
 		return nil
 	case p.offset == 0:
 		return errors.New("a page has dictionary codes, but there is no dictionary")
-	case header.Values < 0, header.Encoding != format.Plain && header.Encoding != format.PlainDictionary:
+	case header.Values < 0, header.Encoding != format.Plain && header.Encoding != plainDictionary:
 		return errors.New("the header of its dictionary is damaged")
 	}
 

@@ -9,8 +9,11 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// alp is an encoding of floats that is newer than the library.
-const alp format.Encoding = 10
+// The encodings that are too old and too new for the library.
+const (
+	plainDictionary format.Encoding = 2
+	alp             format.Encoding = 10
+)
 
 // batch is some values of a leaf as the PLAIN encoding has them, but with a byte for each boolean, and BYTE_ARRAYs as
 // strings.

@@ -87,7 +87,8 @@ func logicalOf(e *schemaElement) logical {
 		fits = meaning.typ != nil && isInteger && (a.BitWidth == 64) == (physical == format.Int64)
 	case *format.DecimalType:
 		meaning.typ = types.Decimal(int(a.Precision), int(a.Scale))
-		fits = (isInteger || isBytes) && 0 <= a.Scale && max(a.Scale, 1) <= a.Precision && a.Precision <= types.MaxPrecision
+		fits = (isInteger || isBytes) &&
+			0 <= a.Scale && max(a.Scale, 1) <= a.Precision && a.Precision <= types.MaxPrecision
 	case *format.TimestampType:
 		if fits = physical == format.Int64 && a.Unit.Value != nil; fits {
 			meaning.typ, meaning.unit = types.TimestampNTZ, a.Unit.Value.Duration()

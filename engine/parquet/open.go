@@ -20,21 +20,7 @@ import (
 // Open returns the table in some local files, folders or patterns, with a partition for each file. Its columns are
 // those of all the files, widened where they differ, and then those of Hive's partition folders.
 //
-// The options have Spark's names, in any case:
-//
-//	mergeSchema          false takes the schema from the first file alone, and opens the others only to read them
-//	basePath             the folder below which partition folders count
-//	recursiveFileLookup  true ignores partition folders
-//	pathGlobFilter       a pattern that the name of a file must match
-//	binaryAsString       true reads BYTE_ARRAYs without a logical type as strings
-//	datetimeRebaseMode   a RebaseMode, for dates and timestamps
-//	int96RebaseMode      a RebaseMode, for INT96 timestamps
-//	timeZone             of timestamps in partition folders, and in legacy files that name no zone
-//
-// and two are our own:
-//
-//	schema               the columns as SQL, in place of those that the files have; see Spec.Schema
-//	inferPartitionTypes  false keeps partition values as strings
+// docs/parquet.md lists the options.
 func Open(paths []string, options map[string]string) (source.Table, error) {
 	return OpenIn(nil, paths, options)
 }

@@ -110,14 +110,14 @@ func TestOptions(t *testing.T) {
 	_, err := openAndRead(folder, nil)
 	assertFails(t, err, errs.UnreadableFooter, readme)
 
-	table := mustOpen(t, folder, map[string]string{"pathGlobFilter": "*.parquet", "binaryAsString": "true"})
+	table := mustOpen(t, folder, map[string]string{"pathGlobFilter": "*.parquet", "binaryAsString": "true", "header": ""})
 	assert.Equal(t, "struct<b:string>", schemaText(table))
 
 	_, err = openAndRead(folder, map[string]string{"pathGlobFilter": "*.csv"})
 	assertFails(t, err, errs.NoSchema, folder)
 
 	for name, value := range map[string]string{
-		"header": "true", "mergeSchema": "yes", "int96RebaseMode": "old", "pathGlobFilter": "[",
+		"modifiedAfter": "2020-01-01", "mergeSchema": "yes", "int96RebaseMode": "old", "pathGlobFilter": "[",
 	} {
 		_, err := openAndRead(folder, map[string]string{name: value})
 		assertFails(t, err, errs.InvalidOption, name)

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,28 +14,29 @@ type options struct {
 	schema, basePath, namePattern, datetimeMode, int96Mode, zone string
 }
 
+var unsupportedOptions = []string{"modifiedafter", "modifiedbefore", "ignorecorruptfiles", "ignoremissingfiles"}
+
 func parseOptions(given map[string]string) (options, error) {
 	o := options{merge: true, inferPartitionTypes: true}
 	slots := map[string]any{
-		"mergeSchema": &o.merge, "recursiveFileLookup": &o.ignorePartitions, "binaryAsString": &o.binaryAsString,
-		"inferPartitionTypes": &o.inferPartitionTypes, "basePath": &o.basePath, "pathGlobFilter": &o.namePattern,
-		"datetimeRebaseMode": &o.datetimeMode, "int96RebaseMode": &o.int96Mode, "timeZone": &o.zone,
+		"mergeschema": &o.merge, "recursivefilelookup": &o.ignorePartitions, "binaryasstring": &o.binaryAsString,
+		"inferpartitiontypes": &o.inferPartitionTypes, "basepath": &o.basePath, "pathglobfilter": &o.namePattern,
+		"datetimerebasemode": &o.datetimeMode, "int96rebasemode": &o.int96Mode, "timezone": &o.zone,
 		"schema": &o.schema,
 	}
 
 	for name, text := range given {
-		known := slices.Sorted(maps.Keys(slots))
-		i := slices.IndexFunc(known, func(option string) bool { return strings.EqualFold(option, name) })
-		if i < 0 {
-			return o, errs.InvalidOption.New("Parquet has no option %q. It has %s.", name, strings.Join(known, ", "))
-		}
-
-		switch slot := slots[known[i]].(type) {
+		switch slot := slots[strings.ToLower(name)].(type) {
+		case nil:
+			// Spark ignores an option that it does not know. These are the ones that it would have acted on.
+			if slices.Contains(unsupportedOptions, strings.ToLower(name)) && !strings.EqualFold(text, "false") {
+				return o, errs.InvalidOption.New("The option %s is not supported.", name)
+			}
 		case *string:
 			*slot = text
 		case *bool:
 			if *slot = strings.EqualFold(text, "true"); !*slot && !strings.EqualFold(text, "false") {
-				return o, errs.InvalidOption.New("The option %s is %q, not true or false.", known[i], text)
+				return o, errs.InvalidOption.New("The option %s is %q, not true or false.", name, text)
 			}
 		}
 	}

@@ -19,6 +19,10 @@ type page struct {
 	offset int64 // of what follows the header
 }
 
+func (p *page) isData() bool {
+	return p.Type == format.DataPage && p.V1.Valid || p.Type == format.DataPageV2 && p.V2.Valid
+}
+
 // entries returns the number of levels in a data page, which is the number of values if NULLs are counted.
 func (p *page) entries() int {
 	if p.Type == format.DataPageV2 {
@@ -35,7 +39,7 @@ func (p *page) encoding() format.Encoding {
 }
 
 func isCoded(encoding format.Encoding) bool {
-	return encoding == format.PlainDictionary || encoding == format.RLEDictionary
+	return encoding == plainDictionary || encoding == format.RLEDictionary
 }
 
 // pageReader walks the pages of one chunk. Walking reads only their headers.
@@ -68,7 +72,7 @@ func (r *pageReader) next() error {
 		case p.Type == format.IndexPage:
 		case p.Type == format.DictionaryPage && p.Dictionary.Valid && r.dictionary.offset == 0:
 			r.dictionary = *p
-		case !(p.Type == format.DataPage && p.V1.Valid || p.Type == format.DataPageV2 && p.V2.Valid):
+		case !p.isData():
 			return errors.New("a page is not of a kind that belongs there")
 		case p.entries() < 0 || int64(p.entries()) > r.unread:
 			return fmt.Errorf("a page claims %d values where %d are left", p.entries(), r.unread)

@@ -90,7 +90,8 @@ func TestPruningKeepsEveryMatch(t *testing.T) {
 				fails := func(value any) bool { return value == nil || !pass(vector.CompareBoxed(value, wanted)) }
 				got := survivors(t, table, field, name, wanted)
 				pruned += len(values) - len(got)
-				require.True(t, slices.Equal(slices.DeleteFunc(slices.Clone(values), fails), slices.DeleteFunc(got, fails)),
+				want := slices.DeleteFunc(slices.Clone(values), fails)
+				require.True(t, slices.Equal(want, slices.DeleteFunc(got, fails)),
 					"seed %d: column %d %s %v", seed, field, name, wanted)
 			}
 		}

@@ -41,7 +41,11 @@ func TestWidening(t *testing.T) {
 		{"decimal(18,0)", "decimal(38,20)", decimal.From64(-5), decimal.Pow10(20).Mul(decimal.From64(-5))},
 		{"date", "timestamp_ntz", int32(-2), int64(-2 * datetime.Day)},
 		{"binary", "string", "\xff", "\xff"},
-		{"map<int,array<float>>", "map<bigint,array<double>>", []any{int32(1), []any{float32(2)}}, []any{int64(1), []any{2.0}}},
+		{
+			"map<int,array<float>>", "map<bigint,array<double>>",
+			[]any{int32(1), []any{float32(2)}},
+			[]any{int64(1), []any{2.0}},
+		},
 		{"bigint", "int", int64(1), nil},
 		{"bigint", "double", int64(1), nil},
 		{"bigint", "timestamp", int64(1), nil},
@@ -75,7 +79,8 @@ func TestFieldsAreMatchedByName(t *testing.T) {
 
 	assert.Equal(t, [][]any{{nil, nil}, {int32(1), nil}}, read(Spec{Schema: "gone map<int,int>, id int"}))
 	assert.Equal(t, [][]any{{nil, nil}}, read(Spec{Schema: "id int", CaseSensitive: true}))
-	assert.Equal(t, []any{[]any{[]any{nil, "x"}, nil}, nil}, read(Spec{Schema: "s array<struct<z:array<int>,B:string>>"})[0])
+	assert.Equal(t, []any{[]any{[]any{nil, "x"}, nil}, nil},
+		read(Spec{Schema: "s array<struct<z:array<int>,B:string>>"})[0])
 	assert.Equal(t, []any{[]any{[]any{nil}, nil}, nil}, read(Spec{Schema: "s array<struct<z:int>>"})[0])
 }
 
@@ -102,7 +107,8 @@ func TestFieldsAreMatchedByID(t *testing.T) {
 
 func TestSplitsShareOutTheRows(t *testing.T) {
 	numbers := generate(1000, func(row int) any { return int64(row) })
-	s := sample{schema: "n bigint", columns: [][]any{numbers}, settings: []pq.WriterProperty{pq.WithMaxRowGroupLength(90)}}
+	s := sample{schema: "n bigint", columns: [][]any{numbers}}
+	s.settings = []pq.WriterProperty{pq.WithMaxRowGroupLength(90)}
 	path, size := s.save(t), int64(len(s.bytes(t)))
 
 	for _, length := range []int64{97, 1500, size} {

@@ -73,8 +73,7 @@ func save(t testing.TB, path string, contents []byte) string {
 
 // batchOf returns rows, given as JSON, of types that the engine's own vectors cannot hold.
 func batchOf(t testing.TB, rows string, fields ...arrow.Field) arrow.RecordBatch {
-	batch, _, err := array.RecordFromJSON(
-		memory.DefaultAllocator, arrow.NewSchema(fields, nil), strings.NewReader(rows), array.WithUseNumber())
+	batch, _, err := array.RecordFromJSON(memory.DefaultAllocator, arrow.NewSchema(fields, nil), strings.NewReader(rows))
 	require.NoError(t, err)
 	return batch
 }

@@ -70,7 +70,8 @@ func boundsOf(values []any) source.Bounds {
 	present := slices.DeleteFunc(slices.Clone(values), func(value any) bool { return value == nil })
 	bounds := source.Bounds{NoNulls: len(present) == len(values), OnlyNulls: len(present) == 0}
 	if len(present) > 0 {
-		bounds.Min, bounds.Max = slices.MinFunc(present, vector.CompareBoxed), slices.MaxFunc(present, vector.CompareBoxed)
+		bounds.Min = slices.MinFunc(present, vector.CompareBoxed)
+		bounds.Max = slices.MaxFunc(present, vector.CompareBoxed)
 	}
 	return bounds
 }

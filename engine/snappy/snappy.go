@@ -71,10 +71,12 @@ func Decode(out, block []byte, words bool) error {
 	}
 
 	at := 0
-	for ok := true; in < len(block); {
+	for in < len(block) {
 		if at >= margin && at+margin < len(out) && in+margin < len(block) {
 			at, in = decodeCommon(out[:len(out)-margin], block[:len(block)-margin], at, in, &elements, words)
 		}
+
+		var ok bool
 		if at, in, ok = decodeOne(out, block, at, in); !ok {
 			return ErrCorrupt
 		}

@@ -70,6 +70,7 @@ type rows struct {
 	args   []*vector.Vector // flat
 	groups []int32          // one for each row of the tile; garbage in the rows that are not live
 	live   vector.Bits      // never empty
+	count  int              // of the live rows
 
 	dense    bool // every row is live
 	oneGroup bool // every row is in group 0
@@ -100,9 +101,9 @@ func (in *rows) prepare(f *fold, columns []*vector.Vector, live vector.Bits) boo
 		}
 	}
 
-	count := in.live.Count()
-	in.dense = count == n
-	return count > 0
+	in.count = in.live.Count()
+	in.dense = in.count == n
+	return in.count > 0
 }
 
 // encode returns a row of an argument as keys.EncodeExact gives it, good until the next call.

@@ -382,6 +382,34 @@ func TestFewGroupsInLargeTiles(t *testing.T) {
 	})
 }
 
+func TestConstantKeysThatTakeTurns(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := operatortest.NewRandom(t)
+		node := &plan.Aggregate{Keys: []plan.Item{keyOf(r.Type(false))}, Measures: []plan.Measure{measure(t, "count")}}
+		domain := r.Domain(node.Keys[0].As.T)
+
+		constants := make([]*vector.Vector, 1+r.IntN(100))
+		for i := range constants {
+			constants[i] = vector.NewConst(node.Keys[0].As.T, domain())
+		}
+
+		a := newAggregate(operatortest.Runtime(1), node, randomLimits(r))
+		defer a.Close()
+		writer := a.NewWriter()
+
+		var rows []row
+		for range 300 {
+			tile := &vector.Tile{Columns: []*vector.Vector{operatortest.Pick(r, constants...)}}
+			tile.Fill(1 + r.IntN(3))
+			rows = append(rows, operatortest.RowsOf(tile)...)
+			require.NoError(t, writer.Write(tile))
+		}
+
+		require.NoError(t, a.Finish())
+		require.Equal(t, keyTexts(naively(node, rows)), keyTexts(r.Drain(t, a.Scan(), 2)))
+	})
+}
+
 func TestMeasuresShareStates(t *testing.T) {
 	x, y := plan.NewColumn("x", types.Int), plan.NewColumn("y", types.Int)
 	node := &plan.Aggregate{Measures: []plan.Measure{

@@ -49,7 +49,7 @@ func (counter) words() int { return 1 }
 func (counter) update(s states, in *rows) error {
 	switch {
 	case in.oneGroup:
-		*at[int64](s, 0) += int64(in.live.Count())
+		*at[int64](s, 0) += int64(in.count)
 	case in.dense:
 		for _, group := range in.groups {
 			*at[int64](s, group)++

@@ -82,7 +82,7 @@ func (exactAdder) update(s states, in *rows) error {
 func addIntegers[T kernel.Integer](s states, in *rows, values []T) {
 	switch groups := in.groups; {
 	case in.oneGroup:
-		at[exactTotal](s, 0).add(kernel.Sum(values[:len(groups)], in.live), int64(in.live.Count()))
+		at[exactTotal](s, 0).add(kernel.Sum(values[:len(groups)], in.live), int64(in.count))
 	case in.dense:
 		for row, x := range values[:len(groups)] {
 			at[exactTotal](s, groups[row]).add(decimal.From64(int64(x)), 1)
@@ -144,7 +144,7 @@ func (floatAdder) update(s states, in *rows) error {
 	groups := in.groups
 	switch values := vector.Values[float64](in.args[0])[:len(groups)]; {
 	case in.oneGroup && len(values) >= orderlyRows:
-		at[floatTotal](s, 0).add(kernel.SumFloats(values, in.live), int64(in.live.Count()))
+		at[floatTotal](s, 0).add(kernel.SumFloats(values, in.live), int64(in.count))
 	case in.dense:
 		for row, x := range values {
 			at[floatTotal](s, groups[row]).add(x, 1)

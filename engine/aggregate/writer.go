@@ -41,7 +41,9 @@ func (a *aggregate) NewWriter() operator.Writer {
 
 // Write implements operator.Writer.
 func (w *writer) Write(in *vector.Tile) error {
-	if in.Live.Count()*sparseShare < in.Len {
+	// One group is updated straight from the mask, however few rows it has.
+	oneGroup := len(w.finders) == 0 && allConstant(in.Columns[:len(w.aggregate.keyTypes)])
+	if !oneGroup && in.Live.Count()*sparseShare < in.Len {
 		in = w.compactor.Compact(in)
 	}
 

@@ -26,8 +26,8 @@ const (
 	rootFive  = 0x3c6ef372fe94f82b
 )
 
-// NullHash is the hash of a NULL of any type.
-const NullHash uint64 = rootFive
+// nullHash is the hash of a NULL of any type.
+const nullHash uint64 = rootFive
 
 // fold multiplies two words and lays one half of the product over the other.
 func fold(x, y uint64) uint64 {
@@ -35,17 +35,17 @@ func fold(x, y uint64) uint64 {
 	return hi ^ lo
 }
 
-// HashWord hashes a boolean, an integer of any width extended by its sign, or what FloatBits returns.
-func HashWord(x uint64) uint64 { return fold(x^rootTwo, golden) * rootThree }
+// hashWord hashes a boolean, an integer of any width extended by its sign, or what FloatBits returns.
+func hashWord(x uint64) uint64 { return fold(x^rootTwo, golden) * rootThree }
 
-// HashDecimal hashes an unscaled value. One that fits in a word has that word's hash.
-func HashDecimal(x decimal.Int128) uint64 {
+// hashDecimal hashes an unscaled value. One that fits in a word has that word's hash.
+func hashDecimal(x decimal.Int128) uint64 {
 	excess := uint64(x.Hi ^ int64(x.Lo)>>63)
-	return HashWord(x.Lo) ^ fold(excess, rootFive)
+	return hashWord(x.Lo) ^ fold(excess, rootFive)
 }
 
-// Combine returns the hash of a key from that of its earlier columns and that of the next.
-func Combine(earlier, next uint64) uint64 { return bits.RotateLeft64(earlier, 23)*golden + next }
+// combine returns the hash of a key from that of its earlier columns and that of the next.
+func combine(earlier, next uint64) uint64 { return bits.RotateLeft64(earlier, 23)*golden + next }
 
 // FloatBits returns bits that are the same for floats that are the same key. A float32 is widened first.
 func FloatBits(x float64) uint64 {

@@ -45,16 +45,16 @@ func (h *Hasher) Hash(columns []*vector.Vector, n int, live vector.Bits) []uint6
 
 		hashes := h.hashes[:n]
 		for row, next := range h.column[:n] {
-			hashes[row] = Combine(hashes[row], next)
+			hashes[row] = combine(hashes[row], next)
 		}
 	}
 	return h.hashes
 }
 
-// HashValue returns what Hash would for one row of one column.
-func (h *Hasher) HashValue(v *vector.Vector, row int) uint64 {
+// hashValue returns what Hash would for one row of one column.
+func (h *Hasher) hashValue(v *vector.Vector, row int) uint64 {
 	if v.IsNull(row) {
-		return NullHash
+		return nullHash
 	}
 
 	v, row = v.Locate(row)
@@ -73,7 +73,7 @@ func (h *Hasher) HashValue(v *vector.Vector, row int) uint64 {
 
 func (h *Hasher) hashColumn(out []uint64, v *vector.Vector, live vector.Bits, cached *dictionary) {
 	if v.Form == vector.Const {
-		hash := h.HashValue(v, 0)
+		hash := h.hashValue(v, 0)
 		for row := range out {
 			out[row] = hash
 		}
@@ -89,7 +89,7 @@ func (h *Hasher) hashColumn(out []uint64, v *vector.Vector, live vector.Bits, ca
 	}
 
 	for row := range v.Nulls.Rows() {
-		out[row] = NullHash
+		out[row] = nullHash
 	}
 }
 
@@ -103,7 +103,7 @@ func (h *Hasher) learn(cached *dictionary, dict *vector.Vector, rows int) bool {
 	}
 
 	for code := len(cached.hashes); code < dict.Len; code++ {
-		cached.hashes = append(cached.hashes, h.HashValue(dict, code))
+		cached.hashes = append(cached.hashes, h.hashValue(dict, code))
 	}
 	return true
 }
@@ -124,7 +124,7 @@ func (h *Hasher) hashValues(out []uint64, v *vector.Vector, live vector.Bits) {
 		return
 	}
 	for row := range h.present.Rows() {
-		out[row] = h.HashValue(v, row)
+		out[row] = h.hashValue(v, row)
 	}
 }
 
@@ -143,7 +143,7 @@ func hashFixed(out []uint64, v *vector.Vector, from int) {
 		hashFloats(out, vector.Values[float64](v)[from:])
 	case vector.Int128:
 		for row, x := range vector.Values[decimal.Int128](v)[from:][:len(out)] {
-			out[row] = HashDecimal(x)
+			out[row] = hashDecimal(x)
 		}
 	default:
 		hashIntegers(out, vector.Values[int8](v)[from:])
@@ -152,12 +152,12 @@ func hashFixed(out []uint64, v *vector.Vector, from int) {
 
 func hashIntegers[T int8 | int16 | int32 | int64](out []uint64, values []T) {
 	for row, x := range values[:len(out)] {
-		out[row] = HashWord(uint64(x))
+		out[row] = hashWord(uint64(x))
 	}
 }
 
 func hashFloats[T float32 | float64](out []uint64, values []T) {
 	for row, x := range values[:len(out)] {
-		out[row] = HashWord(FloatBits(float64(x)))
+		out[row] = hashWord(FloatBits(float64(x)))
 	}
 }

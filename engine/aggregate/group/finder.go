@@ -17,13 +17,14 @@ var firstRow = []int32{0}
 
 // Finder is one worker's way to the groups of a set.
 type Finder struct {
-	set     *Set
-	table   table
-	packer  packer
-	direct  directMap
-	repeats repeats
-	backlog backlog
-	merger  merger
+	set       *Set
+	table     table
+	packer    packer
+	direct    directMap
+	repeats   repeats
+	constants constantMap
+	backlog   backlog
+	merger    merger
 
 	limit    int  // the number of records at which the table must prove its worth
 	searches int  // how many keys have been sought since the table was last empty
@@ -49,9 +50,18 @@ func (f *Finder) FindConstant(columns []*vector.Vector) (int, error) {
 		return 0, err
 	}
 
+	known := f.constants.entry(columns)
+	if known != nil && known.group != unknown {
+		f.searches++
+		return int(known.group), nil
+	}
+
 	found, err := f.search(f.packer.pack(columns, firstRow))
 	if err != nil {
 		return 0, err
+	}
+	if known != nil {
+		known.group = found[0]
 	}
 	return int(found[0]), nil
 }
@@ -153,6 +163,7 @@ func (f *Finder) flush() error {
 	}
 
 	f.table.clearRecords()
+	f.constants.forget()
 	f.flushes++
 	return nil
 }

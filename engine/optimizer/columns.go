@@ -8,7 +8,7 @@ import (
 
 // pruneColumns drops every column that nothing reads, and with it the work of computing it. A shared plan keeps what
 // any of its readers needs, so readers go first.
-func (q *query) pruneColumns() {
+func pruneColumns(q *query) {
 	readers := map[*plan.Node][]*plan.Reuse{}
 	live := map[*plan.Node]bool{&q.root: true}
 
@@ -23,6 +23,9 @@ func (q *query) pruneColumns() {
 		}
 		*tree = pruneTo(*tree, wanted)
 
+		if q.isOneTree {
+			return
+		}
 		eachNode(*tree, func(n plan.Node) {
 			if reuse, ok := n.(*plan.Reuse); ok {
 				live[&reuse.Shared.Plan], readers[&reuse.Shared.Plan] = true, append(readers[&reuse.Shared.Plan], reuse)
@@ -78,6 +81,9 @@ func prune(n plan.Node, needed plan.ColumnSet) plan.Node {
 		if len(n.Measures) == 0 {
 			return prune(n.Input, needed)
 		}
+	case *plan.Recursion:
+		n.Anchor, n.Step = pruneTo(n.Anchor, n.Anchor.Output()), pruneTo(n.Step, n.Step.Output())
+		return n
 	case *plan.Union:
 		for i, branch := range n.Branches {
 			n.Branches[i] = pruneTo(branch, alongside(branch.Output(), n.Columns, needed))

@@ -16,7 +16,45 @@ const maxGrowth = 256
 //	Filter x > 1 (Union (Project a AS x ...) ...)   becomes   Union (Project a AS x (Filter a > 1 ...)) ...
 //
 // A term that needs a guard goes down only if all those before it do, and never below a join.
-func pushFilters(_ *query, root plan.Node) plan.Node { return push(root, nil) }
+//
+// A shared plan is filtered by what any of its readers wants, so readers go first.
+func pushFilters(q *query) {
+	wanted := map[*plan.Node][]plan.Expr{}
+	for _, tree := range slices.Backward(q.trees()) {
+		var terms []plan.Expr
+		if conditions := wanted[tree]; conditions != nil {
+			terms = termsOf(fold(plan.Test(plan.Or, append(conditions, plan.Bool(false))...)))
+		}
+
+		if *tree = push(*tree, terms); !q.isOneTree {
+			noteWanted(*tree, plan.Bool(true), wanted)
+		}
+	}
+}
+
+// noteWanted adds, for each reader of a shared plan, the condition right above it, in terms of that plan's output.
+func noteWanted(n plan.Node, condition plan.Expr, wanted map[*plan.Node][]plan.Expr) {
+	switch n := n.(type) {
+	case *plan.Filter:
+		noteWanted(n.Input, n.Condition, wanted)
+	case *plan.Reuse:
+		output, defined := n.Shared.Plan.Output(), map[plan.ColumnID]plan.Expr{}
+		for i, column := range n.Columns {
+			defined[column.ID] = output[n.Fields[i]]
+		}
+
+		// A subquery in the condition may itself read the shared plan.
+		terms, _ := split(plan.Conjuncts(condition), func(term plan.Expr) bool {
+			return !library.IsVolatile(condition) && !library.NeedsGuard(term) && !hasSubquery(term)
+		})
+		implied := plan.Substitute(plan.Conjunction(append(terms, plan.Bool(true))), defined)
+		wanted[&n.Shared.Plan] = append(wanted[&n.Shared.Plan], implied)
+	default:
+		for _, input := range n.Inputs() {
+			noteWanted(*input, plan.Bool(true), wanted)
+		}
+	}
+}
 
 // push returns n filtered by the terms, in their order.
 func push(n plan.Node, terms []plan.Expr) plan.Node {

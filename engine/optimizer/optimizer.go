@@ -8,20 +8,32 @@ import (
 	"fuseline/engine/plan"
 )
 
-// pass rewrites one tree. The tree's output columns stay as they are.
+// pass rewrites a query. The output columns of its root stay as they are.
 type pass struct {
 	name  string
-	apply func(*query, plan.Node) plan.Node
+	apply func(*query)
 }
 
-// passes run in this order, each on every tree of the query. Unused columns go last, in all the trees at once.
+// passes run in this order.
 var passes = []pass{
-	{"fold constants", foldConstants},
-	{"turn subqueries into joins", joinSubqueries},
+	{"fold constants", onEachTree(foldConstants)},
+	{"turn subqueries into joins", onEachTree(joinSubqueries)},
 	{"push filters down", pushFilters},
-	{"merge projections and unions", merge},
-	{"defer projections that can fail", deferProjections},
-	{"order joins", orderJoins},
+	{"merge projections and unions", onEachTree(merge)},
+	{"defer projections that can fail", onEachTree(deferProjections)},
+	{"order joins", onEachTree(orderJoins)},
+	{"read a table once for several aggregates", mergeAggregates},
+	{"drop unused columns", pruneColumns},
+	{"compute a repeated subplan once", reuseRepeats},
+}
+
+// onEachTree makes a pass of a rewrite that keeps a tree's output columns as they are.
+func onEachTree(rewrite func(*query, plan.Node) plan.Node) func(*query) {
+	return func(q *query) {
+		for _, tree := range q.trees() {
+			*tree = rewrite(q, *tree)
+		}
+	}
 }
 
 // query is a plan, with what the passes learn of it.
@@ -29,6 +41,7 @@ type query struct {
 	root      plan.Node
 	estimates map[plan.Node]*estimate
 	joined    map[plan.Node]plan.Expr // the value of each subquery that has become a join: BETWEEN holds one twice
+	isOneTree bool                    // known to have no shared plan and no subquery
 	err       error
 }
 
@@ -36,14 +49,10 @@ type query struct {
 func Optimize(root plan.Node) (plan.Node, error) {
 	q := &query{root: root, estimates: map[plan.Node]*estimate{}, joined: map[plan.Node]plan.Expr{}}
 	for _, p := range passes {
-		for _, tree := range q.trees() {
-			if *tree = p.apply(q, *tree); q.err != nil {
-				return nil, q.err
-			}
+		if p.apply(q); q.err != nil {
+			return nil, q.err
 		}
 	}
-
-	q.pruneColumns()
 	return q.root, nil
 }
 
@@ -56,6 +65,10 @@ func (q *query) fail(err error) {
 // trees returns the places that hold the query's trees: its shared plans and subqueries, each before those that read
 // it, and last its root.
 func (q *query) trees() []*plan.Node {
+	if q.isOneTree {
+		return []*plan.Node{&q.root}
+	}
+
 	var trees []*plan.Node
 	seen := map[*plan.Node]bool{}
 
@@ -76,5 +89,21 @@ func (q *query) trees() []*plan.Node {
 	}
 
 	visitTree(&q.root)
+	q.isOneTree = len(trees) == 1
 	return trees
+}
+
+// share returns a new shared plan.
+func (q *query) share(name string, n plan.Node) *plan.Shared {
+	q.isOneTree = false
+	return &plan.Shared{Name: name, Plan: n}
+}
+
+// reading returns a node that gives the columns of a shared plan, from the first given on, as its own.
+func reading(shared *plan.Shared, first int, columns []*plan.Column) *plan.Reuse {
+	reuse := &plan.Reuse{Shared: shared, Columns: columns}
+	for i := range columns {
+		reuse.Fields = append(reuse.Fields, first+i)
+	}
+	return reuse
 }

@@ -14,6 +14,7 @@ import (
 //	WHERE NOT EXISTS (...), WHERE x NOT IN (...)   an anti join
 //	EXISTS or IN anywhere else                     an existence join, and its mark
 //	a correlated scalar subquery                   an outer join, and its column
+//	LATERAL (...)                                  a plain join
 func joinSubqueries(q *query, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
 		if lateral, ok := n.(*plan.LateralJoin); ok {
@@ -41,6 +42,18 @@ func joinSubqueries(q *query, root plan.Node) plan.Node {
 		}
 		return giving(n, output)
 	})
+}
+
+func (q *query) joinLateral(n *plan.LateralJoin) plan.Node {
+	output, u := n.Output(), newUnnester(q, n.Left, n.Outer)
+	right, b := u.unnest(n.Right)
+
+	terms := append(u.matches(b), plan.Conjuncts(n.Condition)...)
+	join := &plan.Join{Kind: n.Kind, Left: u.input, Right: right, Condition: plan.Conjunction(terms)}
+	if needsJoin(join.Condition) {
+		return giving(q.joinInCondition(join), output)
+	}
+	return giving(join, output)
 }
 
 func (q *query) refuseSubquery(where string) {

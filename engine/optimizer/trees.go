@@ -27,12 +27,34 @@ func eachSubquery(n plan.Node, visit func(*plan.Subquery)) {
 	}
 }
 
+func hasSubquery(e plan.Expr) bool {
+	return plan.Contains(e, func(e plan.Expr) bool { _, ok := e.(*plan.Subquery); return ok })
+}
+
+// eachPlace visits the places that hold the nodes of a tree, inputs first.
+func eachPlace(place *plan.Node, visit func(*plan.Node)) {
+	for _, input := range (*place).Inputs() {
+		eachPlace(input, visit)
+	}
+	visit(place)
+}
+
+// aggregates returns the places of all the query's aggregates.
+func (q *query) aggregates() (places []*plan.Node) {
+	for _, tree := range q.trees() {
+		eachPlace(tree, func(place *plan.Node) {
+			if _, ok := (*place).(*plan.Aggregate); ok {
+				places = append(places, place)
+			}
+		})
+	}
+	return places
+}
+
 // bottomUp applies a rule to every node of a tree, inputs first.
 func bottomUp(n plan.Node, rule func(plan.Node) plan.Node) plan.Node {
-	for _, input := range n.Inputs() {
-		*input = bottomUp(*input, rule)
-	}
-	return rule(n)
+	eachPlace(&n, func(place *plan.Node) { *place = rule(*place) })
+	return n
 }
 
 // usedBy returns the columns that a node's own expressions read.

@@ -77,12 +77,8 @@ func (u *unnester) renewed(values []plan.Expr, noNulls bool) ([]plan.Item, bindi
 func (u *unnester) domain() (plan.Node, binding) {
 	output := u.input.Output()
 	if u.shared == nil {
-		u.shared = &plan.Shared{Name: "outer rows", Plan: u.input}
-		reuse := &plan.Reuse{Shared: u.shared, Columns: output}
-		for i := range output {
-			reuse.Fields = append(reuse.Fields, i)
-		}
-		u.input = reuse
+		u.shared = u.share("outer rows", u.input)
+		u.input = reading(u.shared, 0, output)
 	}
 
 	_, read := u.renewed(plan.Refs(u.outer), false)
@@ -118,6 +114,9 @@ func (u *unnester) unnest(n plan.Node) (plan.Node, binding) {
 		return u.unnestUnion(n)
 	case *plan.Limit:
 		return u.unnestLimit(n)
+	case *plan.Recursion:
+		u.refuseSubquery("inside a recursive query")
+		return u.domain()
 	case *plan.Values:
 		return u.unnest(&plan.Expand{Input: &plan.Values{Rows: [][]plan.Expr{{}}}, Projections: n.Rows, Columns: n.Columns})
 	}
@@ -140,9 +139,6 @@ func (u *unnester) unnest(n plan.Node) (plan.Node, binding) {
 		n.Columns = slices.Concat(n.Columns, b.columns)
 	case *plan.Sort:
 		return n.Input, b
-	case *plan.Filter, *plan.Generate:
-	default:
-		u.refuseSubquery("inside a recursive query")
 	}
 	return n, b
 }

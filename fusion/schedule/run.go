@@ -66,15 +66,19 @@ func NewRun(graph *stage.Graph, config Config) *Run {
 	}
 	r.crew.init(config.Threads)
 
-	for _, step := range graph.Steps {
-		if limit, ok := step.Op.(*stage.Limit); ok {
-			r.limits[step] = &limitState{skip: limit.Offset, left: limit.Count}
-		}
-	}
+	r.resetLimits(graph.Steps)
 	for id, site := range graph.Sites {
 		r.sites[site] = id
 	}
 	return r
+}
+
+func (r *Run) resetLimits(steps []*stage.Step) {
+	for _, step := range steps {
+		if limit, ok := step.Op.(*stage.Limit); ok {
+			r.limits[step] = &limitState{skip: limit.Offset, left: limit.Count}
+		}
+	}
 }
 
 // Next returns the next batch of the result, or nil after the last. After nil or an error, only Close is left to call.
@@ -84,7 +88,7 @@ func (r *Run) Next() (batch arrow.RecordBatch, err error) {
 	if r.stream == nil {
 		last := len(r.graph.Stages) - 1
 		for _, s := range r.graph.Stages[:last] {
-			if s.Sink.Kind == stage.HandOver {
+			if s.IsDriven() {
 				continue
 			}
 			if err := r.fill(s); err != nil {
@@ -102,12 +106,17 @@ func (r *Run) Next() (batch arrow.RecordBatch, err error) {
 func (r *Run) fill(s *stage.Stage) error {
 	defer r.timeStage(s, time.Now())
 
+	r.free(s.ID)
 	sink := s.Sink.Open(r)
 	r.sinks[s.ID] = sink
 
-	work := r.newDispenser(s)
-	r.together(r.workersFor(s), func(w *worker) error { return w.fill(work, sink) })
-	work.close()
+	if s.Loop != nil {
+		r.together(1, func(*worker) error { return r.recur(s.Loop, sink.NewWriter()) })
+	} else {
+		work := r.newDispenser(s)
+		r.together(r.workersFor(s), func(w *worker) error { return w.fill(work, sink) })
+		work.close()
+	}
 	if err := r.Err(); err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ func Cut(root plan.Node, options Options) (*Graph, error) {
 		Options: options,
 		graph:   &Graph{Subqueries: map[plan.Node]*Stage{}},
 		shared:  map[*plan.Shared]*Stage{},
+		rounds:  map[*plan.Rounds]*Stage{},
 		params:  map[string]bool{},
 	}
 
@@ -38,6 +39,7 @@ type cutter struct {
 	graph    *Graph
 	programs program.Shapes
 	shared   map[*plan.Shared]*Stage
+	rounds   map[*plan.Rounds]*Stage
 	params   map[string]bool
 	err      error
 }
@@ -75,6 +77,10 @@ func (c *cutter) feed(run *program.Run, f flow) int {
 		return c.feedValues(run, node, f)
 	case *plan.Reuse:
 		return c.feedReuse(run, node, f)
+	case *plan.Recursion:
+		return c.feedHeld(run, c.cutRecursion(node, f), node.Columns, f)
+	case *plan.LastRound:
+		return c.feedHeld(run, c.rounds[node.Rounds], node.Columns, f)
 	case *plan.Aggregate:
 		return c.feedHeld(run, c.cutAggregate(node, f), node.Output(), f)
 	case *plan.Sort:

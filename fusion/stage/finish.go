@@ -7,16 +7,18 @@ import (
 	"fuseline/engine/source"
 )
 
-// spool gives each one-shot table that several branches read a first stage of its own, which keeps its rows for them.
+// spool gives each one-shot table that is read more than once a first stage of its own, which keeps its rows for them.
 func (c *cutter) spool() {
 	var tables []source.Table
 	readers := map[source.Table][]*Source{}
+	reread := c.rereadBranches()
 	for _, branch := range c.graph.Branches {
 		if table := branch.Source.Table; table != nil && table.OneShot() {
 			if input, ok := table.(*source.Placeholder); ok && readers[table] == nil {
 				c.graph.Inputs = append(c.graph.Inputs, input)
 			}
-			if readers[table] = append(readers[table], &branch.Source); len(readers[table]) == 2 {
+			readers[table] = append(readers[table], &branch.Source)
+			if (len(readers[table]) > 1 || reread[branch]) && !slices.Contains(tables, table) {
 				tables = append(tables, table)
 			}
 		}
@@ -60,11 +62,11 @@ func (c *cutter) finish() {
 
 	freed := map[*Stage]bool{}
 	for _, stage := range slices.Backward(c.graph.Stages) {
-		if stage.Sink.Kind == HandOver {
+		if stage.IsDriven() {
 			continue
 		}
 		stage.eachNeed(func(needed *Stage) {
-			if !freed[needed] {
+			if !freed[needed] && needed.Sink.Kind == Held {
 				freed[needed], stage.Frees = true, append(stage.Frees, needed)
 			}
 		})
@@ -73,6 +75,14 @@ func (c *cutter) finish() {
 
 // eachNeed visits the stages whose operators this one reads, itself or through a stage that it drives.
 func (s *Stage) eachNeed(visit func(*Stage)) {
+	if s.Loop != nil {
+		visit(s.Loop.Round)
+		for _, inner := range s.Loop.Body {
+			visit(inner)
+			inner.eachNeed(visit)
+		}
+	}
+
 	seen := map[*Step]bool{}
 	for _, branch := range s.Branches {
 		switch from := branch.Source.Stage; {
@@ -83,6 +93,11 @@ func (s *Stage) eachNeed(visit func(*Stage)) {
 			visit(from)
 		}
 
+		for _, run := range branch.First.Op.(*Program).Runs {
+			for _, sieve := range run.Sieves {
+				visit(sieve.Token.(Key).Build)
+			}
+		}
 		for step := branch.First; step != nil && !seen[step]; step = step.Next {
 			seen[step] = true
 			if probe, ok := step.Op.(*Probe); ok {

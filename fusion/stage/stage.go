@@ -41,6 +41,11 @@ type Stage struct {
 	Serial bool // something in it counts rows or has state, so one worker runs it all
 	Wide   bool // it has a detour, whose crossings are worth spreading over more rows
 
+	// Loop is set in a stage that has no branches, but collects the rounds of a recursion. InLoop is set in the stages
+	// that it runs for that.
+	Loop   *Loop
+	InLoop bool
+
 	// Frees are the stages whose sinks no stage after this one needs.
 	Frees []*Stage
 }

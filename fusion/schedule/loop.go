@@ -1,0 +1,48 @@
+package schedule
+
+import (
+	"fuseline/engine/errs"
+	"fuseline/engine/operator"
+	"fuseline/engine/source"
+	"fuseline/engine/vector"
+	"fuseline/fusion/stage"
+)
+
+// recur runs the rounds of a recursion, and writes the rows of each.
+func (r *Run) recur(loop *stage.Loop, out operator.Writer) error {
+	var total int64
+	for level := 1; ; level++ {
+		before := total
+		latest := r.sinks[loop.Round.ID].(operator.Breaker)
+		err := source.Drain(latest.Scan(), source.Direct{}, loop.Columns, r.config.TileRows, func(tile *vector.Tile) error {
+			total += int64(tile.Len)
+			return out.Write(tile)
+		})
+
+		switch {
+		case err != nil || total == before:
+			return err
+		case level > loop.MaxLevel:
+			return errs.RecursionLevelExceeded.New("The recursive query %s did not end within %d rounds.", loop.Name, loop.MaxLevel)
+		case loop.Wanted > 0 && total >= loop.Wanted:
+			return nil
+		}
+
+		if err := r.nextRound(loop); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *Run) nextRound(loop *stage.Loop) error {
+	r.resetLimits(loop.Steps)
+	for _, s := range loop.Body {
+		if err := r.fill(s); err != nil {
+			return err
+		}
+	}
+
+	latest, next := loop.Round.ID, loop.Body[len(loop.Body)-1].ID
+	r.sinks[latest], r.sinks[next] = r.sinks[next], r.sinks[latest]
+	return nil
+}

@@ -1,0 +1,213 @@
+-- Subqueries as joins, and the rewrites that share work between them.
+CREATE TEMPORARY VIEW p AS SELECT * FROM VALUES (1, 10), (1, 10), (2, 5), (3, NULL), (NULL, 7), (0, 0) AS p(k, n);
+CREATE TEMPORARY VIEW c AS SELECT * FROM VALUES (1, 4), (1, 10), (2, NULL), (NULL, 9), (4, 0), (0, 3) AS c(k, v);
+
+SELECT * FROM p WHERE EXISTS (SELECT 1 FROM c WHERE c.k = p.k AND c.v <> p.n);
+----
+int | int
+1 | 10
+1 | 10
+0 | 0
+
+SELECT * FROM p WHERE NOT EXISTS (SELECT 1 FROM c WHERE c.k = p.k) OR n = 5;
+----
+int | int
+2 | 5
+3 | NULL
+NULL | 7
+
+SELECT * FROM p WHERE EXISTS (SELECT k FROM c WHERE c.k = p.k GROUP BY k HAVING count(*) > 1);
+----
+int | int
+1 | 10
+1 | 10
+
+SELECT * FROM p WHERE EXISTS (SELECT max(v) FROM c WHERE c.k = p.k);
+----
+int | int
+1 | 10
+1 | 10
+2 | 5
+3 | NULL
+NULL | 7
+0 | 0
+
+SELECT k, n IN (SELECT v FROM c), n NOT IN (SELECT v FROM c), n NOT IN (SELECT v FROM c WHERE c.k = p.k) FROM p;
+----
+int | boolean | boolean | boolean
+1 | true | false | false
+1 | true | false | false
+2 | false | false | false
+3 | false | false | true
+NULL | false | false | true
+0 | true | false | true
+
+SELECT * FROM p WHERE n NOT IN (SELECT v FROM c WHERE c.k < p.k);
+----
+int | int
+1 | 10
+1 | 10
+2 | 5
+NULL | 7
+0 | 0
+
+SELECT k, (SELECT count(*) + 1 FROM c WHERE c.k = p.k), (SELECT max(v) FROM c WHERE c.k > p.k) FROM p;
+----
+int | bigint | int
+1 | 3 | 0
+1 | 3 | 0
+2 | 2 | 0
+3 | 1 | 0
+NULL | 1 | NULL
+0 | 2 | 10
+
+SELECT k, (SELECT count(*) FROM c WHERE c.k = p.k HAVING count(*) < 2), (SELECT p.n + 1) FROM p;
+----
+int | bigint | int
+1 | NULL | 11
+1 | NULL | 11
+2 | 1 | 6
+3 | 0 | NULL
+NULL | 0 | 8
+0 | 1 | 1
+
+SELECT k, (SELECT sum(v) FROM (SELECT v FROM c WHERE c.k = p.k UNION ALL SELECT v FROM c WHERE c.v = p.n)) FROM p;
+----
+int | bigint
+1 | 24
+1 | 24
+2 | NULL
+3 | NULL
+NULL | NULL
+0 | 3
+
+SELECT k, (SELECT count(*) FROM c JOIN c AS d ON c.k = d.k WHERE c.v <= p.n) FROM p;
+----
+int | bigint
+1 | 6
+1 | 6
+2 | 4
+3 | 0
+NULL | 4
+0 | 1
+
+SELECT p.k, c.v FROM p LEFT JOIN c ON p.k = c.k AND c.v IN (SELECT n FROM p);
+----
+int | int
+1 | 10
+1 | 10
+2 | NULL
+3 | NULL
+NULL | NULL
+0 | NULL
+
+SELECT k, sum((SELECT min(v) FROM c WHERE c.k = p.k)) FROM p GROUP BY k;
+----
+int | bigint
+1 | 8
+2 | NULL
+3 | NULL
+0 | 3
+NULL | NULL
+
+SELECT * FROM p, LATERAL (SELECT v, v + p.n AS total FROM c WHERE c.k = p.k);
+----
+int | int | int | int
+1 | 10 | 4 | 14
+1 | 10 | 4 | 14
+1 | 10 | 10 | 20
+1 | 10 | 10 | 20
+2 | 5 | NULL | NULL
+0 | 0 | 3 | 3
+
+SELECT * FROM p LEFT JOIN LATERAL (SELECT v FROM c WHERE c.k <= p.k ORDER BY v DESC LIMIT 1 OFFSET 1);
+----
+int | int | int
+1 | 10 | 4
+1 | 10 | 4
+2 | 5 | 4
+3 | NULL | 4
+NULL | 7 | NULL
+0 | 0 | NULL
+
+SELECT * FROM p, LATERAL (SELECT count(*) AS matches FROM c WHERE c.k = p.k);
+----
+int | int | bigint
+1 | 10 | 2
+1 | 10 | 2
+2 | 5 | 1
+3 | NULL | 0
+0 | 0 | 1
+NULL | 7 | 0
+
+-- The same aggregate twice, and two that differ only in a detail.
+SELECT * FROM (SELECT k, sum(v) AS s FROM c GROUP BY k) a JOIN (SELECT k, sum(v) AS s FROM c GROUP BY k) b ON a.s > b.s;
+----
+int | bigint | int | bigint
+1 | 14 | 4 | 0
+1 | 14 | 0 | 3
+1 | 14 | NULL | 9
+0 | 3 | 4 | 0
+NULL | 9 | 4 | 0
+NULL | 9 | 0 | 3
+
+SELECT * FROM (SELECT id % 2 AS k, count(id % 3) AS s FROM range(9) GROUP BY 1) a
+JOIN (SELECT id % 2 AS k, count(DISTINCT id % 3) AS s FROM range(9) GROUP BY 1) b USING (k)
+JOIN (SELECT id % 2 AS k, count(id % 3) AS s FROM range(9) GROUP BY 1) d USING (k);
+----
+bigint | bigint | bigint | bigint
+0 | 5 | 3 | 5
+1 | 4 | 3 | 4
+
+-- A shared table is filtered by what any of its readers wants.
+WITH t AS (SELECT k, sum(v) AS s FROM c GROUP BY k) SELECT * FROM t a, t b WHERE a.k = 1 AND b.k IN (2, 4);
+----
+int | bigint | int | bigint
+1 | 14 | 2 | NULL
+1 | 14 | 4 | 0
+
+WITH t AS (SELECT k, sum(v) AS s FROM c GROUP BY k) SELECT * FROM t WHERE k < 2 AND s > (SELECT avg(s) FROM t);
+----
+int | bigint
+1 | 14
+
+WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t WHERE n < 5) SELECT * FROM t;
+---- ordered
+int
+1
+2
+3
+4
+5
+
+WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t) SELECT * FROM t LIMIT 3;
+---- ordered
+int
+1
+2
+3
+
+-- Spark raises this one in a form that the recorder cannot read.
+WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t) SELECT count(*) FROM t;
+---- ours error RECURSION_LEVEL_LIMIT_EXCEEDED
+
+WITH RECURSIVE edges(a, b) AS (VALUES (1, 2), (1, 3), (2, 4), (3, 4), (4, 5), (9, 1)),
+reach(node, depth) AS (SELECT 1, 0 UNION ALL SELECT b, depth + 1 FROM reach JOIN edges ON node = a WHERE b IN (SELECT id FROM range(9)))
+SELECT * FROM reach;
+----
+int | int
+1 | 0
+2 | 1
+3 | 1
+4 | 2
+4 | 2
+5 | 3
+5 | 3
+
+WITH RECURSIVE t(n, m) AS (SELECT 0, 0L UNION ALL SELECT n + 1, id FROM t LEFT JOIN range(2) ON id = n WHERE n < 3) SELECT * FROM t;
+----
+int | bigint
+0 | 0
+1 | 0
+2 | 1
+3 | NULL

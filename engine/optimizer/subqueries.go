@@ -44,18 +44,6 @@ func joinSubqueries(q *query, root plan.Node) plan.Node {
 	})
 }
 
-func (q *query) joinLateral(n *plan.LateralJoin) plan.Node {
-	output, u := n.Output(), newUnnester(q, n.Left, n.Outer)
-	right, b := u.unnest(n.Right)
-
-	terms := append(u.matches(b), plan.Conjuncts(n.Condition)...)
-	join := &plan.Join{Kind: n.Kind, Left: u.input, Right: right, Condition: plan.Conjunction(terms)}
-	if needsJoin(join.Condition) {
-		return giving(q.joinInCondition(join), output)
-	}
-	return giving(join, output)
-}
-
 func (q *query) refuseSubquery(where string) {
 	q.fail(errs.UnsupportedFeature.New("A correlated, IN or EXISTS subquery %s is not supported.", where))
 }

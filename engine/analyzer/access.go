@@ -50,7 +50,8 @@ func (s *session) access(base, key plan.Expr, pos errs.Pos) (plan.Expr, error) {
 	case t.ID == types.StructID:
 		return nil, errs.InvalidExtractKey.New("A field of a struct is chosen by its name, as a string literal.").At(pos)
 	default:
-		return nil, errs.InvalidExtractBase.New("Only a struct, an array or a map has parts, and this is %s.", t.SQL()).At(pos)
+		return nil, errs.InvalidExtractBase.New("Only a struct, an array or a map has parts, and this is %s.", t.SQL()).
+			At(pos)
 	}
 }
 

@@ -155,7 +155,8 @@ func TestParameters(t *testing.T) {
 `, textOf(t, "SELECT * FROM u WHERE a = :bound AND c = :open LIMIT :bound", config))
 
 	assert.Equal(t, "col1: bigint", outcome(analyze(t, parse(t, "VALUES (:open), (:bound)"), config)))
-	assert.Equal(t, "INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE", outcome(analyze(t, parse(t, "SELECT 1 LIMIT :open"), config)))
+	assert.Equal(t, "INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE",
+		outcome(analyze(t, parse(t, "SELECT 1 LIMIT :open"), config)))
 }
 
 func TestAViewKeepsTheNamesItWasDefinedWith(t *testing.T) {
@@ -163,7 +164,8 @@ func TestAViewKeepsTheNamesItWasDefinedWith(t *testing.T) {
 		Plan: parse(t, "SELECT a + :step FROM t"), Catalog: catalog, Columns: []string{"x"},
 		Parameters: map[string]plan.Expr{"step": plan.NewLiteral(int64(1), types.BigInt)},
 	})
-	second := first.WithView("V", &engine.View{Plan: parse(t, "SELECT x AS y FROM v"), Catalog: first}).WithoutRelation("t")
+	second := first.WithView("V", &engine.View{Plan: parse(t, "SELECT x AS y FROM v"), Catalog: first}).
+		WithoutRelation("t")
 
 	query := parse(t, "WITH t AS (SELECT 'hidden' a) SELECT * FROM v, v AS w WHERE v.y = w.y")
 	assert.Equal(t, "y: bigint | y: bigint", outcome(analyze(t, query, analyzer.Config{Catalog: second})))
@@ -184,7 +186,8 @@ func TestHostFunctionsShadowBuiltIns(t *testing.T) {
 	assert.Equal(t, []any{sum, "code"}, used)
 
 	assert.Equal(t, errs.WrongArgCount.Name, outcome(analyze(t, parse(t, "SELECT sum(1)"), config)))
-	assert.Equal(t, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", outcome(analyze(t, parse(t, "SELECT sum(true, 1)"), config)))
+	assert.Equal(t, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE",
+		outcome(analyze(t, parse(t, "SELECT sum(true, 1)"), config)))
 }
 
 func TestFilesAreOpenedOnce(t *testing.T) {
@@ -194,7 +197,7 @@ func TestFilesAreOpenedOnce(t *testing.T) {
 		return table("a int"), nil
 	}}
 
-	textOf(t, "SELECT * FROM parquet.`one` UNION ALL SELECT * FROM parquet.`two` UNION ALL SELECT * FROM parquet.`one`", config)
+	textOf(t, "SELECT * FROM parquet.`one`, parquet.`two`, parquet.`one`", config)
 	assert.Equal(t, []string{"one", "two"}, opened)
 }
 

@@ -63,7 +63,8 @@ func (b *binder) bindByKind(f *plan.Function) (plan.Expr, error) {
 		return nil, errs.UnsupportedType.New("%s needs the type %s, which is not supported.",
 			quote(f.Name), library.NeedsType[f.Name])
 	case kind == unknownFunction:
-		return nil, errs.UnresolvedRoutine.New("There is no function %s.%s", quote(f.Name), suggest(f.Name, b.functionNames()))
+		return nil, errs.UnresolvedRoutine.New("There is no function %s.%s",
+			quote(f.Name), suggest(f.Name, b.functionNames()))
 	case f.Over != nil && (kind == aggregateFunction || kind == windowFunction):
 		return b.bindWindow(f)
 	case f.Over != nil:

@@ -54,10 +54,14 @@ func TestDataFrames(t *testing.T) {
 			&plan.WithColumns{Input: left, Items: []plan.Item{named("z", expr("1")), named("Z", expr("2"))}},
 			"COLUMN_ALREADY_EXISTS",
 		},
-		"drop by name":   {&plan.Drop{Input: joined, Names: []string{"A", "absent"}}, "b: int | s: string | c: int"},
-		"drop by origin": {&plan.Drop{Input: joined, Columns: []plan.Expr{of(left, "a")}}, "b: int | s: string | a: bigint | c: int"},
+		"drop by name": {&plan.Drop{Input: joined, Names: []string{"A", "absent"}}, "b: int | s: string | c: int"},
+		"drop by origin": {
+			&plan.Drop{Input: joined, Columns: []plan.Expr{of(left, "a")}}, "b: int | s: string | a: bigint | c: int",
+		},
 		"renames in order": {
-			&plan.Rename{Input: right, Renames: []plan.Renaming{{From: "A", To: "x"}, {From: "x", To: "y"}, {From: "q", To: "r"}}},
+			&plan.Rename{Input: right, Renames: []plan.Renaming{
+				{From: "A", To: "x"}, {From: "x", To: "y"}, {From: "q", To: "r"},
+			}},
 			"y: bigint | c: int",
 		},
 		"deduplicate by an absent column": {
@@ -78,11 +82,15 @@ func TestDataFrames(t *testing.T) {
 			&plan.Join{Kind: plan.Semi, Left: left, Right: filtered, Condition: call(plan.Eq, of(left, "a"), of(filtered, "b"))},
 			"a: int | b: int | s: string",
 		},
-		"an origin on both sides": {selecting(&plan.Join{Left: left, Right: left}, of(left, "a")), "AMBIGUOUS_COLUMN_REFERENCE"},
+		"an origin on both sides": {
+			selecting(&plan.Join{Left: left, Right: left}, of(left, "a")), "AMBIGUOUS_COLUMN_REFERENCE",
+		},
 		"an origin under a union": {selecting(union(false, false, left, filtered), of(left, "s")), "s: string"},
 		"an origin elsewhere":     {selecting(left, of(right, "a")), "UNRESOLVED_COLUMN.WITH_SUGGESTION"},
 
-		"union by name":          {union(true, false, selecting(left, expr("b AS c"), expr("a")), right), "c: int | a: bigint"},
+		"union by name": {
+			union(true, false, selecting(left, expr("b AS c"), expr("a")), right), "c: int | a: bigint",
+		},
 		"union by name, missing": {union(true, true, left, right), "a: bigint | b: int | s: string | c: int"},
 		"union by name, absent":  {union(true, false, left, right), "UNRESOLVED_COLUMN_AMONG_FIELD_NAMES"},
 		"union by name, surplus": {union(true, false, selecting(left, expr("a")), right), "NUM_COLUMNS_MISMATCH"},
@@ -93,7 +101,9 @@ func TestDataFrames(t *testing.T) {
 
 func TestAHostsPlanIsResolvedAsWritten(t *testing.T) {
 	at := func(index int) plan.Expr { return &plan.Ordinal{Index: index} }
-	input := &plan.Input{Name: "rows", Schema: []types.Field{{Name: "k", Type: types.Int}, {Name: "l", Type: types.Array(types.BigInt)}}}
+	input := &plan.Input{Name: "rows", Schema: []types.Field{
+		{Name: "k", Type: types.Int}, {Name: "l", Type: types.Array(types.BigInt)},
+	}}
 
 	build := func(sumType *types.Type) plan.Node {
 		var root plan.Node = &plan.Generate{Input: input, Collection: at(1), Elements: []*plan.Column{{Name: "e"}}}
@@ -108,9 +118,11 @@ func TestAHostsPlanIsResolvedAsWritten(t *testing.T) {
 		root = &plan.Aggregate{Input: root, Keys: []plan.Item{named("key", at(0))}, Measures: []plan.Measure{
 			{Call: plan.Call{Name: "sum", Args: []plan.Expr{at(1)}, T: sumType}, As: &plan.Column{Name: "total"}},
 		}}
-		root = &plan.Window{Input: root, OrderBy: []plan.SortKey{{Expr: at(1), NullsFirst: true}}, Measures: []plan.WindowMeasure{{
+		order := []plan.SortKey{{Expr: at(1), NullsFirst: true}}
+		start, end := plan.Bound{Kind: plan.Following, At: expr("-2")}, plan.Bound{Kind: plan.CurrentRow}
+		root = &plan.Window{Input: root, OrderBy: order, Measures: []plan.WindowMeasure{{
 			Measure: plan.Measure{Call: plan.Call{Name: "max", Args: []plan.Expr{at(0)}}, As: &plan.Column{Name: "most"}},
-			Frame:   plan.Frame{Rows: true, Start: plan.Bound{Kind: plan.Following, At: expr("-2")}, End: plan.Bound{Kind: plan.CurrentRow}},
+			Frame:   plan.Frame{Rows: true, Start: start, End: end},
 		}}}
 		return &plan.Project{Input: root, Items: []plan.Item{named("out", at(2))}}
 	}

@@ -128,7 +128,9 @@ func (s *scope) hostExpand(n *plan.Expand, input *relation) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(projections) == 0 || slices.ContainsFunc(projections, func(p []plan.Expr) bool { return len(p) != len(n.Columns) }) {
+
+	misfits := func(projection []plan.Expr) bool { return len(projection) != len(n.Columns) }
+	if len(projections) == 0 || slices.ContainsFunc(projections, misfits) {
 		return nil, errs.InvalidPlan.New("An expand needs projections, each with a value for its %d columns.", len(n.Columns))
 	}
 

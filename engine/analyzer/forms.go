@@ -138,7 +138,8 @@ func shownCall(name string, args []plan.Expr) (string, []plan.Expr) {
 
 // castFunctions are the types that are also functions. A name does not show such a cast.
 var castFunctions = []string{
-	"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "binary", "string",
+	"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal",
+	"date", "timestamp", "binary", "string",
 }
 
 func isCast(e plan.Expr) bool {

@@ -123,7 +123,9 @@ func asLateralView(n *plan.Join) *plan.LateralView {
 	}
 
 	// Without a condition, Spark keeps no unmatched rows even in a left join.
-	view, input := &plan.LateralView{Outer: n.Kind == plan.LeftOuter && n.Condition != nil, Pos: lateral.Pos}, lateral.Input
+	view := &plan.LateralView{Outer: n.Kind == plan.LeftOuter && n.Condition != nil, Pos: lateral.Pos}
+
+	input := lateral.Input
 	if named, ok := input.(*plan.Aliased); ok {
 		view.Name, view.Columns, input = named.Name, named.Columns, named.Input
 	}

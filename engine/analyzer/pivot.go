@@ -45,7 +45,7 @@ func (s *scope) pivot(n *plan.Pivot, input *relation) (*relation, error) {
 	return &relation{node: result.node, fields: result.fields}, nil
 }
 
-// surveyAggregates binds the aggregates of a pivot once, on the side, for their names and types and the columns they use.
+// surveyAggregates binds the aggregates of a pivot once, on the side, to learn their names, types and columns.
 func (s *scope) surveyAggregates(n *plan.Pivot, input *relation) ([]item, plan.ColumnSet, error) {
 	trial := s.newBlock(input)
 	if err := trial.listItems(n.Aggregates); err != nil {
@@ -81,7 +81,7 @@ func (k *block) pivotKeys(n *plan.Pivot, used plan.ColumnSet) error {
 			return err
 		}
 	} else {
-		k.items = itemsOf(slices.DeleteFunc(slices.Clone(k.input.fields), func(f field) bool { return used[f.column.ID] }))
+		k.items = itemsOf(k.input.fieldsOutside(used))
 	}
 
 	k.grouping.activate()
@@ -95,6 +95,10 @@ func (k *block) pivotKeys(n *plan.Pivot, used plan.ColumnSet) error {
 		}
 	}
 	return nil
+}
+
+func (r *relation) fieldsOutside(columns plan.ColumnSet) []field {
+	return slices.DeleteFunc(slices.Clone(r.fields), func(f field) bool { return columns[f.column.ID] })
 }
 
 func (k *block) pivotValue(key, written plan.Expr, aggregates []item) error {
@@ -185,13 +189,15 @@ func (s *scope) unpivot(n *plan.Unpivot, input *relation) (*relation, error) {
 		return nil, placed(err, n.Pos)
 	}
 
-	kept := &relation{fields: slices.DeleteFunc(slices.Clone(input.fields), func(f field) bool { return used[f.column.ID] })}
+	kept := &relation{fields: input.fieldsOutside(used)}
 	ids, err := kept.columns()
 	if err != nil {
 		return nil, placed(err, n.Pos)
 	}
 
-	node := &plan.Expand{Input: input.node, Columns: append(freshColumns(kept.fields), plan.NewColumn(n.NameColumn, types.String))}
+	label := plan.NewColumn(n.NameColumn, types.String)
+	node := &plan.Expand{Input: input.node, Columns: append(freshColumns(kept.fields), label)}
+
 	var present []plan.Expr
 	for i, name := range n.ValueColumns {
 		column, err := s.unpivotColumn(rows, i+1, name)

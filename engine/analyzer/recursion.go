@@ -116,8 +116,8 @@ func (d *definition) split(query plan.Node) (anchor, step plan.Node, err error) 
 }
 
 func (d *definition) notRecursive() *errs.Error {
-	return errs.InvalidRecursion.New("%s refers to itself, so it must be a UNION ALL of which only the last branch does so.",
-		quote(d.Name)).At(d.Pos)
+	return errs.InvalidRecursion.New("%s refers to itself, so it must be a UNION ALL of which only the last "+
+		"branch does so.", quote(d.Name)).At(d.Pos)
 }
 
 // fitStep casts the step's columns to the anchor's types, which they may not widen.

@@ -148,7 +148,8 @@ func (s *scope) sample(n *plan.Sample, input *relation) (*relation, error) {
 	}
 
 	draw := plan.NewColumn("draw", types.Double)
-	project := &plan.Project{Input: input.node, Items: append(plan.Pass(input.node.Output()), plan.Item{Expr: e, As: draw})}
+	project := &plan.Project{Input: input.node, Items: plan.Pass(input.node.Output())}
+	project.Items = append(project.Items, plan.Item{Expr: e, As: draw})
 
 	kept, err := s.binder(input, inWhere).bind(&plan.Call{Name: plan.And, Args: []plan.Expr{
 		&plan.Call{Name: plan.Ge, Args: []plan.Expr{draw, plan.NewLiteral(n.Lower, types.Double)}},

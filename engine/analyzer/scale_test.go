@@ -30,10 +30,13 @@ var shapes = map[string]func(n int) string{
 	"branches": func(n int) string {
 		return repeat(n, "SELECT # AS k, id * # AS v FROM range(#) WHERE id > 1", " UNION ALL ")
 	},
-	"widened branches": func(n int) string { return repeat(n, "SELECT #", " UNION ") + " UNION SELECT 1.5 UNION SELECT 1D" },
-	"columns":          func(n int) string { return "SELECT " + repeat(n, "c# + 1", ", ") + " FROM " + wide(n) },
+	"widened branches": func(n int) string {
+		return repeat(n, "SELECT #", " UNION ") + " UNION SELECT 1.5 UNION SELECT 1D"
+	},
+	"columns": func(n int) string { return "SELECT " + repeat(n, "c# + 1", ", ") + " FROM " + wide(n) },
 	"keys": func(n int) string {
-		return "SELECT " + repeat(n, "c# + 1 AS k#, sum(c#)", ", ") + " FROM " + wide(n) + " GROUP BY " + repeat(n, "k#", ", ")
+		return "SELECT " + repeat(n, "c# + 1 AS k#, sum(c#)", ", ") + " FROM " + wide(n) +
+			" GROUP BY " + repeat(n, "k#", ", ")
 	},
 	"hidden sort keys": func(n int) string { return "SELECT 1 FROM " + wide(n) + " ORDER BY " + repeat(n, "c#", ", ") },
 	"terms":            func(n int) string { return "SELECT " + repeat(n, "a = #", " OR ") + " FROM t" },

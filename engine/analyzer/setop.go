@@ -282,8 +282,8 @@ func (s *scope) intersectOrExcept(n *plan.SetOp, left, right *relation) (*relati
 	return s.distinct(&relation{node: join, fields: sides[0].fields})
 }
 
-// countCopies lowers INTERSECT ALL and EXCEPT ALL: it counts each row on both sides, and repeats it the lesser number of
-// times, or the difference.
+// countCopies lowers INTERSECT ALL and EXCEPT ALL: it counts each row on both sides, and repeats it the lesser number
+// of times, or the difference.
 func (s *scope) countCopies(n *plan.SetOp, sides []*relation) (*relation, error) {
 	width := len(sides[0].fields)
 	for i, side := range sides {
@@ -321,6 +321,7 @@ func (s *scope) countCopies(n *plan.SetOp, sides []*relation) (*relation, error)
 		return nil, err
 	}
 
-	node := &plan.Generate{Input: g.node, Collection: copies, Elements: []*plan.Column{plan.NewColumn("copy", types.Boolean)}}
+	element := plan.NewColumn("copy", types.Boolean)
+	node := &plan.Generate{Input: g.node, Collection: copies, Elements: []*plan.Column{element}}
 	return &relation{node: node, fields: both.fields[:width]}, nil
 }

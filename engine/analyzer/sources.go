@@ -112,7 +112,9 @@ func aliased(n *plan.Aliased, input *relation) (*relation, error) {
 }
 
 // alias gives every field one qualifier and, if there are names, a new name. What the input hid is out of reach.
-func alias(input *relation, qualifier string, names []string, mismatch errs.Condition, pos errs.Pos) (*relation, error) {
+func alias(
+	input *relation, qualifier string, names []string, mismatch errs.Condition, pos errs.Pos,
+) (*relation, error) {
 	if len(names) > 0 && len(names) != len(input.fields) {
 		return nil, mismatch.New("%s is given %d names for its %d columns.",
 			quote(qualifier), len(names), len(input.fields)).At(pos)

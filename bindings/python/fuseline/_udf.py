@@ -15,7 +15,7 @@ from fuseline._calls import call, encode
 from fuseline._errors import ArgumentError, Error
 from fuseline._session import Session
 from fuseline._signatures import result_type, signature_of
-from fuseline._types import arrow_type, quote
+from fuseline._types import arrow_type
 
 
 class Udf:
@@ -37,9 +37,9 @@ class Udf:
         self._schemas: dict[int, pa.Schema] = {}
 
         if inspect.iscoroutinefunction(function):
-            raise ArgumentError(f"The function {quote(name)} is async, and a query cannot await it.")
+            raise ArgumentError(f"The function {name} is async, and a query cannot await it.")
         if (keyword := self._signature.needs_keyword) is not None:
-            raise ArgumentError(f"The function {quote(name)} needs the keyword {keyword}, which SQL cannot give it.")
+            raise ArgumentError(f"The function {name} needs the keyword {keyword}, which SQL cannot give it.")
 
         self._returns = self._declared_type(returns)
         self._arrow_returns = arrow_type(self._returns)
@@ -51,7 +51,7 @@ class Udf:
         declared = self._signature.returns if returns is None else result_type(returns)
         if declared is None:
             raise ArgumentError(
-                f"The SQL type that {quote(self._name)} returns is not known. "
+                f"The SQL type that {self._name} returns is not known. "
                 'Annotate it, as in `-> list[float]`, or pass one, as in returns="array<double>".'
             )
         return declared
@@ -114,7 +114,7 @@ class Udf:
         return values
 
     def _wrong_answer(self, mismatch: MismatchError) -> Error:
-        message = f"The function {quote(self._name)} returned {mismatch} where {self._returns.upper()} was declared."
+        message = f"The function {self._name} returned {mismatch} where {self._returns.upper()} was declared."
         return Error(message, "HOST_FUNCTION_WRONG_ANSWER", "39000")
 
 

@@ -62,7 +62,7 @@ def test_a_stream_gives_the_rows_before_an_error(con: fuseline.Connection) -> No
 
 
 def test_a_profile_has_rows_and_times(con: fuseline.Connection) -> None:
-    frame = con.sql("SELECT count(*) FROM range(100000) WHERE id % 4 = 0")
+    frame = con.sql("SELECT id FROM range(100000) WHERE id % 4 = 0")
     (scan,), (program,) = steps(frame, "scan"), steps(frame, "program")
 
     assert (scan["rows"], program["rows"]) == (100000, 25000)

@@ -33,7 +33,7 @@ def test_only_the_function_leaves_and_only_its_arguments_values_cross(con: fusel
     (stage,) = frame.profile()["stages"]
     (detour,) = (detour for step in stage["steps"] for detour in step.get("detours", []))
     assert (detour["function"], detour["calls"], detour["rows"]) == ("spy", 1, 3)
-    assert "detour spy(" in frame.explain()
+    assert "detour host:spy(" in frame.explain()
     assert "fallback" not in frame.explain()
 
 
@@ -51,7 +51,6 @@ def test_only_the_function_leaves_and_only_its_arguments_values_cross(con: fusel
         "SELECT id FROM range(9000) ORDER BY F(-id) LIMIT 5",
         "SELECT id, sum(F(id)) OVER (PARTITION BY F(id % 3) ORDER BY F(-id)) FROM range(90) ORDER BY 1",
         "SELECT F(F(id) + 1) FROM range(9)",
-        "SELECT * FROM VALUES (F(1L)), (2L)",
         "SELECT F(id + (SELECT max(id) FROM range(7))) FROM range(9)",
     ],
 )

@@ -112,7 +112,10 @@ def by_polars(**options: Any) -> Callable[[pa.Table, Path], None]:
 ENCODINGS = {
     **dict.fromkeys(["id", "small", "big", "day"], "DELTA_BINARY_PACKED"),
     **dict.fromkeys(["single", "real", "vast", "unsigned"], "BYTE_STREAM_SPLIT"),
-    "text": "DELTA_BYTE_ARRAY", "price": "DELTA_BYTE_ARRAY", "bytes": "DELTA_LENGTH_BYTE_ARRAY", "flag": "RLE",
+    "text": "DELTA_BYTE_ARRAY",
+    "price": "DELTA_BYTE_ARRAY",
+    "bytes": "DELTA_LENGTH_BYTE_ARRAY",
+    "flag": "RLE",
 }
 SMALL_PAGES = {"data_page_size": 300, "write_batch_size": 37, "row_group_size": 1700}
 
@@ -151,7 +154,7 @@ def test_files_of_other_writers(varied: pa.Table, writer: str, tmp_path: Path) -
     con.register("file", con.read_parquet(tmp_path / "t.parquet"))
     con.register("memory", varied)
 
-    assert_same(con.table("file").to_arrow(), pq.read_table(tmp_path / "t.parquet"))
+    assert_same(con.table("file").to_arrow(), varied)
     for condition in FILTERS:
         from_file, from_memory = (con.sql(f"SELECT * FROM {t} WHERE {condition}") for t in ("file", "memory"))
         assert_same(from_file.to_arrow(), from_memory.to_arrow())

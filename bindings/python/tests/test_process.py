@@ -215,11 +215,10 @@ def test_things_are_dropped_in_any_order_and_then_nothing_is_left(order: tuple[s
     things, lent = make()
     for name in order:
         if "reader" in things:
-            batch = things["reader"].read_next_batch()
+            assert 0 <= things["reader"].read_next_batch()[0][0].as_py() < 5000
         del things[name]
         gc.collect()
 
-    assert 0 <= batch[0][0].as_py() < 5000
     assert [reference() for reference in lent] == [None, None]
     assert pa.total_allocated_bytes() == before
 

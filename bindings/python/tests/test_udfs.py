@@ -175,7 +175,7 @@ def test_a_wrong_value_is_an_error_that_names_the_function(returns: str, value: 
     con = fuseline.connect()
     con.udf(lambda _: [value] if vectorized else value, name="liar", returns=returns, vectorized=vectorized)
 
-    with pytest.raises(fuseline.Error, match=r"`liar` returned .* was declared") as raised:
+    with pytest.raises(fuseline.Error, match=r"liar returned .* was declared") as raised:
         con.sql("SELECT liar(1)").to_arrow()
     assert raised.value.condition == "HOST_FUNCTION_WRONG_ANSWER"
 
@@ -234,7 +234,7 @@ def test_a_wrong_vector_is_an_error_that_names_the_function(returns: str, answer
     con = fuseline.connect()
     con.udf(lambda _: answer, name="liar", returns=returns, vectorized=True)
 
-    with pytest.raises(fuseline.Error, match=f"`liar` returned .*{complaint}") as raised:
+    with pytest.raises(fuseline.Error, match=f"liar returned .*{complaint}") as raised:
         con.sql("SELECT liar(id) FROM range(2)").to_arrow()
     assert raised.value.condition == "HOST_FUNCTION_WRONG_ANSWER"
 

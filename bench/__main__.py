@@ -1,0 +1,72 @@
+"""The command line. It fails if Fuseline fails or gives a different answer; a missed target is only reported."""
+
+import argparse
+import dataclasses
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from bench import data
+from bench.engines import ENGINES, OURS
+from bench.measure import Measurement, measure
+from bench.report import Report
+from bench.suite import Workload
+from bench.suites import SUITES
+
+_PEERS = [engine for engine in ENGINES if engine != OURS]
+
+
+def main(arguments: list[str]) -> int:
+    """Runs the suites that the arguments ask for, and returns the exit status."""
+    options = _parser().parse_args(arguments)
+    peers = [peer for peer in _PEERS if peer in options.peers]
+
+    reports = []
+    for name in options.suite:
+        suite = SUITES[name](options.scale)
+        suite = dataclasses.replace(suite, workloads=[w for w in suite.workloads if re.search(options.only, w.name)])
+        if not suite.workloads:
+            continue
+
+        report = Report(name, suite, options.scale, peers)
+        for workload in suite.workloads:
+            report.add(workload, _compare(workload, peers, 0 if options.check else suite.runs))
+        report.finish()
+        print(f"Saved in {report.save(options.output)}")
+        reports.append(report)
+
+    if not reports:
+        sys.exit(f"No workload has a name that matches {options.only}.")
+    return 0 if all(report.we_were_right() for report in reports) else 1
+
+
+def _compare(workload: Workload, peers: list[str], runs: int) -> dict[str, Measurement]:
+    results, expected = {}, None
+    for engine in (*(peer for peer in peers if peer in workload.peers), OURS):
+        results[engine], answer = measure(engine, workload, expected, runs)
+        expected = answer if expected is None else expected
+    return results
+
+
+def _parser() -> argparse.ArgumentParser:
+    def names(choices: list[str]) -> dict[str, Any]:
+        def split(text: str) -> list[str]:
+            if unknown := [name for name in text.split(",") if name not in choices]:
+                raise argparse.ArgumentTypeError(f"{unknown[0]} is not one of {', '.join(choices)}")
+            return text.split(",")
+
+        return {"type": split, "default": choices, "help": f"some of {','.join(choices)}"}
+
+    parser = argparse.ArgumentParser(prog="python -m bench", description="Measures Fuseline beside its peers.")
+    parser.add_argument("--suite", **names(list(SUITES)))
+    parser.add_argument("--peers", **names([*_PEERS, "none"]))
+    parser.add_argument("--scale", type=float, default=1, help="TPC's scale factor; other data grows with it")
+    parser.add_argument("--only", type=re.compile, default="", help="a regular expression for workloads' names")
+    parser.add_argument("--check", action="store_true", help="compare the answers, and time nothing")
+    parser.add_argument("--output", type=Path, default=data.BUILD / "bench", help="the folder for the results")
+    return parser
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

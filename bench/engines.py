@@ -1,0 +1,137 @@
+"""Fuseline and its peers behind one interface. Each imports its library only in the process that measures it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+OURS = "fuseline"
+THREADS = 2
+
+# For what sizes its pool of threads as it loads.
+ENVIRONMENT = dict.fromkeys(["GOMAXPROCS", "POLARS_MAX_THREADS", "OMP_NUM_THREADS"], str(THREADS))
+
+
+@dataclass(frozen=True)
+class Udf:
+    """A Python function of one argument, whose result has the same SQL type."""
+
+    name: str
+    function: Callable[[Any], Any]
+    type: str
+    vectorized: bool = False
+
+
+class Engine(ABC):
+    """An engine with nothing registered yet. It is given SQL in Spark's dialect."""
+
+    version: str
+
+    @abstractmethod
+    def add_table(self, name: str, path: Path, *, in_memory: bool) -> None:
+        """Names a Parquet file, or an Arrow table with its rows."""
+
+    @abstractmethod
+    def collect(self, sql: str) -> pa.Table:
+        """Runs a query."""
+
+    def stream(self, sql: str) -> Iterable[pa.RecordBatch]:
+        """Runs a query without holding its result."""
+        raise NotImplementedError
+
+    def prepare(self, sql: str) -> None:
+        """Does all that comes before running a query."""
+        raise NotImplementedError
+
+    def add_udf(self, udf: Udf) -> None:
+        """Lets queries call a function."""
+        raise NotImplementedError
+
+
+class Fuseline(Engine):
+    """The library in dist/, through the Python package."""
+
+    def __init__(self) -> None:
+        import fuseline
+
+        self.version = fuseline.__version__
+        self._con = fuseline.connect(threads=THREADS)
+
+    def add_table(self, name: str, path: Path, *, in_memory: bool) -> None:
+        self._con.register(name, pq.read_table(path) if in_memory else self._con.read_parquet(path))
+
+    def collect(self, sql: str) -> pa.Table:
+        return self._con.sql(sql).to_arrow()
+
+    def stream(self, sql: str) -> Iterable[pa.RecordBatch]:
+        yield from pa.RecordBatchReader.from_stream(self._con.sql(sql))
+
+    def prepare(self, sql: str) -> None:
+        self._con.sql(sql)
+
+    def add_udf(self, udf: Udf) -> None:
+        self._con.udf(udf.function, name=udf.name, returns=udf.type, vectorized=udf.vectorized)
+
+
+class DuckDB(Engine):
+    """It may keep footers between queries, as a table of ours does, and is told to order NULLs as Spark does."""
+
+    def __init__(self) -> None:
+        import duckdb
+
+        self.version = duckdb.__version__
+        self._con = duckdb.connect(config={"threads": THREADS, "temp_directory": ".build/bench/duckdb.tmp"})
+        self._con.execute("SET enable_progress_bar = false")
+        self._con.execute("SET parquet_metadata_cache = true")
+        self._con.execute("SET default_null_order = 'nulls_first_on_asc_last_on_desc'")
+        self._con.execute("SET max_expression_depth = 100000")  # a union is as deep as it has branches
+
+    def add_table(self, name: str, path: Path, *, in_memory: bool) -> None:
+        if in_memory:
+            self._con.register(name, pq.read_table(path))
+        else:
+            self._con.read_parquet(str(path)).create_view(name)
+
+    def collect(self, sql: str) -> pa.Table:
+        return self._con.sql(_with_double_quotes(sql)).to_arrow_table()
+
+    def stream(self, sql: str) -> Iterable[pa.RecordBatch]:
+        reader: pa.RecordBatchReader = self._con.sql(_with_double_quotes(sql)).to_arrow_reader(1 << 16)
+        yield from reader
+
+    def add_udf(self, udf: Udf) -> None:
+        from duckdb.func import PythonUDFType
+
+        kind = PythonUDFType.ARROW if udf.vectorized else PythonUDFType.NATIVE
+        sql_type = self._con.sqltype(udf.type)
+        self._con.create_function(udf.name, udf.function, [sql_type], sql_type, type=kind)
+
+
+class Polars(Engine):
+    """Its streaming engine. A table in memory is converted to its own layouts beforehand."""
+
+    def __init__(self) -> None:
+        import polars
+
+        self.version = polars.__version__
+        self._context = polars.SQLContext()
+
+    def add_table(self, name: str, path: Path, *, in_memory: bool) -> None:
+        import polars
+
+        self._context.register(name, polars.DataFrame(pq.read_table(path)) if in_memory else polars.scan_parquet(path))
+
+    def collect(self, sql: str) -> pa.Table:
+        return self._context.execute(_with_double_quotes(sql)).collect(engine="streaming").to_arrow()
+
+
+def _with_double_quotes(sql: str) -> str:
+    return sql.replace("`", '"')
+
+
+# In the order in which they run. The first that answers a workload is the one that the others must agree with.
+ENGINES: dict[str, Callable[[], Engine]] = {"duckdb": DuckDB, "polars": Polars, OURS: Fuseline}

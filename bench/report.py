@@ -1,0 +1,135 @@
+"""A suite's results, as a table for people and as JSON."""
+
+import dataclasses
+import datetime
+import json
+import platform
+import re
+import statistics
+from pathlib import Path
+
+from bench.engines import ENGINES, OURS, THREADS
+from bench.measure import Measurement
+from bench.suite import Figures, Suite, Workload
+
+_CELL = 12
+
+
+class Report:
+    """Prints each row as it arrives, and what can be said of them all at the end."""
+
+    def __init__(self, name: str, suite: Suite, scale: float, peers: list[str]) -> None:
+        self._name, self._suite, self._scale = name, suite, scale
+        self._peers = [peer for peer in peers if any(peer in workload.peers for workload in suite.workloads)]
+        self._width = max(len("geometric mean"), *(len(workload.name) for workload in suite.workloads))
+        self._results: dict[str, dict[str, Measurement]] = {}
+
+        print(f"\n{name}, at scale {scale:g}, with {THREADS} threads of {_processor()}\n")
+        self._print_row("", [OURS, *self._peers, *(f"vs {peer}" for peer in self._peers)])
+
+    def add(self, workload: Workload, results: dict[str, Measurement]) -> None:
+        """Prints one workload. A ratio is the peer's figure over ours, so more is better."""
+        self._results[workload.name] = results
+        figures = self._figures()[workload.name]
+
+        cells = [_cell(results.get(engine), workload.unit) for engine in (OURS, *self._peers)]
+        ratios = [f"{figures[p] / figures[OURS]:.2f}x" if {p, OURS} <= figures.keys() else "" for p in self._peers]
+        self._print_row(workload.name, cells + ratios)
+
+    def finish(self) -> None:
+        """Prints the totals, the targets, what went wrong and the versions."""
+        if self._suite.totaled:
+            self._print_totals()
+
+        print()
+        for target in self._targets():
+            print(f"{'met   ' if target['met'] else 'MISSED'} {target['ratio']:7.2f}x  {target['target']}")
+
+        for name, results in self._results.items():
+            for engine, result in results.items():
+                if trouble := result.error or result.difference:
+                    print(f"{name}: {engine} {'failed' if result.error else 'differs'}: {trouble[:200]}")
+
+        if unchecked := [name for name, results in self._results.items() if not results[OURS].compared]:
+            print(f"No peer's answer was compared in {len(unchecked)} of {len(self._results)} workloads.")
+        print(", ".join(f"{engine} {version}" for engine, version in self._versions().items()))
+
+    def save(self, folder: Path) -> Path:
+        """Writes all that was measured to a new file."""
+        now = datetime.datetime.now(datetime.timezone.utc)
+        units = {workload.name: workload.unit for workload in self._suite.workloads}
+        document = {
+            "suite": self._name,
+            "scale": self._scale,
+            "time": now.isoformat(timespec="seconds"),
+            "processor": _processor(),
+            "threads": THREADS,
+            "versions": self._versions(),
+            "targets": self._targets(),
+            "workloads": {
+                name: {"unit": units[name], "engines": {e: dataclasses.asdict(r) for e, r in results.items()}}
+                for name, results in self._results.items()
+            },
+        }
+
+        path = folder / f"{self._name}-sf{self._scale:g}-{now:%Y%m%d-%H%M%S}.json"
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(document, indent=1) + "\n")
+        return path
+
+    def we_were_right(self) -> bool:
+        """Reports whether Fuseline answered everything, and as the first peer did."""
+        return not any(results[OURS].error or results[OURS].difference for results in self._results.values())
+
+    def _figures(self) -> Figures:
+        return {
+            name: {engine: result.figure for engine, result in results.items() if result.figure is not None}
+            for name, results in self._results.items()
+        }
+
+    def _targets(self) -> list[dict[str, object]]:
+        verdicts: list[dict[str, object]] = []
+        for target in self._suite.targets:
+            try:
+                ratio = target.ratio(self._figures())
+            except KeyError:  # one of its workloads or peers was left out, or failed
+                continue
+            verdicts.append({"target": str(target), "ratio": ratio, "met": target.is_met(ratio)})
+        return verdicts
+
+    def _versions(self) -> dict[str, str]:
+        found = {e: r.version for results in self._results.values() for e, r in results.items() if r.version}
+        return {**{e: found[e] for e in reversed(ENGINES) if e in found}, "python": platform.python_version()}
+
+    def _print_totals(self) -> None:
+        engines = (OURS, *self._peers)
+        common = [figures for figures in self._figures().values() if figures.keys() >= set(engines)]
+        if not common:
+            return
+
+        for label, combine in (f"total of {len(common)}", sum), ("geometric mean", statistics.geometric_mean):
+            totals = {engine: combine([figures[engine] for figures in common]) for engine in engines}
+            ratios = [f"{totals[peer] / totals[OURS]:.2f}x" for peer in self._peers]
+            self._print_row(label, [_duration(totals[engine]) for engine in engines] + ratios)
+
+    def _print_row(self, label: str, cells: list[str]) -> None:
+        print((label.ljust(self._width) + "".join(cell.rjust(_CELL) for cell in cells)).rstrip(), flush=True)
+
+
+def _cell(result: Measurement | None, unit: str) -> str:
+    if result is None:
+        return ""
+    if result.figure is None:
+        return "failed" if result.error else "differs" if result.difference else "answered"
+
+    text = _duration(result.figure) if unit == "s" else f"{result.figure:.0f} {unit}"
+    return f"({text})" if result.difference else text
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+def _processor() -> str:
+    names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return str(names[0]) if names else platform.machine()

@@ -1,0 +1,89 @@
+"""What a suite is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pyarrow as pa
+
+from bench.engines import OURS, Engine, Udf
+
+Tables = Mapping[str, Path]
+Work = Callable[[], pa.Table]
+
+# A workload's figure for each engine, under the workload's name.
+Figures = Mapping[str, Mapping[str, float]]
+
+
+@dataclass(frozen=True)
+class Workload:
+    """A query, timed from its text to its last row. A subclass may do other work."""
+
+    name: str
+    sql: str = ""
+    tables: Callable[[], Tables] = dict  # generates the files if they are missing
+    peers: Sequence[str] = ("duckdb", "polars")
+    in_memory: bool = False
+    udfs: Sequence[Udf] = ()
+    unit: Literal["s", "MB"] = "s"  # the time of a run, or the most memory that the process ever had
+
+    def set_up(self, engine: Engine, tables: Tables) -> Work:
+        """Does what is not measured, and returns what is."""
+        for name, path in tables.items():
+            engine.add_table(name, path, in_memory=self.in_memory)
+        for udf in self.udfs:
+            engine.add_udf(udf)
+        return lambda: self.work(engine)
+
+    def work(self, engine: Engine) -> pa.Table:
+        """Does the work once, and returns its answer."""
+        return engine.collect(self.sql)
+
+
+@dataclass(frozen=True)
+class Faster:
+    """The target of beating the fastest of some peers by a factor."""
+
+    workload: str
+    than: Sequence[str]
+    factor: float
+
+    def __str__(self) -> str:
+        return f"{self.workload}: at least {self.factor:g}x as fast as {' and '.join(self.than)}"
+
+    def ratio(self, figures: Figures) -> float:
+        """Raises KeyError if a figure is missing."""
+        return min(figures[self.workload][peer] for peer in self.than) / figures[self.workload][OURS]
+
+    def is_met(self, ratio: float) -> bool:
+        return ratio >= self.factor
+
+
+@dataclass(frozen=True)
+class Within:
+    """The target of costing at most a factor more than some other workloads of our own, together."""
+
+    workload: str
+    of: Sequence[str]
+    factor: float
+
+    def __str__(self) -> str:
+        return f"{self.workload}: within {self.factor:g}x of {' + '.join(self.of)}"
+
+    def ratio(self, figures: Figures) -> float:
+        """Raises KeyError if a figure is missing."""
+        return figures[self.workload][OURS] / sum(figures[other][OURS] for other in self.of)
+
+    def is_met(self, ratio: float) -> bool:
+        return ratio <= self.factor
+
+
+@dataclass(frozen=True)
+class Suite:
+    """Workloads that are run and reported together."""
+
+    workloads: Sequence[Workload]
+    targets: Sequence[Faster | Within] = ()
+    runs: int = 5
+    totaled: bool = False  # the workloads are alike enough to add up

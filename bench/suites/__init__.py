@@ -1,0 +1,15 @@
+"""The suites. Each is a function of the scale. Workloads go to another process, so they must pickle."""
+
+from collections.abc import Callable
+
+from bench.suite import Suite
+from bench.suites import streaming, tpc, udfs, unions
+
+SUITES: dict[str, Callable[[float], Suite]] = {
+    "scans": tpc.scans,
+    "unions": unions.suite,
+    "udfs": udfs.suite,
+    "streaming": streaming.suite,
+    "tpch": tpc.tpch,
+    "tpcds": tpc.tpcds,
+}

@@ -13,6 +13,8 @@ linters:
       disabled-checks: [appendAssign]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {path: ^capi/, text: "ST1003.*_cgo"} # names that cgo generates
 
 formatters:
   enable: [gofumpt]

@@ -23,7 +23,7 @@ var (
 )
 
 func fromJSON(t testing.TB, dataType arrow.DataType, text string) arrow.Array {
-	parsed, _, err := array.FromJSON(memory.DefaultAllocator, dataType, strings.NewReader(text), array.WithUseNumber())
+	parsed, _, err := array.FromJSON(memory.DefaultAllocator, dataType, strings.NewReader(text))
 	require.NoError(t, err)
 	return parsed
 }

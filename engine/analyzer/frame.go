@@ -171,6 +171,9 @@ func (b *binder) rangeBounds(frame *plan.Frame, node *plan.Window) error {
 		if err != nil {
 			return err
 		}
+		if call := plan.AsCall(at, operator); call != nil && t.IsInteger() && call.Mode == plan.ANSI {
+			call.Mode = plan.Try
+		}
 		bound.At = b.resolver.Cast(at, t)
 	}
 	return nil

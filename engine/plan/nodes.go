@@ -276,7 +276,8 @@ const (
 
 // Bound is one end of a frame. For Preceding and Following, At is a resolved expression: in a ROWS frame the literal
 // number of rows, as a bigint; in a RANGE frame the value of the order key at that end for the current row, such as
-// key - 2, which has the key's type.
+// key - 2, which has the key's type. Beside an integer key a NULL there is an overflow, which the window raises only
+// if it needs that value, as Spark does.
 type Bound struct {
 	Kind BoundKind
 	At   Expr

@@ -22,8 +22,13 @@ func bindAggregate(j *job) (evaluator, error) {
 	var choices []int32
 
 	return func(out *vector.Vector, places []place) error {
+		frames, err := framer.frames(places)
+		if err != nil {
+			return err
+		}
+
 		distinct, choices = distinct[:0], choices[:0]
-		for i, frame := range framer.frames(places) {
+		for i, frame := range frames {
 			if i == 0 || frame != distinct[len(distinct)-1] {
 				distinct = append(distinct, frame)
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 	"fuseline/engine/sorting"
 	"fuseline/engine/vector"
@@ -20,7 +21,7 @@ func newFramer(j *job) *framer {
 }
 
 // frames returns the frame of each place, good until the next call.
-func (f *framer) frames(places []place) []run {
+func (f *framer) frames(places []place) ([]run, error) {
 	f.start.begin(places)
 	f.end.begin(places)
 
@@ -30,7 +31,7 @@ func (f *framer) frames(places []place) []run {
 		end := f.end.find(i, p, p.partition.end)
 		f.found = append(f.found, run{f.start.find(i, p, end), end})
 	}
-	return f.found
+	return f.found, cmp.Or(f.start.err(), f.end.err())
 }
 
 // edge follows one end of the frames.
@@ -61,8 +62,16 @@ func newEdge(j *job, bound plan.Bound, at operand, past int) edge {
 
 func (e *edge) begin(places []place) {
 	if s := e.seeker; s != nil {
-		s.job.gather(s.sought, s.at, s.job.rowsAt(places))
+		s.rows = s.job.rowsAt(places)
+		s.job.gather(s.sought, s.at, s.rows)
 	}
+}
+
+func (e *edge) err() error {
+	if e.seeker == nil || !e.seeker.overflowed {
+		return nil
+	}
+	return errs.ArithmeticOverflow.New("An end of a RANGE frame overflows %s.", e.seeker.sought.Type.SQL())
 }
 
 // find returns where the edge is for row i of the tile, or limit if that is less.
@@ -87,10 +96,13 @@ func (e *edge) find(i int, p *place, limit int32) int32 {
 // seeker moves along the order key to the value that an edge has for each row. Like Spark's it never moves back, even
 // if that value has wrapped around.
 type seeker struct {
-	job    *job
-	order  sorting.Key
-	at     operand
-	sought *vector.Vector // at, for the current tile
+	job   *job
+	order sorting.Key
+	at    operand
+
+	rows       []int32        // of the current tile
+	sought     *vector.Vector // at, for those rows
+	overflowed bool
 
 	position int32
 	keys     *vector.Vector
@@ -107,7 +119,12 @@ func newSeeker(j *job, at operand) *seeker {
 
 // seek returns the first position within a run whose key, compared with what row i seeks, gives at least least.
 func (s *seeker) seek(i int, within run, least int) int32 {
-	for s.position = max(s.position, within.start); s.position < within.end; s.position++ {
+	s.position = max(s.position, within.start)
+	if s.position < within.end && s.sought.IsNull(i) && !s.job.isNull(s.job.orderKey, s.rows[i]) {
+		s.overflowed = s.sought.Type.IsInteger()
+	}
+
+	for ; s.position < within.end; s.position++ {
 		if j := s.job; s.position >= s.loaded.end {
 			s.loaded = run{s.position, min(s.position+vector.TileRows, j.section.end)}
 			j.gather(s.keys, j.orderKey, j.order[s.loaded.start:s.loaded.end])

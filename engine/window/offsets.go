@@ -141,9 +141,9 @@ func bindNth(j *job) (evaluator, error) {
 	steps, err := newStepper(j)
 
 	return func(out *vector.Vector, places []place) error {
-		frames := framer.frames(places)
+		frames, err := framer.frames(places)
 		p.pick(out, places, func(i int) int32 { return steps.step(frames[i].start, n-1, frames[i]) })
-		return nil
+		return err
 	}, err
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"fuseline/engine/aggregate"
 	"fuseline/engine/library"
+	"fuseline/engine/window"
 	"fuseline/fusion"
 )
 
@@ -41,6 +42,18 @@ func TestExamplesOfAggregates(t *testing.T) {
 		answer, err := Ask(connection, "SELECT nvl(CAST((SELECT "+f.Example.SQL+") AS STRING), 'NULL')")
 		if assert.NoError(t, err, f.Name) {
 			assert.Equal(t, []string{quote(f.Example.Result)}, answer.Lines(), f.Name)
+		}
+	}
+}
+
+func TestExamplesOfWindowFunctions(t *testing.T) {
+	connection, err := fusion.Connect(nil)
+	require.NoError(t, err)
+
+	for _, f := range window.Functions {
+		answer, err := Ask(connection, "SELECT "+f.Example.SQL)
+		if assert.NoError(t, err, f.Name) {
+			assert.Equal(t, []string{f.Example.Result}, answer.Lines(), f.Name)
 		}
 	}
 }

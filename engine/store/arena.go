@@ -39,7 +39,9 @@ func carve[T any](a *arena, n int) ([]T, error) {
 
 func (a *arena) addSlab(words int) error {
 	words = max(words, min(max(a.words, firstSlab), largestSlab))
-	if words > hugePage/2 {
+
+	// Faulting in an eighth of a huge page as small ones takes as long as clearing the whole of it.
+	if words >= hugePage/8 {
 		words = (words + hugePage - 1) / hugePage * hugePage
 	}
 

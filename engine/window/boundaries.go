@@ -119,9 +119,9 @@ func findChangedNumbers[T int32 | int64 | float64](changes vector.Bits, values [
 	kernel.Compare(kernel.NotEqual, changes, values[:len(values)-1], values[1:])
 }
 
-func (w *window) cutSections() {
+func (w *window) cutSections(fewest int32) {
 	for start, n := int32(0), int32(len(w.order)); start < n; {
-		end := runFrom(start+min(w.sectionRows, n-start)-1, w.partitionStarts).end
+		end := runFrom(start+min(fewest, n-start)-1, w.partitionStarts).end
 		w.sections, start = append(w.sections, run{start, end}), end
 	}
 }

@@ -21,6 +21,9 @@ import (
 	"fuseline/engine/vector"
 )
 
+// sectionsPerThread is about how many sections of a large input there are for each thread, so that all stay busy.
+const sectionsPerThread = 8
+
 // window is the operator.Breaker of a plan.Window.
 type window struct {
 	rt      operator.Runtime
@@ -158,7 +161,7 @@ func (w *window) Finish() (err error) {
 	if err := w.findBoundaries(); err != nil {
 		return err
 	}
-	w.cutSections()
+	w.cutSections(max(w.sectionRows, int32(len(w.order)/(sectionsPerThread*w.rt.Threads()))))
 
 	w.results = make([]*store.Table, len(w.sections)*len(w.measures))
 	return w.parallel(len(w.results), func(i int) (err error) {

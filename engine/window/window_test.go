@@ -46,7 +46,7 @@ func newTrial(r operatortest.Random) *trial {
 		return func() any { return operatortest.Pick[any](r, nil, r.Int64N(count), r.Int64N(count), r.Int64N(count)) }
 	}
 	domains := []func() any{r.Domain(partition.T), numbers(operatortest.Pick[int64](r, 5, 1000)), numbers(1000)}
-	w.rows = operatortest.Rows(domains, operatortest.Pick(r, 0, 1, 30, 30, 200, 200, 200, 2200))
+	w.rows = operatortest.Rows(domains, operatortest.Pick(r, 0, 1, 5, 30, 30, 30, 100, 100, 200, 200, 200, 1300))
 
 	slices.SortStableFunc(w.rows, func(a, b operatortest.Row) int {
 		return 2*w.comparePartitions(a, b) + w.compareKeys(a[keyColumn], b[keyColumn])

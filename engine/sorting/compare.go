@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"fuseline/engine/operator"
 	"fuseline/engine/store"
 	"fuseline/engine/vector"
 )
@@ -34,34 +33,53 @@ type indexedRow struct {
 	index, row int32
 }
 
-func (c *comparer) sort(rt operator.Runtime, table *store.Table, keys []Key, rows []int32) (err error) {
-	if len(rows) < 2 {
+func (c *comparer) sort(p *problem) (err error) {
+	if len(p.rows) < 2 {
 		return nil
 	}
-	c.gather(table, keys, rows)
+	c.gather(p.table, p.keys, p.rows)
 
 	comparisons := 0
 	slices.SortFunc(c.pairs, func(a, b indexedRow) int {
 		// Once the run is canceled all rows are equal, which ends the sort soon.
 		if comparisons++; comparisons%vector.TileRows == 0 {
-			err = rt.Err()
+			err = p.rt.Err()
 		}
 		if err != nil {
 			return 0
 		}
 
-		for i, key := range keys {
-			if order := key.Compare(c.values[i], int(a.index), c.values[i], int(b.index)); order != 0 {
-				return order
-			}
-		}
-		return cmp.Compare(a.index, b.index)
+		order, _ := c.compare(p.keys, a, b)
+		return cmp.Or(order, cmp.Compare(a.index, b.index))
 	})
 
 	for i, pair := range c.pairs {
-		rows[i] = pair.row
+		p.rows[i] = pair.row
+	}
+	if p.steps != nil {
+		c.findSteps(p)
 	}
 	return err
+}
+
+// compare returns the order of two rows, and the first key in which they differ.
+func (c *comparer) compare(keys []Key, a, b indexedRow) (order, differing int) {
+	for i, key := range keys {
+		if order := key.Compare(c.values[i], int(a.index), c.values[i], int(b.index)); order != 0 {
+			return order, i
+		}
+	}
+	return 0, len(keys)
+}
+
+func (c *comparer) findSteps(p *problem) {
+	for i := 1; i < len(c.pairs); i++ {
+		if order, differing := c.compare(p.keys, c.pairs[i-1], c.pairs[i]); differing < p.groupKeys {
+			p.steps[i] = NewGroup
+		} else if order != 0 {
+			p.steps[i] = NewKey
+		}
+	}
 }
 
 func (c *comparer) gather(table *store.Table, keys []Key, rows []int32) {

@@ -12,9 +12,10 @@ const maxFormatBits = 384
 
 // format is how the keys of a problem become bits: a field for each of the first few.
 type format struct {
-	fields []field
-	bits   int
-	rest   []Key // the keys that rows whose bits are all equal may still differ in
+	fields    []field
+	bits      int
+	groupBits int   // how many of them are of the keys that make groups
+	rest      []Key // the keys that rows whose bits are all equal may still differ in
 }
 
 func (f *format) words() int { return max(1, (f.bits+63)/64) }
@@ -52,6 +53,9 @@ func (p *problem) chooseFormat() error {
 			return err
 		}
 		p.format.fields, p.format.bits = append(p.format.fields, f), p.format.bits+f.bits()
+		if i < p.groupKeys {
+			p.format.groupBits = p.format.bits
+		}
 
 		if !f.isExact() {
 			p.format.rest = p.keys[i:]

@@ -21,23 +21,42 @@ const (
 	taskRows = store.MorselRows
 )
 
-// Order returns the numbers of a table's rows in the order of the keys, in memory from account. Rows with equal keys
-// keep their order. It runs tasks on the runtime, so only Finish may call it.
-func Order(rt operator.Runtime, account *memory.Account, table *store.Table, keys []Key) ([]int32, error) {
-	return order(rt, account, table, keys, max(1, min(rt.Threads(), table.Len()/taskRows)))
+// Step is how a row's keys stand to those of the row before it in the order.
+type Step = int8
+
+// The steps. The first row has NewGroup.
+const (
+	Tie      Step = iota
+	NewKey        // only keys after those of the group differ
+	NewGroup      // a key of the group differs
+)
+
+// Groups returns the numbers of a table's rows in the order of some keys that make groups and then of some more, and
+// the step to each, in memory from account. It is stable. It runs tasks on the runtime, so only Finish may call it.
+func Groups(
+	rt operator.Runtime, account *memory.Account, table *store.Table, groupKeys, keys []Key,
+) (rows []int32, steps []Step, err error) {
+	p := &problem{
+		rt: rt, account: account, table: table, keys: slices.Concat(groupKeys, keys), groupKeys: len(groupKeys),
+		tasks: tasksFor(rt, table),
+	}
+
+	if p.steps, err = memory.Make[Step](account, table.Len()); err != nil {
+		return nil, nil, err
+	}
+	copy(p.steps, []Step{NewGroup})
+
+	rows, err = p.solveTable()
+	return rows, p.steps, err
 }
 
+// order returns the numbers of a table's rows in the order of the keys.
 func order(rt operator.Runtime, account *memory.Account, table *store.Table, keys []Key, tasks int) ([]int32, error) {
-	rows, err := memory.Make[int32](account, table.Len())
-	if err != nil {
-		return nil, err
-	}
-	for i := range rows {
-		rows[i] = int32(i)
-	}
+	return (&problem{rt: rt, account: account, table: table, keys: keys, tasks: tasks}).solveTable()
+}
 
-	p := &problem{rt: rt, account: account, table: table, keys: keys, rows: rows, tasks: tasks}
-	return rows, p.solve(&comparer{})
+func tasksFor(rt operator.Runtime, table *store.Table) int {
+	return max(1, min(rt.Threads(), table.Len()/taskRows))
 }
 
 // problem is some rows to sort. Within it a row is known by its index in rows.
@@ -50,9 +69,22 @@ type problem struct {
 	tasks   int
 	depth   int // 0 for the whole table
 
+	steps     []Step // for each row but the first, which is the caller's business; nil if they are not wanted
+	groupKeys int
+
 	format    format
 	normal    []uint64 // the normalised keys, format.words for each row; nil if they fit in the entries
 	indexBits int      // the low bits of an entry
+}
+
+func (p *problem) solveTable() (_ []int32, err error) {
+	if p.rows, err = memory.Make[int32](p.account, p.table.Len()); err != nil {
+		return nil, err
+	}
+	for i := range p.rows {
+		p.rows[i] = int32(i)
+	}
+	return p.rows, p.solve(&comparer{})
 }
 
 func (p *problem) solve(c *comparer) (err error) {
@@ -60,7 +92,7 @@ func (p *problem) solve(c *comparer) (err error) {
 	case len(p.keys) == 0:
 		return nil
 	case len(p.rows) <= comparedRows || p.depth > maxDepth || p.table.Type(p.keys[0].Column).IsNested():
-		return c.sort(p.rt, p.table, p.keys, p.rows)
+		return c.sort(p)
 	}
 
 	p.indexBits = bits.Len(uint(len(p.rows) - 1))
@@ -102,6 +134,18 @@ func (p *problem) entry(index, offset int) uint64 {
 	return window&^(1<<(64-kept)-1) | uint64(index)
 }
 
+// step returns the step between two entries that hold the normalised keys from a bit on, and tie before it.
+func (p *problem) step(a, b uint64, offset int) Step {
+	switch differing := a ^ b; {
+	case differing>>p.indexBits == 0:
+		return Tie
+	case offset+bits.LeadingZeros64(differing) < p.format.groupBits:
+		return NewGroup
+	default:
+		return NewKey
+	}
+}
+
 func (p *problem) parallel(n int, task func(i int) error) error {
 	if p.tasks > 1 {
 		return p.rt.Parallel(n, task)
@@ -127,6 +171,12 @@ func (p *problem) sortEntries(entries, spare []uint64) error {
 			return err
 		}
 		entries, spare = spare, entries
+	}
+
+	for _, edge := range buckets[1 : len(buckets)-1] {
+		if p.steps != nil {
+			p.steps[edge] = p.step(entries[edge-1], entries[edge], 0)
+		}
 	}
 
 	// An index means a place in the old order, which is about to be overwritten. In the whole table it is the row.
@@ -171,6 +221,10 @@ func (s *runSorter) sort(start, end, offset int) error {
 	entries := s.entries[:end]
 	radixSort(entries[start:], s.spare[start:end], s.indexBits)
 
+	for i := start + 1; s.steps != nil && i < end; i++ {
+		s.steps[i] = s.step(entries[i-1], entries[i], offset)
+	}
+
 	offset += s.keyBits()
 	if offset >= s.format.bits {
 		s.writeRows(start, end)
@@ -200,7 +254,10 @@ func (s *runSorter) breakTies(start, end, offset int) error {
 	case offset >= s.format.bits:
 		ties := problem{
 			rt: s.rt, account: s.account, table: s.table, keys: s.format.rest, rows: s.rows[start:end],
-			tasks: 1, depth: s.depth + 1,
+			tasks: 1, depth: s.depth + 1, groupKeys: s.groupKeys - (len(s.keys) - len(s.format.rest)),
+		}
+		if s.steps != nil {
+			ties.steps = s.steps[start:end]
 		}
 		return ties.solve(&s.comparer)
 	}

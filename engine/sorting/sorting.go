@@ -70,7 +70,8 @@ func (s *sorter) Finish() (err error) {
 		return err
 	}
 
-	s.order, err = Order(s.rt, s.account, s.buffer.Table(), s.keys)
+	rows := s.buffer.Table()
+	s.order, err = order(s.rt, s.account, rows, s.keys, tasksFor(s.rt, rows))
 	s.order = s.order[:min(len(s.order), s.limit)]
 	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"fuseline/engine/operator/operatortest"
 	"fuseline/engine/plan"
+	"fuseline/engine/store"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -81,10 +82,48 @@ func TestSortAgreesWithComparing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := operatortest.NewRandom(t)
 		keyTypes, count := r.Types(operatortest.Pick(r, 1, 1, 2, 3, 9), true), operatortest.Pick(r, 0, 1, 20, 100, 1200)
-		if r.OneIn(12) {
+		if r.OneIn(25) {
 			keyTypes, count = r.Types(1+r.IntN(2), true), 2*taskRows+r.IntN(taskRows)
 		}
 		checkSort(t, r, keyTypes, operatortest.Rows(r.Domains(keyTypes), count), plan.NoLimit)
+	})
+}
+
+func TestGroupsTellWhichKeysChange(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := operatortest.NewRandom(t)
+		columns, count := r.Types(operatortest.Pick(r, 0, 1, 2, 3, 9), true), operatortest.Pick(r, 0, 1, 20, 700)
+		if r.OneIn(30) {
+			columns, count = r.Types(2, true), 2*taskRows
+		}
+
+		rt, keys := operatortest.Runtime(2), make([]Key, len(columns))
+		account := rt.Budget().Open("test")
+		defer account.Close()
+		buffer := store.NewBufferIn(account, columns)
+		r.Fill(t, buffer, 1, columns, operatortest.Rows(r.Domains(columns), count))
+
+		for i := range keys {
+			keys[i] = Key{i, r.OneIn(2), r.OneIn(2)}
+		}
+		grouping := r.IntN(len(keys) + 1)
+		rows, steps, err := Groups(rt, account, buffer.Table(), keys[:grouping], keys[grouping:])
+		require.NoError(t, err)
+
+		want := make([]Step, count)
+		for i, column := range columns {
+			sorted, step := vector.New(column), NewKey
+			if buffer.Table().Gather(sorted, i, rows); i < grouping {
+				step = NewGroup
+			}
+			for row := 1; row < count; row++ {
+				if vector.Compare(sorted, row-1, sorted, row) != 0 {
+					want[row] = max(want[row], step)
+				}
+			}
+		}
+		copy(want, []Step{NewGroup})
+		require.Equal(t, want, steps)
 	})
 }
 
@@ -92,7 +131,7 @@ func TestTopAgreesWithComparing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := operatortest.NewRandom(t)
 		keyTypes := r.Types(1+r.IntN(2), true)
-		rows := operatortest.Rows(r.Domains(keyTypes), operatortest.Pick(r, 5, 3*spareRows))
+		rows := operatortest.Rows(r.Domains(keyTypes), operatortest.Pick(r, 5, 300, 3*spareRows))
 		checkSort(t, r, keyTypes, rows, operatortest.Pick[int64](r, 0, 1, 10, 700, spareRows+1, 1<<40))
 	})
 }

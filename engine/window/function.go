@@ -30,7 +30,6 @@ type Function struct {
 	bind func(j *job) (evaluator, error)
 
 	takesIgnoreNulls bool
-	seesPeers        bool
 }
 
 // Functions holds every window function.

@@ -19,22 +19,22 @@ var rankFunctions = []Function{
 	{
 		Name: "rank", Doc: "The place of the row's first peer, from 1.",
 		Example: function.Example{SQL: "rank()" + lastOfFour, Result: "4"},
-		resolve: resolveRank(types.Int, function.Many), bind: fromPlace(rank), seesPeers: true,
+		resolve: resolveRank(types.Int, function.Many), bind: fromPlace(rank),
 	},
 	{
 		Name: "dense_rank", Doc: "The rank without gaps after peers.",
 		Example: function.Example{SQL: "dense_rank()" + lastOfFour, Result: "3"},
-		resolve: resolveRank(types.Int, function.Many), bind: bindDenseRank, seesPeers: true,
+		resolve: resolveRank(types.Int, function.Many), bind: bindDenseRank,
 	},
 	{
 		Name: "percent_rank", Doc: "The share of the partition's other rows that come before the row's peers.",
 		Example: function.Example{SQL: "percent_rank()" + lastOfFour, Result: "1.0"},
-		resolve: resolveRank(types.Double, function.Many), bind: fromPlace(percentRank), seesPeers: true,
+		resolve: resolveRank(types.Double, function.Many), bind: fromPlace(percentRank),
 	},
 	{
 		Name: "cume_dist", Doc: "The share of the partition's rows that come no later than the row's peers.",
 		Example: function.Example{SQL: "cume_dist()" + lastOfFour, Result: "1.0"},
-		resolve: resolveRank(types.Double, 0), bind: fromPlace(cumulativeShare), seesPeers: true,
+		resolve: resolveRank(types.Double, 0), bind: fromPlace(cumulativeShare),
 	},
 	{
 		Name: "ntile", Doc: "The row's bucket, from 1, when its partition is cut into n, the larger ones first.",

@@ -9,8 +9,6 @@
 package window
 
 import (
-	"slices"
-
 	"fuseline/engine/errs"
 	"fuseline/engine/memory"
 	"fuseline/engine/operator"
@@ -155,10 +153,7 @@ func (w *window) Finish() (err error) {
 	}
 	w.rows = w.buffer.Table()
 
-	if w.order, err = sorting.Order(w.rt, w.account, w.rows, slices.Concat(w.partitionKeys, w.orderKeys)); err != nil {
-		return err
-	}
-	if err := w.findBoundaries(); err != nil {
+	if err := w.sort(); err != nil {
 		return err
 	}
 	w.cutSections(max(w.sectionRows, int32(len(w.order)/(sectionsPerThread*w.rt.Threads()))))

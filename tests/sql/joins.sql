@@ -311,7 +311,7 @@ bigint | bigint | bigint | bigint | bigint
 90000 | 90000 | 70000 | 4049955000 | 2449965000
 
 SELECT count(*), count(a.id), count(b.id), sum(a.id), sum(b.id)
-FROM range(90000) a FULL JOIN range(70000) b ON concat('key ', a.id) = concat('key ', b.id DIV 2 * 5);
+FROM range(90000) a FULL JOIN range(70000) b ON string(a.id) = string(b.id DIV 2 * 5);
 ----
 bigint | bigint | bigint | bigint | bigint
 142000 | 108000 | 70000 | 4859910000 | 2449965000

@@ -124,9 +124,9 @@ bigint
 
 -- Strings that differ only far from their start.
 SELECT id FROM range(5000)
-ORDER BY concat(id % 2, repeat('x', 50), id % 3, repeat('y', 50), id * 31 % 5003) LIMIT 3 OFFSET 3000;
+ORDER BY lpad(string(id * 31 % 5003), 100, string(id % 3)) LIMIT 3 OFFSET 3000;
 ---- ordered
 bigint
-765
-2379
-3993
+3034
+3841
+4648

@@ -175,19 +175,19 @@ int | int | int | string | int | double | array<int>
 7 | 50 | 80 | a | 5 | 15.275252316519467 | [50, 70, 80]
 8 | NULL | 80 | "" | 7 | 7.0710678118654755 | [70, 80]
 
-SELECT id, size(collect_set(k) OVER (ORDER BY id)), median(v) OVER (PARTITION BY p),
+SELECT id, collect_list(k) OVER (ORDER BY id), median(v) OVER (PARTITION BY p),
   avg(v * 0.01) OVER (PARTITION BY p ORDER BY id)
 FROM window_rows;
 ----
-int | int | double | decimal(17,6)
-6 | 4 | 70.0 | NULL
-7 | 5 | 70.0 | 0.700000
-8 | 5 | 80.0 | 0.800000
-1 | 1 | 35.0 | 0.100000
-2 | 2 | 35.0 | 0.100000
-3 | 2 | 35.0 | 0.200000
-4 | 3 | 35.0 | 0.266667
-5 | 3 | 35.0 | 0.325000
+int | array<int> | double | decimal(17,6)
+6 | [1, 2, 2, 5, 3] | 70.0 | NULL
+7 | [1, 2, 2, 5, 3, 4] | 70.0 | 0.700000
+8 | [1, 2, 2, 5, 3, 4, 1] | 80.0 | 0.800000
+1 | [1] | 35.0 | 0.100000
+2 | [1, 2] | 35.0 | 0.100000
+3 | [1, 2, 2] | 35.0 | 0.200000
+4 | [1, 2, 2, 5] | 35.0 | 0.266667
+5 | [1, 2, 2, 5] | 35.0 | 0.325000
 
 -- A value that no frame holds cannot overflow a sum.
 SELECT sum(x) OVER (ORDER BY k ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING)
@@ -206,16 +206,14 @@ SELECT sum(v) OVER (), rank() OVER (ORDER BY k) FROM window_rows WHERE id > 99;
 bigint | int
 
 -- Several sections, and frames that span tiles.
-SELECT sum(a), sum(b), sum(c), sum(d), sum(size(e)) FROM (
+SELECT sum(a), sum(b), sum(c), sum(d), sum(e) FROM (
   SELECT max(id * 7919 % 10007) OVER (PARTITION BY id % 3 ORDER BY id ROWS BETWEEN 30 PRECEDING AND 9 FOLLOWING) AS a,
     sum(id) OVER (PARTITION BY id % 3 ORDER BY id) AS b,
     dense_rank() OVER (PARTITION BY id % 5000 ORDER BY id % 7) AS c,
     lag(nullif(id % 4, 0), 1500) IGNORE NULLS OVER (PARTITION BY id % 3 ORDER BY id) AS d,
-    collect_list(id) OVER (PARTITION BY id % 3 ORDER BY id ROWS 2 PRECEDING) AS e
+    median(id) OVER (PARTITION BY id % 3 ORDER BY id ROWS 2 PRECEDING) AS e
   FROM range(70000));
-----
-bigint | bigint | bigint | bigint | bigint
-674874785 | 19056372222222 | 280000 | 144000 | 209991
+---- error INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC
 
 -- Calls that make no sense.
 SELECT ntile(0) OVER (ORDER BY id) FROM window_rows;

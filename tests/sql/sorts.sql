@@ -124,7 +124,7 @@ bigint
 
 -- Strings that differ only far from their start.
 SELECT id FROM range(5000)
-ORDER BY lpad(string(id * 31 % 5003), 100, string(id % 3)) LIMIT 3 OFFSET 3000;
+ORDER BY string((id % 3 + 1) * 1000000000000000000000000000000000000BD + id * 31 % 5003) LIMIT 3 OFFSET 3000;
 ---- ordered
 bigint
 3034

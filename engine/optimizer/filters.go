@@ -137,6 +137,17 @@ func pushThrough(n plan.Node, input *plan.Node, terms []plan.Expr, defined map[p
 		return substituted(term, defined)
 	})
 
+	// What stays above may still say something of the columns that could go below.
+	known := plan.ColumnSet{}
+	for id := range defined {
+		known[id] = true
+	}
+	for _, term := range above {
+		if implied := impliedFor(term, known); implied != nil && len(known) > 0 {
+			below = append(below, plan.Conjuncts(substituted(implied, defined))...)
+		}
+	}
+
 	*input = push(*input, below)
 	return settle(n, above)
 }

@@ -17,8 +17,9 @@ type pass struct {
 // passes run in this order.
 var passes = []pass{
 	{"fold constants", onEachTree(foldConstants)},
-	{"turn subqueries into joins", onEachTree(joinSubqueries)},
+	{"turn subqueries into joins", joinSubqueries},
 	{"push filters down", pushFilters},
+	{"aggregate before grouping sets", onEachTree(aggregateFirst)},
 	{"merge projections and unions", onEachTree(merge)},
 	{"defer projections that can fail", onEachTree(deferProjections)},
 	{"order joins", onEachTree(orderJoins)},
@@ -47,7 +48,7 @@ type query struct {
 
 // Optimize returns the optimized plan. It takes the given one apart.
 func Optimize(root plan.Node) (plan.Node, error) {
-	q := &query{root: root, estimates: map[plan.Node]*estimate{}, joined: map[plan.Node]plan.Expr{}}
+	q := &query{root: root, estimates: map[plan.Node]*estimate{}}
 	for _, p := range passes {
 		if p.apply(q); q.err != nil {
 			return nil, q.err

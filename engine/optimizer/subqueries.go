@@ -15,33 +15,74 @@ import (
 //	EXISTS or IN anywhere else                     an existence join, and its mark
 //	a correlated scalar subquery                   an outer join, and its column
 //	LATERAL (...)                                  a plain join
-func joinSubqueries(q *query, root plan.Node) plan.Node {
-	return bottomUp(root, func(n plan.Node) plan.Node {
-		if lateral, ok := n.(*plan.LateralJoin); ok {
-			return q.joinLateral(lateral)
+//
+// It works from the outside in, so that the rows around a subquery never depend on a query further out.
+func joinSubqueries(q *query) {
+	done := map[*plan.Node]bool{}
+
+	var visit func(*plan.Node)
+	visitTree := func(tree *plan.Node) {
+		if !done[tree] {
+			done[tree] = true
+			visit(tree)
 		}
-		if !slices.ContainsFunc(n.Exprs(), func(slot *plan.Expr) bool { return needsJoin(*slot) }) {
-			return n
+	}
+	visit = func(place *plan.Node) {
+		for hasJoins(*place) && q.err == nil {
+			*place = q.joinAll(*place)
 		}
 
-		output := n.Output()
-		switch n := n.(type) {
-		case *plan.Filter:
-			return giving(q.joinFilter(n.Input, plan.Conjuncts(n.Condition)), output)
-		case *plan.Join:
-			return giving(q.joinInCondition(n), output)
+		if reuse, ok := (*place).(*plan.Reuse); ok {
+			visitTree(&reuse.Shared.Plan)
 		}
+		eachSubquery(*place, func(subquery *plan.Subquery) { visitTree(&subquery.Plan) })
+		for _, input := range (*place).Inputs() {
+			visit(input)
+		}
+	}
 
-		inputs := n.Inputs()
-		if len(inputs) != 1 {
-			q.refuseSubquery("in VALUES")
-			return n
-		}
-		for _, slot := range n.Exprs() {
-			*slot = q.joinValues(*slot, inputs[0])
-		}
-		return giving(n, output)
-	})
+	visit(&q.root)
+}
+
+// hasJoins reports whether a node itself has something to turn into a join.
+func hasJoins(n plan.Node) bool {
+	_, isLateral := n.(*plan.LateralJoin)
+	return isLateral || slices.ContainsFunc(n.Exprs(), func(slot *plan.Expr) bool { return needsJoin(*slot) })
+}
+
+func (q *query) joinAll(n plan.Node) plan.Node {
+	q.joined = map[plan.Node]plan.Expr{}
+	output := n.Output()
+
+	switch n := n.(type) {
+	case *plan.LateralJoin:
+		return giving(q.joinLateral(n), output)
+	case *plan.Filter:
+		return giving(q.joinFilter(n.Input, plan.Conjuncts(n.Condition)), output)
+	case *plan.Join:
+		return giving(q.joinInCondition(n), output)
+	case *plan.Values:
+		return asExpand(n)
+	}
+
+	for _, slot := range n.Exprs() {
+		*slot = q.joinValues(*slot, n.Inputs()[0])
+	}
+	return giving(n, output)
+}
+
+// asExpand returns some rows as projections of one empty row, which can be joined to.
+func asExpand(n *plan.Values) plan.Node {
+	return &plan.Expand{Input: &plan.Values{Rows: [][]plan.Expr{{}}}, Projections: n.Rows, Columns: n.Columns}
+}
+
+// joinLateral runs the right side once for all the left rows.
+func (q *query) joinLateral(n *plan.LateralJoin) plan.Node {
+	u := newUnnester(q, n.Left, n.Outer)
+	right, b := u.unnest(n.Right)
+
+	terms := append(u.matches(b), plan.Conjuncts(n.Condition)...)
+	return &plan.Join{Kind: n.Kind, Left: u.input, Right: right, Condition: plan.Conjunction(terms)}
 }
 
 func (q *query) refuseSubquery(where string) {
@@ -92,14 +133,16 @@ func (q *query) joinFilter(input plan.Node, terms []plan.Expr) plan.Node {
 
 func (q *query) joinInCondition(n *plan.Join) plan.Node {
 	terms := plan.Conjuncts(n.Condition)
-	if n.Kind == plan.Inner {
+	if n.Kind == plan.Inner && len(n.Keys) == 0 {
 		n.Condition = nil
 		return q.joinFilter(n, terms)
 	}
 
-	n.Condition = plan.Rewrite(n.Condition, func(e plan.Expr) plan.Expr {
-		if asJoined(e) == nil {
-			return e
+	// NOT IN goes as a whole, since it is not the negation of what IN gives here.
+	var join func(plan.Expr) plan.Expr
+	join = func(e plan.Expr) plan.Expr {
+		if test, _ := asTest(e); test == nil && asJoined(e) == nil {
+			return plan.MapOperands(e, join)
 		}
 		for _, side := range n.Inputs() {
 			if plan.SetOf((*side).Output()).Covers(e) {
@@ -108,7 +151,11 @@ func (q *query) joinInCondition(n *plan.Join) plan.Node {
 		}
 		q.refuseSubquery("that reads both sides of an outer, semi or anti join")
 		return e
-	})
+	}
+
+	for _, slot := range n.Exprs() {
+		*slot = join(*slot)
+	}
 	return n
 }
 
@@ -166,7 +213,7 @@ func (q *query) joinTest(input plan.Node, subquery *plan.Subquery, kind plan.Joi
 // joinScalar joins a correlated scalar subquery to the input, and returns its value.
 func (q *query) joinScalar(subquery *plan.Subquery, input *plan.Node) plan.Expr {
 	value, below := plan.Expr(subquery.Plan.Output()[0]), subquery.Plan
-	for project, ok := below.(*plan.Project); ok && !isVolatile(project); project, ok = below.(*plan.Project) {
+	for project, ok := below.(*plan.Project); ok && canInline(project); project, ok = below.(*plan.Project) {
 		value, below = plan.Substitute(value, definitions(project.Items)), project.Input
 	}
 	u := newUnnester(q, *input, subquery.Outer)
@@ -186,6 +233,8 @@ func (q *query) joinScalar(subquery *plan.Subquery, input *plan.Node) plan.Expr 
 	return value
 }
 
+func canInline(project *plan.Project) bool { return !isVolatile(project) && !hasJoins(project) }
+
 // decorrelated is a subquery as the right side of a join.
 type decorrelated struct {
 	input, plan plan.Node
@@ -200,7 +249,7 @@ func (q *query) decorrelate(input plan.Node, subquery *plan.Subquery) decorrelat
 	u := newUnnester(q, input, subquery.Outer)
 
 	for u.isCorrelated(d.plan) && !isVolatile(d.plan) {
-		if project, ok := d.plan.(*plan.Project); ok {
+		if project, ok := d.plan.(*plan.Project); ok && canInline(project) {
 			defined := definitions(project.Items)
 			for i, value := range d.values {
 				d.values[i] = plan.Substitute(value, defined)
@@ -222,6 +271,9 @@ func (q *query) decorrelate(input plan.Node, subquery *plan.Subquery) decorrelat
 			}
 			return term
 		})
+		if slices.ContainsFunc(outer, func(term plan.Expr) bool { return needsJoin(term) && readsAny(term, u.outerSet) }) {
+			break
+		}
 		d.plan, d.terms = filtered(filter.Input, inner), append(outer, d.terms...)
 	}
 

@@ -59,6 +59,22 @@ func (u *unnester) rebind(n plan.Node, b binding) {
 	for i, column := range u.outer {
 		defined[column.ID] = b.columns[i]
 	}
+	redefine(n, defined)
+}
+
+// redefine puts columns in the place of others in a node's expressions, and in the correlated plans that it holds.
+func redefine(n plan.Node, defined map[plan.ColumnID]plan.Expr) {
+	inside := func(correlated plan.Node, outer []*plan.Column) {
+		for i, column := range outer {
+			outer[i] = plan.Substitute(column, defined).(*plan.Column)
+		}
+		eachNode(correlated, func(n plan.Node) { redefine(n, defined) })
+	}
+
+	if lateral, ok := n.(*plan.LateralJoin); ok {
+		inside(lateral.Right, lateral.Outer)
+	}
+	eachSubquery(n, func(subquery *plan.Subquery) { inside(subquery.Plan, subquery.Outer) })
 	for _, slot := range n.Exprs() {
 		*slot = plan.Substitute(*slot, defined)
 	}
@@ -118,7 +134,7 @@ func (u *unnester) unnest(n plan.Node) (plan.Node, binding) {
 		u.refuseSubquery("inside a recursive query")
 		return u.domain()
 	case *plan.Values:
-		return u.unnest(&plan.Expand{Input: &plan.Values{Rows: [][]plan.Expr{{}}}, Projections: n.Rows, Columns: n.Columns})
+		return u.unnest(asExpand(n))
 	}
 
 	input := n.Inputs()[0]
@@ -127,6 +143,9 @@ func (u *unnester) unnest(n plan.Node) (plan.Node, binding) {
 	u.rebind(n, b)
 
 	switch n := n.(type) {
+	case *plan.LateralJoin:
+		known := plan.SetOf(n.Outer)
+		n.Outer = append(n.Outer, slices.DeleteFunc(slices.Clone(b.columns), func(c *plan.Column) bool { return known[c.ID] })...)
 	case *plan.Project:
 		n.Items = append(n.Items, plan.Pass(b.columns)...)
 	case *plan.Window:

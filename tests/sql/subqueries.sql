@@ -211,3 +211,65 @@ int | bigint
 1 | 0
 2 | 1
 3 | NULL
+
+-- Subqueries inside subqueries, each correlated with the next one out.
+SELECT * FROM range(4) t WHERE EXISTS (SELECT 1 FROM range(4) u WHERE u.id = t.id AND (SELECT count(*) FROM range(5) v WHERE v.id < u.id) > 1);
+----
+bigint
+2
+3
+
+SELECT k, (SELECT sum(v) FROM c WHERE c.k <= p.k AND v NOT IN (SELECT n FROM p AS q WHERE q.k > c.k)) FROM p;
+----
+int | bigint
+1 | NULL
+1 | NULL
+2 | NULL
+3 | NULL
+NULL | NULL
+0 | NULL
+
+SELECT * FROM p, LATERAL (SELECT * FROM c, LATERAL (SELECT id FROM range(3) WHERE id < c.k) WHERE c.v < p.n);
+----
+int | int | int | int | bigint
+1 | 10 | 1 | 4 | 0
+1 | 10 | 1 | 4 | 0
+2 | 5 | 1 | 4 | 0
+NULL | 7 | 1 | 4 | 0
+1 | 10 | 4 | 0 | 0
+1 | 10 | 4 | 0 | 0
+2 | 5 | 4 | 0 | 0
+NULL | 7 | 4 | 0 | 0
+1 | 10 | 4 | 0 | 1
+1 | 10 | 4 | 0 | 1
+2 | 5 | 4 | 0 | 1
+NULL | 7 | 4 | 0 | 1
+1 | 10 | 4 | 0 | 2
+1 | 10 | 4 | 0 | 2
+2 | 5 | 4 | 0 | 2
+NULL | 7 | 4 | 0 | 2
+
+-- Grouping sets are computed from the groups of all their keys.
+SELECT k, n, sum(n), avg(n * 1.5), count(*), min(k), count(n) FILTER (WHERE k > 1), stddev(n) FROM p GROUP BY CUBE (k, n);
+----
+int | int | bigint | decimal(17,5) | bigint | int | bigint | double
+1 | 10 | 20 | 15.00000 | 2 | 1 | 0 | 0.0
+1 | NULL | 20 | 15.00000 | 2 | 1 | 0 | 0.0
+NULL | 10 | 20 | 15.00000 | 2 | 1 | 0 | 0.0
+NULL | NULL | 32 | 9.60000 | 6 | 0 | 1 | 4.159326868617084
+2 | 5 | 5 | 7.50000 | 1 | 2 | 1 | NULL
+2 | NULL | 5 | 7.50000 | 1 | 2 | 1 | NULL
+NULL | 5 | 5 | 7.50000 | 1 | 2 | 1 | NULL
+3 | NULL | NULL | NULL | 1 | 3 | 0 | NULL
+3 | NULL | NULL | NULL | 1 | 3 | 0 | NULL
+NULL | NULL | NULL | NULL | 1 | 3 | 0 | NULL
+NULL | 7 | 7 | 10.50000 | 1 | NULL | 0 | NULL
+NULL | NULL | 7 | 10.50000 | 1 | NULL | 0 | NULL
+NULL | 7 | 7 | 10.50000 | 1 | NULL | 0 | NULL
+0 | 0 | 0 | 0.00000 | 1 | 0 | 0 | NULL
+0 | NULL | 0 | 0.00000 | 1 | 0 | 0 | NULL
+NULL | 0 | 0 | 0.00000 | 1 | 0 | 0 | NULL
+
+SELECT k, count(*), sum(n) FROM p WHERE n > 99 GROUP BY ROLLUP (k);
+----
+int | bigint | bigint

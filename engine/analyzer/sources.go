@@ -51,6 +51,11 @@ func (s *scope) view(view *engine.View, name string, pos errs.Pos) (*relation, e
 	if err != nil {
 		return nil, err
 	}
+
+	// A plan has no text of its own, so under one the view's positions are the only ones.
+	if pos != (errs.Pos{}) {
+		placeAt(result.node, pos, map[plan.Node]bool{})
+	}
 	return alias(result, name, view.Columns, errs.AliasCountMismatch, pos)
 }
 

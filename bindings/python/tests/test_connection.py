@@ -132,6 +132,17 @@ def test_a_caret_points_at_the_mistake(sql: str, line: int, before: str) -> None
     assert len(excerpt) < 120
 
 
+def test_an_error_in_a_view_is_placed_in_the_text_that_is_shown(con: fuseline.Connection) -> None:
+    view = con.sql("SELECT (SELECT max(1 / id) FROM range(2)) AS x")
+    con.register("v", view)
+
+    for attempt, place in (con.sql("SELECT x + 1 AS incremented FROM v").to_arrow, "v"), (view.show, "1 / id"):
+        with pytest.raises(fuseline.DataError) as raised:
+            attempt()
+        assert raised.value.sql is not None
+        assert raised.value.column == raised.value.sql.rindex(place) + 1
+
+
 @pytest.mark.parametrize("name", [None, 3, "a\0b", "\udc80"], ids=ascii)
 def test_bad_names_are_refused(name: Any) -> None:
     with pytest.raises(fuseline.ArgumentError, match="name"):

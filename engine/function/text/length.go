@@ -1,8 +1,6 @@
 package text
 
 import (
-	"unicode/utf8"
-
 	"fuseline/engine/function"
 	"fuseline/engine/types"
 )
@@ -26,7 +24,17 @@ var lengths = []function.Function{
 			function.Takes(types.Binary).Gives(types.Int, function.Pure1(byteCount)),
 		},
 	},
+	{
+		Name:    "bit_length",
+		Doc:     "The number of bits in a string or a binary.",
+		Example: function.Example{SQL: "bit_length('né')", Result: "24"},
+		Overloads: []function.Overload{
+			function.Takes(types.String).Gives(types.Int, function.Pure1(bitCount)),
+			function.Takes(types.Binary).Gives(types.Int, function.Pure1(bitCount)),
+		},
+	},
 }
 
-func characterCount(s string) int32 { return int32(utf8.RuneCountInString(s)) }
+func characterCount(s string) int32 { return int32(Length(s)) }
 func byteCount(s string) int32      { return int32(len(s)) }
+func bitCount(s string) int32       { return int32(8 * len(s)) }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -8,6 +9,7 @@ import (
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
+	"fuseline/engine/vector"
 )
 
 const defaultEscape = `\`
@@ -17,45 +19,88 @@ var likes = []function.Function{
 		Name:    "like",
 		Doc:     "Whether a string fits a pattern, in which % is any characters and _ is one. A third argument replaces \\ as the escape.",
 		Example: function.Example{SQL: "'fuse' LIKE 'f_s%'", Result: "true"},
-		Overloads: []function.Overload{
-			function.Takes(types.String, types.String).Binds(types.Boolean, bindLike),
-			function.Takes(types.String, types.String, types.String).Binds(types.Boolean, bindLike),
-		},
-		Fails: likeFails,
+		Resolve: resolveLike, Bind: bindLike, Fails: likeFails,
+	},
+	{
+		Name:    "ilike",
+		Doc:     "LIKE, with the string and the pattern in lower case.",
+		Example: function.Example{SQL: "'Fuse' ILIKE 'f_S%'", Result: "true"},
+		Resolve: resolveILike,
 	},
 }
 
+func resolveLike(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if err := function.Count(call, 2, 3); err != nil {
+		return nil, err
+	}
+
+	if len(call.Args) == 3 {
+		escape, err := r.Constant(call, 2)
+		if err != nil || escape.T.ID != types.StringID || escape.Value == nil || Length(escape.Value.(string)) != 1 {
+			return nil, errs.InvalidEscapeCharacter.New("The escape of `%s` must be a constant of one character.", call.Name)
+		}
+	}
+
+	call.T = types.Boolean
+	return call, cmp.Or(r.Expect(call, 0, types.String), r.Expect(call, 1, types.String))
+}
+
+func resolveILike(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	_, err := resolveLike(r, call)
+	for i := 0; i < 2 && err == nil; i++ {
+		call.Args[i], err = r.Call(call, "lower", call.Args[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.Call(call, "like", call.Args...)
+}
+
 func likeFails(call *plan.Call) bool {
-	texts := [2]string{"", defaultEscape}
-	for i, arg := range call.Args[1:] {
-		literal, ok := arg.(*plan.Literal)
+	escape := defaultEscape
+	if len(call.Args) == 3 {
+		literal, ok := call.Args[2].(*plan.Literal)
 		if !ok {
 			return true
 		}
-		texts[i], _ = literal.Value.(string)
+		escape, _ = literal.Value.(string)
 	}
 
-	_, err := compileLike(texts[0], texts[1])
-	return err != nil
+	return function.UnlessConstant(1, func(pattern string) bool {
+		_, err := compileLike(pattern, escape)
+		return err == nil
+	})(call)
 }
 
 func bindLike(function.Signature) function.Kernel {
-	var compiled function.Memo[likePattern]
-	lastEscape := defaultEscape
+	var compiled function.Memo[func(string) bool]
+	escape := defaultEscape
+
+	compile := func(text string) (func(string) bool, error) {
+		pattern, err := compileLike(text, escape)
+		if err != nil {
+			return nil, err
+		}
+		return pattern.matcher(), nil
+	}
 
 	return func(b *function.Batch) {
-		texts, patterns := function.Arg[string](b, 0), function.Arg[string](b, 1)
-		function.Fill(b, func(row int) bool {
-			if len(b.Args) == 3 && function.Arg[string](b, 2).At(row) != lastEscape {
-				compiled, lastEscape = function.Memo[likePattern]{}, strings.Clone(function.Arg[string](b, 2).At(row))
-			}
+		texts, patterns, out := function.Arg[string](b, 0), function.Arg[string](b, 1), function.Results[bool](b)
+		escapes, isFixed := function.OptionalArg(b, 2, defaultEscape), b.Args[1].Form == vector.Const
 
-			pattern, err := compiled.Get(patterns.At(row), func(text string) (likePattern, error) {
-				return compileLike(text, lastEscape)
-			})
-			b.Fail(err)
-			return err == nil && pattern.matches(texts.At(row))
-		})
+		var matches func(string) bool
+		for row := range b.Live.Rows() {
+			if matches == nil || !isFixed {
+				if escapes.At(row) != escape {
+					compiled, escape = function.Memo[func(string) bool]{}, strings.Clone(escapes.At(row))
+				}
+				b.Row = row
+				if matches, b.Err = compiled.Get(patterns.At(row), compile); b.Err != nil {
+					return
+				}
+			}
+			out[row] = matches(texts.At(row))
+		}
 	}
 }
 
@@ -66,12 +111,8 @@ type likePattern []likeChunk
 type likeChunk []string
 
 func compileLike(text, escape string) (likePattern, error) {
-	if utf8.RuneCountInString(escape) != 1 {
-		return nil, errs.InvalidEscape.New("The escape of LIKE must be one character, not %q.", escape)
-	}
-
 	pattern := likePattern{{""}}
-	for rest := text; rest != ""; {
+	for rest := Decoded(text); rest != ""; {
 		chunk := &pattern[len(pattern)-1]
 		escaped := strings.HasPrefix(rest, escape)
 		if escaped {
@@ -94,6 +135,40 @@ func compileLike(text, escape string) (likePattern, error) {
 		rest = rest[size:]
 	}
 	return pattern, nil
+}
+
+// matcher returns the quickest test for the pattern. One that is only plain text and percent signs can work on bytes.
+func (p likePattern) matcher() func(string) bool {
+	var texts []string
+	for _, chunk := range p {
+		if len(chunk) > 1 || strings.ContainsRune(chunk[0], utf8.RuneError) {
+			return func(s string) bool { return p.matches(Decoded(s)) }
+		}
+		texts = append(texts, chunk[0])
+	}
+
+	prefix, suffix := texts[0], texts[len(texts)-1]
+	if len(texts) == 1 {
+		return func(s string) bool { return s == prefix }
+	}
+
+	middles := texts[1 : len(texts)-1]
+	return func(s string) bool {
+		end := len(s) - len(suffix)
+		if end < len(prefix) || prefix != "" && s[:len(prefix)] != prefix || suffix != "" && s[end:] != suffix {
+			return false
+		}
+
+		s = s[len(prefix):end]
+		for _, middle := range middles {
+			at := index(s, middle)
+			if at < 0 {
+				return false
+			}
+			s = s[at+len(middle):]
+		}
+		return true
+	}
 }
 
 // matches anchors the first chunk and the last, and takes each of the others as early as it can. That is never wrong,
@@ -134,7 +209,7 @@ func (c likeChunk) cutBack(s string) (string, bool) {
 // cutFirst returns what follows the chunk's first match.
 func (c likeChunk) cutFirst(s string) (string, bool) {
 	for {
-		start := strings.Index(s, c[0])
+		start := index(s, c[0])
 		if start < 0 {
 			return "", false
 		}

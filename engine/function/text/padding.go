@@ -1,0 +1,102 @@
+package text
+
+import (
+	"fuseline/engine/function"
+	"fuseline/engine/types"
+)
+
+var paddings = []function.Function{
+	padder("lpad", "start", true, function.Example{SQL: "lpad('7', 3, '0')", Result: "007"}),
+	padder("rpad", "end", false, function.Example{SQL: "rpad('7', 3, '0')", Result: "700"}),
+	{
+		Name:      "repeat",
+		Doc:       "A string a number of times over.",
+		Example:   function.Example{SQL: "repeat('ab', 2)", Result: "abab"},
+		Overloads: []function.Overload{function.Takes(types.String, types.Int).Gives(types.String, repeat)},
+		Fails:     function.Always,
+	},
+	{
+		Name:      "space",
+		Doc:       "A number of spaces.",
+		Example:   function.Example{SQL: "'a' || space(2) || 'b'", Result: "a  b"},
+		Overloads: []function.Overload{function.Takes(types.Int).Gives(types.String, space)},
+		Fails:     function.UnlessConstant(0, isModest),
+	},
+}
+
+func padder(name, side string, atStart bool, example function.Example) function.Function {
+	ofStrings := padding(atStart, " ", Length, left)
+	ofBinaries := padding(atStart, "\x00", func(s string) int { return len(s) }, leftBytes)
+
+	return orBinary(function.Function{
+		Name:    name,
+		Doc:     "A string or a binary cut to a length, or padded to it at its " + side + ": by default with spaces or zero bytes.",
+		Example: example,
+		Overloads: []function.Overload{
+			function.Takes(types.String, types.Int).Gives(types.String, ofStrings),
+			function.Takes(types.String, types.Int, types.String).Gives(types.String, ofStrings),
+		},
+		Fails: function.UnlessConstant(1, isModest),
+	}, []int{0, 2},
+		function.Takes(types.Binary, types.Int).Gives(types.Binary, ofBinaries),
+		function.Takes(types.Binary, types.Int, types.Binary).Gives(types.Binary, ofBinaries),
+	)
+}
+
+//go:noinline
+func padding(atStart bool, usualPad string, measure func(string) int, cut func(string, int32) string) function.Kernel {
+	return func(b *function.Batch) {
+		texts, widths, pads := function.Arg[string](b, 0), function.Arg[int32](b, 1), function.OptionalArg(b, 2, usualPad)
+		var room allowance
+
+		function.Fill(b, func(row int) string {
+			s, pad := texts.At(row), pads.At(row)
+			missing := int(widths.At(row)) - measure(s)
+			if missing <= 0 || pad == "" {
+				return cut(s, widths.At(row))
+			}
+
+			padLength := measure(pad)
+			size := missing/padLength*len(pad) + len(cut(pad, int32(missing%padLength)))
+			if !room.take(b, size) {
+				return ""
+			}
+
+			out := b.Out.Scratch(size + len(s))
+			if atStart {
+				return b.Out.Keep(append(appendCycled(out, pad, size), s...))
+			}
+			return b.Out.Keep(appendCycled(append(out, s...), pad, size))
+		})
+	}
+}
+
+// appendCycled appends the first size bytes of s said over and over.
+func appendCycled(out []byte, s string, size int) []byte {
+	start := len(out)
+	out = append(out, s[:min(size, len(s))]...)
+	for made := len(out) - start; made < size; made = len(out) - start {
+		out = append(out, out[start:start+min(made, size-made)]...)
+	}
+	return out
+}
+
+func repeat(b *function.Batch) {
+	texts, counts := function.Arg[string](b, 0), function.Arg[int32](b, 1)
+	var room allowance
+	function.Fill(b, func(row int) string { return repeated(b, &room, texts.At(row), counts.At(row)) })
+}
+
+func space(b *function.Batch) {
+	counts := function.Arg[int32](b, 0)
+	var room allowance
+	function.Fill(b, func(row int) string { return repeated(b, &room, " ", counts.At(row)) })
+}
+
+func repeated(b *function.Batch, room *allowance, s string, count int32) string {
+	size := len(s) * int(max(count, 0))
+	if !room.take(b, size) {
+		return ""
+	}
+	return b.Out.Keep(appendCycled(b.Out.Scratch(size), s, size))
+}

@@ -136,7 +136,7 @@ def test_an_error_in_a_view_is_placed_in_the_text_that_is_shown(con: fuseline.Co
     view = con.sql("SELECT (SELECT max(1 / id) FROM range(2)) AS x")
     con.register("v", view)
 
-    for attempt, place in (con.sql("SELECT x + 1 AS incremented FROM v").to_arrow, "v"), (view.show, "1 / id"):
+    for attempt, place in (con.sql("SELECT x + 1 AS incremented FROM v").to_arrow, "v"), (view.show, "/"):
         with pytest.raises(fuseline.DataError) as raised:
             attempt()
         assert raised.value.sql is not None

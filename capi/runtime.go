@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"fuseline/engine/arrowio"
+	"fuseline/engine/memory"
 )
 
 // idleDelay is how long the library must have had no work before it gives its spare memory back. Go would keep it for
@@ -55,6 +56,7 @@ func endWork() {
 
 func returnMemory() error {
 	arrowio.Trim()
+	memory.Trim()
 	C.trim_heap()
 
 	runtime.GC() // what a sync.Pool holds survives one collection

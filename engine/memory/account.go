@@ -36,7 +36,7 @@ func Make[T any](a *Account, n int) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	return unsafe.Slice((*T)(unsafe.Pointer(&block[0])), n), nil
+	return unsafe.Slice((*T)(unsafe.Pointer(&block[0])), len(block)/(size/n))[:n], nil
 }
 
 // Grow returns s with length n, moved to a buffer twice as large if need be. Values that s never had are zero.
@@ -81,6 +81,9 @@ func (a *Account) Close() {
 }
 
 func (a *Account) allocate(size int) (block []byte, err error) {
+	if size >= mapThreshold {
+		size = mappedSize(size)
+	}
 	if err := a.budget.reserve(int64(size), a.owner); err != nil {
 		return nil, err
 	}
@@ -88,7 +91,7 @@ func (a *Account) allocate(size int) (block []byte, err error) {
 	if size < mapThreshold {
 		words := make([]uint64, (size+7)/8)
 		block = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size)
-	} else if block, err = mapPages(size); err != nil {
+	} else if block, err = obtain(size); err != nil {
 		a.budget.release(int64(size))
 		return nil, errs.OutOfMemory.New("The system refused the %s %d bytes: %w.", a.owner, size, err)
 	}
@@ -102,6 +105,6 @@ func (a *Account) allocate(size int) (block []byte, err error) {
 func (a *Account) dispose(block []byte) {
 	a.budget.release(int64(len(block)))
 	if len(block) >= mapThreshold {
-		unmapPages(block)
+		relinquish(block, a.budget.room())
 	}
 }

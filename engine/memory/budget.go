@@ -1,7 +1,7 @@
 // Package memory counts and provides the large buffers of a query.
 //
-// They are mapped outside the Go heap: the collector never scans them, they can have huge pages, and they go back to
-// the system the moment that they are freed. So they must hold no Go pointers.
+// They are mapped outside the Go heap: the collector never scans them, they can have huge pages, and freeing one does
+// not wait for a collection. So they must hold no Go pointers.
 package memory
 
 import (
@@ -37,6 +37,14 @@ func (b *Budget) reserve(size int64, owner string) error {
 		peak = b.peak.Load()
 	}
 	return nil
+}
+
+// room returns how much may wait for reuse on this budget's behalf: a small share, so that a limit still means what it says.
+func (b *Budget) room() int64 {
+	if b.limit == 0 {
+		return maxSpare
+	}
+	return b.limit / 8
 }
 
 func (b *Budget) release(size int64) { b.used.Add(-size) }

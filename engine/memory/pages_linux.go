@@ -2,8 +2,6 @@ package memory
 
 import "golang.org/x/sys/unix"
 
-const hugePage = 2 << 20
-
 func mapPages(size int) ([]byte, error) {
 	block, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	if err == nil && size >= hugePage {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fuseline/engine/kernel"
+	"fuseline/engine/memory"
 	"fuseline/engine/vector"
 )
 
@@ -20,7 +21,7 @@ type chunks[T vector.Value] struct {
 func (c *chunks[T]) at(row int32) T { return c.pieces[row>>chunkShift][row&chunkMask] }
 
 // extend adds at least one and at most n values, as many as fit in one chunk, and returns them to be filled.
-func (c *chunks[T]) extend(a *arena, n int) ([]T, error) {
+func (c *chunks[T]) extend(a *memory.Slabs, n int) ([]T, error) {
 	used := c.len & chunkMask
 	if used == 0 {
 		c.pieces = append(c.pieces, nil)
@@ -30,7 +31,7 @@ func (c *chunks[T]) extend(a *arena, n int) ([]T, error) {
 
 	if used+n > cap(*last) {
 		// A first chunk starts small, since most tables are.
-		larger, err := carve[T](a, min(max(used+n, 4*c.len), chunkRows))
+		larger, err := memory.Carve[T](a, min(max(used+n, 4*c.len), chunkRows))
 		if err != nil {
 			return nil, err
 		}
@@ -43,7 +44,7 @@ func (c *chunks[T]) extend(a *arena, n int) ([]T, error) {
 }
 
 // fill adds n values, a chunk at a time: write gets those that start at the given one of the n.
-func (c *chunks[T]) fill(a *arena, n int, write func(out []T, first int)) error {
+func (c *chunks[T]) fill(a *memory.Slabs, n int, write func(out []T, first int)) error {
 	for first := 0; first < n; {
 		out, err := c.extend(a, n-first)
 		if err != nil {
@@ -55,7 +56,7 @@ func (c *chunks[T]) fill(a *arena, n int, write func(out []T, first int)) error 
 	return nil
 }
 
-func (c *chunks[T]) append(a *arena, values []T) error {
+func (c *chunks[T]) append(a *memory.Slabs, values []T) error {
 	return c.fill(a, len(values), func(out []T, first int) { copy(out, values[first:]) })
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fuseline/engine/decimal"
+	"fuseline/engine/memory"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -9,10 +10,10 @@ import (
 // layout stores the values of a column, and leaves its NULLs to the column.
 type layout interface {
 	// append adds the n rows of src, which is in any form and is the column's own vector.
-	append(a *arena, src *vector.Vector, n int) error
+	append(a *memory.Slabs, src *vector.Vector, n int) error
 
 	// adopt moves the first n rows of other, a layout for the same type, to the end. The last chunk is full.
-	adopt(a *arena, other layout, n int) error
+	adopt(a *memory.Slabs, other layout, n int) error
 
 	read(out *vector.Vector, start, n int)
 
@@ -70,7 +71,7 @@ func (c *column) staging() *vector.Vector {
 	return c.staged
 }
 
-func (c *column) appendStaged(a *arena, n int) error {
+func (c *column) appendStaged(a *memory.Slabs, n int) error {
 	src := c.staged
 	hasNulls := src.Nulls.Any()
 	if !hasNulls {
@@ -92,7 +93,7 @@ func (c *column) appendStaged(a *arena, n int) error {
 	return c.values.append(a, src, n)
 }
 
-func (c *column) adopt(a *arena, other *column, n int) error {
+func (c *column) adopt(a *memory.Slabs, other *column, n int) error {
 	if n == 0 {
 		return nil
 	}
@@ -109,14 +110,14 @@ func (c *column) adopt(a *arena, other *column, n int) error {
 }
 
 // reserveNulls makes room for n rows in the set of NULLs, if there is one or one is needed.
-func (c *column) reserveNulls(a *arena, n int, needed bool) error {
+func (c *column) reserveNulls(a *memory.Slabs, n int, needed bool) error {
 	// With one word to spare, moving bits by the word never has to look for the end.
 	words := vector.Words(n) + 1
 	if words <= len(c.nulls) || c.nulls == nil && !needed {
 		return nil
 	}
 
-	larger, err := carve[uint64](a, max(words, 2*len(c.nulls)))
+	larger, err := memory.Carve[uint64](a, max(words, 2*len(c.nulls)))
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fuseline/engine/decimal"
+	"fuseline/engine/memory"
 	"fuseline/engine/vector"
 )
 
@@ -11,11 +12,11 @@ type fixed[T vector.Value] struct {
 	values chunks[T]
 }
 
-func (f *fixed[T]) append(a *arena, src *vector.Vector, n int) error {
+func (f *fixed[T]) append(a *memory.Slabs, src *vector.Vector, n int) error {
 	return f.values.append(a, vector.Values[T](src.Flat(n))[:n])
 }
 
-func (f *fixed[T]) adopt(_ *arena, other layout, n int) error {
+func (f *fixed[T]) adopt(_ *memory.Slabs, other layout, n int) error {
 	f.values.take(&other.(*fixed[T]).values, n)
 	return nil
 }
@@ -41,7 +42,7 @@ func (d *decimals) current() layout {
 	return &d.narrow
 }
 
-func (d *decimals) append(a *arena, src *vector.Vector, n int) error {
+func (d *decimals) append(a *memory.Slabs, src *vector.Vector, n int) error {
 	src = src.Flat(n)
 
 	switch {
@@ -72,7 +73,7 @@ func allFit(v *vector.Vector) bool {
 	return true
 }
 
-func (d *decimals) widen(a *arena) error {
+func (d *decimals) widen(a *memory.Slabs) error {
 	narrow := d.narrow.values
 	d.narrow.values, d.isWide = chunks[int64]{}, true
 
@@ -83,7 +84,7 @@ func (d *decimals) widen(a *arena) error {
 	})
 }
 
-func (d *decimals) adopt(a *arena, other layout, n int) error {
+func (d *decimals) adopt(a *memory.Slabs, other layout, n int) error {
 	o := other.(*decimals)
 	if d.isWide != o.isWide {
 		for _, side := range []*decimals{d, o} {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fuseline/engine/memory"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -16,7 +17,7 @@ func newChildren(t *types.Type) []*column {
 // structs is the layout of structs: a column for each field.
 type structs []*column
 
-func (s structs) append(a *arena, src *vector.Vector, n int) error {
+func (s structs) append(a *memory.Slabs, src *vector.Vector, n int) error {
 	src = src.Flat(n)
 	for i, field := range s {
 		// The fields of a NULL are garbage. Making them NULL too keeps them from being followed.
@@ -31,7 +32,7 @@ func (s structs) append(a *arena, src *vector.Vector, n int) error {
 	return nil
 }
 
-func (s structs) adopt(a *arena, other layout, n int) error {
+func (s structs) adopt(a *memory.Slabs, other layout, n int) error {
 	for i, field := range s {
 		if err := field.adopt(a, other.(structs)[i], n); err != nil {
 			return err
@@ -62,7 +63,7 @@ type lists struct {
 	elements []int32 // those of the tile that is being appended
 }
 
-func (l *lists) append(a *arena, src *vector.Vector, n int) error {
+func (l *lists) append(a *memory.Slabs, src *vector.Vector, n int) error {
 	src = src.Flat(n)
 	spans := vector.Values[vector.Span](src)
 
@@ -99,7 +100,7 @@ func appendElements(elements []int32, span vector.Span) []int32 {
 	return elements
 }
 
-func (l *lists) adopt(a *arena, other layout, n int) error {
+func (l *lists) adopt(a *memory.Slabs, other layout, n int) error {
 	o := other.(*lists)
 	padding := -l.children[0].len & chunkMask
 	offset := l.children[0].len + padding

@@ -27,7 +27,7 @@ const MaxRows = math.MaxInt32 - chunkRows
 // Table is a list of rows. One goroutine at a time may change it; while none does, any number may read it.
 // After an error it can only be freed.
 type Table struct {
-	arena   arena
+	arena   memory.Slabs
 	columns []*column
 	len     int
 
@@ -36,7 +36,7 @@ type Table struct {
 
 // NewTable returns an empty table whose memory comes from account.
 func NewTable(account *memory.Account, columns []*types.Type) *Table {
-	t := &Table{arena: arena{account: account}, columns: make([]*column, len(columns))}
+	t := &Table{arena: memory.Slabs{Account: account}, columns: make([]*column, len(columns))}
 	for i, columnType := range columns {
 		t.columns[i] = newColumn(columnType, true)
 	}
@@ -90,7 +90,7 @@ func (t *Table) Merge(other *Table) error {
 	if err := checkRows(t.len + other.len); err != nil {
 		return err
 	}
-	t.arena.adopt(&other.arena)
+	t.arena.Adopt(&other.arena)
 
 	// The end of other fills up the last chunk of t, so that the rest of its chunks can follow as they are.
 	copied := min(-t.len&chunkMask, other.len)
@@ -115,7 +115,7 @@ func (t *Table) Merge(other *Table) error {
 
 // Keep replaces the rows with the given ones, in that order, and frees the memory of the rest.
 func (t *Table) Keep(rows []int32) error {
-	kept := Table{arena: arena{account: t.arena.account}, len: len(rows)}
+	kept := Table{arena: memory.Slabs{Account: t.arena.Account}, len: len(rows)}
 
 	for _, old := range t.columns {
 		c := newColumn(old.t, true)
@@ -144,7 +144,7 @@ func (t *Table) Gather(out *vector.Vector, column int, rows []int32) {
 }
 
 // Free gives back the table's memory before its account closes. Nothing may use the table or its values afterwards.
-func (t *Table) Free() { t.arena.free() }
+func (t *Table) Free() { t.arena.Free() }
 
 func checkRows(n int) error {
 	if n > MaxRows {

@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 
+	"fuseline/engine/memory"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -19,7 +20,7 @@ type text struct {
 	dictionary *dictionary
 }
 
-func (t *text) append(a *arena, src *vector.Vector, n int) error {
+func (t *text) append(a *memory.Slabs, src *vector.Vector, n int) error {
 	if !t.isFlat && t.dictionary == nil && promisesFewValues(src) {
 		t.dictionary = newDictionary(src.Type)
 	}
@@ -41,7 +42,7 @@ func promisesFewValues(v *vector.Vector) bool {
 	return v.Form == vector.Const || v.Form == vector.Coded && v.Dict.Len <= maxDictionary
 }
 
-func (t *text) appendFlat(a *arena, src *vector.Vector, n int) (err error) {
+func (t *text) appendFlat(a *memory.Slabs, src *vector.Vector, n int) (err error) {
 	values := vector.Values[string](src)[:n]
 
 	size := 0
@@ -53,7 +54,7 @@ func (t *text) appendFlat(a *arena, src *vector.Vector, n int) (err error) {
 
 	var bytes []byte
 	if size > 0 {
-		if bytes, err = carve[byte](a, size); err != nil {
+		if bytes, err = memory.Carve[byte](a, size); err != nil {
 			return err
 		}
 	}
@@ -71,7 +72,7 @@ func (t *text) appendFlat(a *arena, src *vector.Vector, n int) (err error) {
 }
 
 // flatten gives up the dictionary. The views point at its bytes, which are in the arena already.
-func (t *text) flatten(a *arena) error {
+func (t *text) flatten(a *memory.Slabs) error {
 	t.isFlat = true
 	if t.dictionary == nil {
 		return nil
@@ -87,7 +88,7 @@ func (t *text) flatten(a *arena) error {
 	})
 }
 
-func (t *text) adopt(a *arena, other layout, n int) error {
+func (t *text) adopt(a *memory.Slabs, other layout, n int) error {
 	o := other.(*text)
 	if t.dictionary != nil && o.dictionary != nil {
 		return t.adoptCodes(a, o, n)
@@ -101,7 +102,7 @@ func (t *text) adopt(a *arena, other layout, n int) error {
 	return t.views.adopt(a, &o.views, n)
 }
 
-func (t *text) adoptCodes(a *arena, other *text, n int) error {
+func (t *text) adoptCodes(a *memory.Slabs, other *text, n int) error {
 	translation, err := t.dictionary.encode(a, other.dictionary.values, other.dictionary.values.Len)
 	if err != nil {
 		return err
@@ -156,7 +157,7 @@ func newDictionary(t *types.Type) *dictionary {
 }
 
 // encode returns the codes of the n rows of src, good until the next call.
-func (d *dictionary) encode(a *arena, src *vector.Vector, n int) (_ []int32, err error) {
+func (d *dictionary) encode(a *memory.Slabs, src *vector.Vector, n int) (_ []int32, err error) {
 	d.encoded = slices.Grow(d.encoded[:0], n)[:n]
 	clear(d.encoded)
 
@@ -181,7 +182,7 @@ func (d *dictionary) encode(a *arena, src *vector.Vector, n int) (_ []int32, err
 	return d.encoded, nil
 }
 
-func (d *dictionary) translate(a *arena, src *vector.Vector) (err error) {
+func (d *dictionary) translate(a *memory.Slabs, src *vector.Vector) (err error) {
 	if src.Dict.Stamp != d.stamp || d.stamp == 0 {
 		d.translation, d.stamp = d.translation[:0], src.Dict.Stamp
 	}
@@ -199,12 +200,12 @@ func (d *dictionary) translate(a *arena, src *vector.Vector) (err error) {
 	return nil
 }
 
-func (d *dictionary) intern(a *arena, value string) (int32, error) {
+func (d *dictionary) intern(a *memory.Slabs, value string) (int32, error) {
 	if code, ok := d.codeOf[value]; ok || value == "" {
 		return code, nil
 	}
 
-	bytes, err := carve[byte](a, len(value))
+	bytes, err := memory.Carve[byte](a, len(value))
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,9 @@
 package group
 
-import "fuseline/engine/kernel"
+import (
+	"fuseline/engine/kernel"
+	"fuseline/engine/memory"
+)
 
 // partitions is how many ways the groups are cut, by the lowest bits of their hashes.
 const partitions = 128
@@ -16,7 +19,7 @@ func (r *run) partition(p int) Records { return r.Slice(int(r.starts[p]), int(r.
 
 // backlog is the records that a worker has flushed, and that are not yet merged. A key may be in it many times.
 type backlog struct {
-	slab    slab
+	slab    memory.Slabs
 	runs    []*run
 	records int
 	order   []int32
@@ -25,7 +28,7 @@ type backlog struct {
 // add copies records into a new run. hashes is room for their hashes.
 func (b *backlog) add(records *Records, hashes []uint64) (err error) {
 	r := &run{}
-	if r.Records, err = b.slab.makeLike(records); err != nil {
+	if r.Records, err = makeLike(&b.slab, records); err != nil {
 		return err
 	}
 	b.runs = append(b.runs, r)
@@ -81,6 +84,6 @@ func gatherAs[R any](out, words []uint64, order []int32) {
 }
 
 func (b *backlog) free() {
-	b.slab.free()
+	b.slab.Free()
 	b.runs, b.records = nil, 0
 }

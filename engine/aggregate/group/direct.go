@@ -120,7 +120,7 @@ func (m *directMap) fit(columns []*vector.Vector, n int, live vector.Bits) (bool
 }
 
 func (m *directMap) layOut(size int) (err error) {
-	if m.entries, err = grow(m.account, m.entries[:0], size); err != nil {
+	if m.entries, err = memory.Grow(m.account, m.entries[:0], size); err != nil {
 		return err
 	}
 	for i := range m.entries {

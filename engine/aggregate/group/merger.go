@@ -1,5 +1,7 @@
 package group
 
+import "fuseline/engine/memory"
+
 // merger merges records into tables, on one goroutine at a time.
 type merger struct {
 	set    *Set
@@ -9,7 +11,7 @@ type merger struct {
 
 	// One partition after another is merged in scratch, which stays in the cache, and is then copied to results.
 	scratch table
-	results slab
+	results memory.Slabs
 }
 
 func (m *merger) merge(into *table, records Records) error {
@@ -57,7 +59,7 @@ func (m *merger) finishPartition(earlier *table, p int) (Records, error) {
 		return Records{}, err
 	}
 	merged := m.scratch.contents()
-	result, err := m.results.makeLike(&merged)
+	result, err := makeLike(&m.results, &merged)
 	copy(result.words, merged.words)
 	copy(result.spans, merged.spans)
 	copy(result.tails, merged.tails)

@@ -90,7 +90,7 @@ func (s *Set) NewFinder() *Finder {
 		set: s, table: s.newTable(), limit: 4 * s.limits.CachedTable,
 		packer:  packer{layout: &s.layout},
 		direct:  directMap{account: s.account},
-		backlog: backlog{slab: slab{account: s.account}},
+		backlog: backlog{slab: memory.Slabs{Account: s.account}},
 		merger:  merger{set: s},
 	}
 
@@ -205,7 +205,7 @@ func (s *Set) takeMerger() *merger {
 	defer s.mu.Unlock()
 
 	if len(s.idle) == 0 {
-		return &merger{set: s, scratch: s.newTable(), results: slab{account: s.account}}
+		return &merger{set: s, scratch: s.newTable(), results: memory.Slabs{Account: s.account}}
 	}
 	m := s.idle[len(s.idle)-1]
 	s.idle = s.idle[:len(s.idle)-1]

@@ -40,15 +40,15 @@ func (t *table) reserve(batch *Records) (err error) {
 		return errs.LimitExceeded.New("An aggregate has more than %d groups in one partition.", maxRecords)
 	}
 
-	if t.words, err = grow(t.account, t.words, max(n*t.stride, len(t.words))); err != nil || len(batch.spans) == 0 {
+	if t.words, err = memory.Grow(t.account, t.words, max(n*t.stride, len(t.words))); err != nil || len(batch.spans) == 0 {
 		return err
 	}
-	if t.spans, err = grow(t.account, t.spans, max(n, len(t.spans))); err != nil {
+	if t.spans, err = memory.Grow(t.account, t.spans, max(n, len(t.spans))); err != nil {
 		return err
 	}
 
 	used := len(t.tails)
-	t.tails, err = grow(t.account, t.tails, used+batch.tailBytes())
+	t.tails, err = memory.Grow(t.account, t.tails, used+batch.tailBytes())
 	t.tails = t.tails[:used]
 	return err
 }

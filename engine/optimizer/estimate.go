@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"cmp"
 	"maps"
 	"math"
 
@@ -30,6 +31,7 @@ type spread struct {
 	domain   float64 // how many values it had in its table, whatever has been filtered since; 0 if unknown
 	distinct float64 // how many it has now; 0 if unknown
 	low, top float64 // equal if unknown
+	isKey    bool    // it was unique in its table
 }
 
 // of returns the spread of an expression. A function of one column is taken to keep its number of values.
@@ -81,7 +83,7 @@ func (q *query) estimateAnew(n plan.Node) *estimate {
 		return estimateTable(n.Table.Stats(), n.Fields, n.Columns)
 	case *plan.Range:
 		rows := math.Abs((float64(n.End) - float64(n.Start)) / float64(n.Step))
-		ids := spread{rows, rows, float64(min(n.Start, n.End)), float64(max(n.Start, n.End))}
+		ids := spread{rows, rows, float64(min(n.Start, n.End)), float64(max(n.Start, n.End)), true}
 		return &estimate{rows, map[plan.ColumnID]spread{n.Column.ID: ids}}
 	case *plan.Values:
 		return &estimate{rows: float64(len(n.Rows))}
@@ -153,7 +155,7 @@ func estimateTable(stats source.Stats, fields []int, columns []*plan.Column) *es
 			s.domain = s.top - s.low + 1
 		}
 		s.domain = min(s.domain, e.rows)
-		s.distinct = s.domain
+		s.distinct, s.isKey = s.domain, s.domain == e.rows
 		e.columns[column.ID] = s
 	}
 	return e
@@ -195,20 +197,33 @@ func (q *query) estimateUnion(n *plan.Union) *estimate {
 	return e
 }
 
-// matchShare returns the share of all pairs of rows whose keys are equal.
+// keysInPlay returns over how many values two sides that are joined on one key spread their rows.
 //
-// One side's keys are taken to be among the other's, so the keys in play are the smaller domain, unless a side has more
-// than that left. A filter on other columns thins a side's keys out but does not narrow that domain.
+// One side's keys are taken to be among the other's, so that is the smaller domain: a filter on other columns thins a
+// side's keys out but does not narrow it. A side may have more values left than that, unless the other is what it
+// refers to, in which case its own count is only a loose bound from the range of its values.
+func keysInPlay(left, right *estimate, key plan.JoinKey) float64 {
+	l, r := left.of(key.Left), right.of(key.Right)
+	if l.domain == 0 || r.domain == 0 {
+		return min(cmp.Or(l.domain, left.rows), cmp.Or(r.domain, right.rows))
+	}
+
+	if l.domain > r.domain {
+		l, r = r, l
+	}
+	if l.isKey && r.low >= l.low && r.top <= l.top {
+		return l.domain
+	}
+	return max(l.domain, r.distinct)
+}
+
+// matchShare returns the share of all pairs of rows whose keys are equal.
 func matchShare(left, right *estimate, keys []plan.JoinKey) float64 {
 	var leftKeys, rightKeys []plan.Expr
 	widest := 1.0
 	for _, key := range keys {
 		leftKeys, rightKeys = append(leftKeys, key.Left), append(rightKeys, key.Right)
-		l, r := left.together([]plan.Expr{key.Left}), right.together([]plan.Expr{key.Right})
-		widest = max(widest, min(l.domain, r.domain), l.distinct, r.distinct)
-		if left.of(key.Left).domain == 0 || right.of(key.Right).domain == 0 {
-			widest = max(min(l.domain, r.domain), 1)
-		}
+		widest = max(widest, keysInPlay(left, right, key))
 	}
 
 	// The columns of a compound key are rarely independent. The smaller side is taken to be unique in it.

@@ -60,7 +60,7 @@ func (t *table) reserveSlots(n int) error {
 	}
 
 	size := 1 << bits.Len(uint(2*n-1))
-	slots, err := grow[uint64](t.account, nil, size)
+	slots, err := memory.Grow[uint64](t.account, nil, size)
 	if err != nil {
 		return err
 	}

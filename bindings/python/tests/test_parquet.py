@@ -182,7 +182,13 @@ def test_partition_folders_and_options(con: fuseline.Connection, tmp_path: Path)
 
 @pytest.mark.parametrize(
     ("paths", "options", "complaint"),
-    [("absent", {}, "absent"), ("*.absent", {}, "absent"), ([], {}, "no"), (3, {}, "path"), (".", {"odd": 1}, "odd")],
+    [
+        ("absent", {}, "absent"),
+        ("*.absent", {}, "absent"),
+        ([], {}, "no"),
+        (3, {}, "path"),
+        (".", {"mergeSchema": 2}, "mergeSchema"),
+    ],
 )
 def test_bad_paths_and_options_are_named(paths: Any, options: dict[str, Any], complaint: str) -> None:
     with pytest.raises(fuseline.Error, match=complaint):

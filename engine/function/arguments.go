@@ -2,6 +2,7 @@ package function
 
 import (
 	"fuseline/engine/plan"
+	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
 
@@ -23,3 +24,22 @@ func UnlessConstant[T any](i int, isSafe func(T) bool) func(*plan.Call) bool {
 		return !ok || literal.Value != nil && !isSafe(literal.Value.(T))
 	}
 }
+
+// Require is Expect for an argument that Spark does not cast: it must have the type already, or be an untyped NULL.
+func (r *Resolver) Require(call *plan.Call, i int, want *types.Type) error {
+	if t := call.Args[i].Type(); t.ID != types.VoidID && !t.Equal(want) {
+		return WrongType(call, i, want.SQL())
+	}
+	return r.Expect(call, i, want)
+}
+
+// Trying is the Resolve of the try_ form of a function.
+func Trying(name string) func(*Resolver, *plan.Call) (plan.Expr, error) {
+	return func(r *Resolver, call *plan.Call) (plan.Expr, error) {
+		call.Mode = plan.Try
+		return r.Call(call, name, call.Args...)
+	}
+}
+
+// UnlessTried is the Fails of a function whose kernel calls Raise.
+func UnlessTried(call *plan.Call) bool { return call.Mode != plan.Try }

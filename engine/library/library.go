@@ -10,6 +10,8 @@ import (
 	"fuseline/engine/function/cast"
 	"fuseline/engine/function/comparison"
 	"fuseline/engine/function/conditional"
+	"fuseline/engine/function/encoding"
+	"fuseline/engine/function/formatting"
 	"fuseline/engine/function/maths"
 	"fuseline/engine/function/nested"
 	"fuseline/engine/function/random"
@@ -34,6 +36,8 @@ var Families = []Family{
 	{"Comparisons", comparison.Functions},
 	{"Conditions", conditional.Functions},
 	{"Dates and times", temporal.Functions},
+	{"Digests, encodings and ciphers", encoding.Functions},
+	{"Formatting", formatting.Functions},
 	{"Mathematics", maths.Functions},
 	{"Strings", text.Functions},
 }

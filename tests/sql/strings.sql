@@ -175,3 +175,93 @@ SELECT elt(n, 'a'), substr('abc', 'x') FROM VALUES (0), (2) AS t(n);
 string | string
 NULL | NULL
 NULL | NULL
+
+SET ansi = true;
+
+SELECT s, ascii(s), bit_length(s), reverse(s), soundex(s), luhn_check(s), quote(s), mask(s), mask(s, 'Q', NULL, '🌵', 'é'), translate(s, 'aé🌵ab', '🌵x')
+FROM VALUES (''), ('Ashcraft'), ('Tymczak'), ('Pfister'), ('b-b'), ('hb@['), ('éa🌵'), ('79927398713'), ('79927398710'), ('٠٠'), ('18'), ('it\'s'), ('Ab1-٣ǅª𝐀Ⓐ'), (NULL) AS t(s);
+----
+string | int | int | string | string | boolean | string | string | string | string
+"" | 0 | 0 | "" | "" | false | '' | "" | "" | ""
+Ashcraft | 65 | 64 | tfarchsA | A261 | false | 'Ashcraft' | Xxxxxxxx | Qshcraft | Ashcr🌵ft
+Tymczak | 84 | 56 | kazcmyT | T522 | false | 'Tymczak' | Xxxxxxx | Qymczak | Tymcz🌵k
+Pfister | 80 | 56 | retsifP | P236 | false | 'Pfister' | Xxxxxxx | Qfister | Pfister
+b-b | 98 | 24 | b-b | B100 | false | 'b-b' | x-x | béb | -
+hb@[ | 104 | 32 | [@bh | H100 | false | 'hb@[' | xx@[ | hbéé | h@[
+éa🌵 | 233 | 56 | 🌵aé | éa🌵 | false | 'éa🌵' | xx🌵 | éaéé | x🌵
+79927398713 | 55 | 88 | 31789372997 | 79927398713 | true | '79927398713' | nnnnnnnnnnn | ??????????? | 79927398713
+79927398710 | 55 | 88 | 01789372997 | 79927398710 | false | '79927398710' | nnnnnnnnnnn | ??????????? | 79927398710
+٠٠ | 1632 | 32 | ٠٠ | ٠٠ | true | '٠٠' | nn | ?? | ٠٠
+18 | 49 | 16 | 81 | 18 | true | '18' | nn | ?? | 18
+it's | 105 | 32 | s'ti | I320 | false | 'it\'s' | xx'x | ités | it's
+Ab1-٣ǅª𝐀Ⓐ | 65 | 136 | Ⓐ𝐀ªǅ٣-1bA | A100 | false | 'Ab1-٣ǅª𝐀Ⓐ' | Xxn-nǅª𝐀Ⓐ | Qb?é?ééééé | A1-٣ǅª𝐀Ⓐ
+NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+
+SELECT n, chr(n), hex(n) FROM VALUES (65), (233), (331), (-3), (15), (16), (9223372036854775807) AS t(n);
+----
+bigint | string | string
+65 | A | 41
+233 | é | E9
+331 | K | 14B
+-3 | "" | FFFFFFFFFFFFFFFD
+15 | "\u000f" | F
+16 | "\u0010" | 10
+9223372036854775807 | ÿ | 7FFFFFFFFFFFFFFF
+
+SELECT p, n, overlay('abcdéf', 'XY', p, n), overlay(x'41424344', x'58', p, n), overlay('abcdéf' PLACING 'é' FROM p)
+FROM VALUES (0, -1), (-2, 1), (2, 0), (3, 9), (9, 1), (2147483647, 5), (-2147483648, 5) AS t(p, n);
+----
+int | int | string | binary | string
+0 | -1 | XYbcdéf | 5841424344 | éabcdéf
+-2 | 1 | XYf | 5844 | éf
+2 | 0 | aXYbcdéf | 4158424344 | aécdéf
+3 | 9 | abXY | 414258 | abédéf
+9 | 1 | abcdéfXY | 4142434458 | abcdéfé
+2147483647 | 5 | abcdéfXYabcdéf | 414243445841424344 | abcdéféabcdé
+-2147483648 | 5 | abcdéfXYabcdéf | 414243445841424344 | abcdéféabcdéf
+
+SELECT overlay('a', x'41', 1);
+---- error DATATYPE_MISMATCH
+
+SELECT a, b, levenshtein(a, b), levenshtein(a, b, 2), levenshtein(a, b, -1) FROM VALUES ('kitten', 'sitting'), ('', 'ab'), ('é🌵', 'e🌵x'), ('abc', 'abc'), ('ab', '') AS t(a, b);
+----
+string | string | int | int | int
+kitten | sitting | 3 | -1 | -1
+"" | ab | 2 | 2 | -1
+é🌵 | e🌵x | 2 | 2 | -1
+abc | abc | 0 | 0 | -1
+ab | "" | 2 | 2 | -1
+
+SELECT mask('a', 'QQ');
+---- error DATATYPE_MISMATCH
+
+SELECT mask(s, s) FROM VALUES ('a') AS t(s);
+---- error DATATYPE_MISMATCH
+
+SELECT b, is_valid_utf8(b), binary(make_valid_utf8(b)), try_validate_utf8(b), binary(reverse(string(b))), ascii(b), binary(translate(b, 'a', 'b')), binary(initcap(b))
+FROM VALUES (x'61c3a9'), (x'ff61'), (x'e0a061'), (x'eda080'), (x'eda061'), (x'f09f8c'), (x'c080') AS t(b);
+----
+binary | boolean | binary | string | binary | int | binary | binary
+61C3A9 | true | 61C3A9 | aé | C3A961 | 97 | 62C3A9 | 41C3A9
+FF61 | false | EFBFBD61 | NULL | 61FF | 65533 | EFBFBD62 | EFBFBD61
+E0A061 | false | EFBFBD61 | NULL | E0A061 | 65533 | EFBFBD62 | EFBFBD61
+EDA080 | false | EFBFBDEFBFBDEFBFBD | NULL | EDA080 | 65533 | EFBFBD | EFBFBDEFBFBDEFBFBD
+EDA061 | false | EFBFBDEFBFBD61 | NULL | EDA061 | 65533 | EFBFBD62 | EFBFBDEFBFBD61
+F09F8C | false | EFBFBD | NULL | F09F8C | 65533 | EFBFBD | EFBFBD
+C080 | false | EFBFBDEFBFBD | NULL | 80C0 | 65533 | EFBFBDEFBFBD | EFBFBDEFBFBD
+
+SELECT validate_utf8(b) FROM VALUES (x'ff') AS t(b);
+---- error INVALID_UTF8_STRING
+
+SELECT assert_true(id < 3), if(id < 3, id, raise_error('too big')) FROM range(3);
+----
+void | bigint
+NULL | 0
+NULL | 1
+NULL | 2
+
+SELECT assert_true(id < 2, 'too big') FROM range(3);
+---- error USER_RAISED_EXCEPTION
+
+SELECT if(id < 2, id, raise_error('too big')) FROM range(3);
+---- error USER_RAISED_EXCEPTION

@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"fuseline/engine/vector"
@@ -59,6 +60,15 @@ func Length(s string) int {
 		count++
 	}
 	return count
+}
+
+// UTF16Length returns the length that Java gives a well-formed string.
+func UTF16Length(s string) int {
+	units := 0
+	for _, r := range s {
+		units += utf16.RuneLen(r)
+	}
+	return units
 }
 
 // offset returns the number of bytes in the first count characters of s, or in all of it.

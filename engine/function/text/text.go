@@ -18,7 +18,9 @@ import (
 )
 
 // Functions is the family.
-var Functions = slices.Concat(lengths, substrings, letterCases, concatenations, trims, searches, paddings, likes)
+var Functions = slices.Concat(
+	lengths, substrings, letterCases, concatenations, trims, searches, paddings, rewritings, likes, codes, validities,
+)
 
 // orBinary gives a function overloads for binaries, which it takes only if the arguments at the given places are all
 // binaries or absent. The usual choice would not do, because a string and a binary each can be cast to the other.

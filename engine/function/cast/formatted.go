@@ -26,7 +26,7 @@ var formatted = []function.Function{
 		Name:    "try_to_number",
 		Doc:     "`to_number`, but NULL for a string that does not fit the format.",
 		Example: function.Example{SQL: "try_to_number('1234', '9,999')", Result: "NULL"},
-		Resolve: trying("to_number"),
+		Resolve: function.Trying("to_number"),
 	},
 	{
 		Name: "to_char", Aliases: []string{"to_varchar"},
@@ -44,18 +44,11 @@ var formatted = []function.Function{
 		Name:    "try_to_binary",
 		Doc:     "`to_binary`, but NULL for a string that is not in the format, or an unknown format.",
 		Example: function.Example{SQL: "try_to_binary('xyz')", Result: "NULL"},
-		Resolve: trying("to_binary"),
+		Resolve: function.Trying("to_binary"),
 	},
 }
 
 func unlessTry(call *plan.Call) bool { return call.Mode != plan.Try }
-
-func trying(name string) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
-	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
-		call.Mode = plan.Try
-		return r.Call(call, name, call.Args...)
-	}
-}
 
 // pictureOf returns the picture in a call's second argument, or nil if that is NULL.
 func pictureOf(r *function.Resolver, call *plan.Call) (*picture, error) {

@@ -148,3 +148,13 @@ SELECT sum(int(id) * 2000000), sum(tinyint(id) + 100Y) FROM range(3000);
 ----
 bigint | bigint
 724892987904 | -6108
+
+-- Beside a date or a string, the try_ functions forgive the casts and operators in their operands too.
+SET ansi = true;
+
+SELECT try_add(DATE '2020-01-01', int(s)), try_subtract(date(s), 1), try_multiply('2', 6 / n + 1)
+FROM VALUES ('a', 0), ('2024', 3) t(s, n);
+----
+date | date | double
+NULL | NULL | NULL
+2025-07-17 | 2023-12-31 | 6.0

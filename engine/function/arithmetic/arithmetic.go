@@ -110,7 +110,26 @@ func trying(operator string) func(*function.Resolver, *plan.Call) (plan.Expr, er
 		if err := function.Count(call, 2, 2); err != nil {
 			return nil, err
 		}
+
+		// Unless both operands are numbers, Spark forgives what goes wrong inside them too.
+		if !call.Args[0].Type().IsNumeric() || !call.Args[1].Type().IsNumeric() {
+			call.Args = []plan.Expr{forgiven(call.Args[0]), forgiven(call.Args[1])}
+		}
 		call.Mode = plan.Try
 		return r.Call(call, operator, call.Args...)
 	}
+}
+
+// forgiven makes the casts and operators at the top of an expression give NULL rather than fail. Each of them passes a
+// NULL on, so that comes to the same as catching the error above them.
+func forgiven(e plan.Expr) plan.Expr {
+	call, ok := e.(*plan.Call)
+	hasTryForm := ok && slices.Contains([]string{plan.Cast, add, subtract, multiply, divide, remainder}, call.Name)
+	if !hasTryForm || call.Mode != plan.ANSI || call.T.IsNested() {
+		return e
+	}
+
+	lenient := *plan.MapOperands(call, forgiven).(*plan.Call)
+	lenient.Mode = plan.Try
+	return &lenient
 }

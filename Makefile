@@ -30,6 +30,7 @@ TESTS := test-go test-arm64 test-c test-python test-wheel
 FULL_TESTS := test-race test-fuzz test-c-cgocheck test-answers
 
 include capi/lib.mk
+include tests/oracle/oracle.mk
 -include bindings/java/java.mk
 
 .PHONY: demo test test-full lint lib wheel bench clean $(LINTS) $(TESTS) $(FULL_TESTS)
@@ -102,9 +103,10 @@ PINS := bindings/python/pins.txt
 PACKAGES_demo := pyarrow tpcgen-cli
 PACKAGES_wheel := hatchling
 PACKAGES_bench := $(PACKAGES_demo) duckdb numpy polars
+PACKAGES_spark := $(PACKAGES_bench) pyspark
 PACKAGES_test := $(PACKAGES_bench) $(PACKAGES_wheel) mypy pandas pytest ruff
 
-PYTHON_USES := demo wheel bench test
+PYTHON_USES := demo wheel bench spark test
 .PHONY: $(PYTHON_USES:%=python-for-%)
 
 ifeq ($(origin VENV),file)

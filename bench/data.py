@@ -76,9 +76,14 @@ def numbers(rows: int) -> dict[str, Path]:
     return {"numbers": _cached(FOLDER / f"numbers-{rows}.parquet", make)}
 
 
+def spark_tests() -> zipfile.ZipFile:
+    """Returns the jar of Spark's own tests."""
+    return zipfile.ZipFile(_cached(FOLDER / _QUERY_JAR, _fetch_queries))
+
+
 def queries(benchmark: str) -> dict[str, str]:
     """Returns the queries of "tpch" or "tpcds", in order, as Spark's own tests have them."""
-    with zipfile.ZipFile(_cached(FOLDER / _QUERY_JAR, _fetch_queries)) as jar:
+    with spark_tests() as jar:
         found = [match for name in jar.namelist() if (match := re.fullmatch(rf"{benchmark}/(q(\d+)\w?)\.sql", name))]
         found.sort(key=lambda match: (int(match[2]), match[1]))
         return {match[1]: jar.read(match[0]).decode() for match in found}

@@ -57,14 +57,12 @@ func Collect(query *fusion.Query, run *fusion.Run) (Answer, error) {
 
 func (a *Answer) add(batch arrow.RecordBatch, env plan.Env) error {
 	rows := make([][]string, batch.NumRows())
-	for i, array := range batch.Columns() {
-		read, err := arrowio.NewReader(array.DataType()).Read(array, 0, array.Len())
+	for i, field := range a.Fields {
+		column, err := ReadColumn(batch.Column(i), field.Type)
 		if err != nil {
 			return err
 		}
 
-		column := vector.New(a.Fields[i].Type)
-		column.Alias(read.Decoded())
 		format := cast.NewFormatter(column.Type, env)
 		for row := range rows {
 			rows[row] = append(rows[row], cell(column, row, format))
@@ -72,6 +70,18 @@ func (a *Answer) add(batch arrow.RecordBatch, env plan.Env) error {
 	}
 	a.Rows = append(a.Rows, rows...)
 	return nil
+}
+
+// ReadColumn returns a column of a result as a vector of its type in the query's schema.
+func ReadColumn(array arrow.Array, t *types.Type) (*vector.Vector, error) {
+	read, err := arrowio.NewReader(array.DataType()).Read(array, 0, array.Len())
+	if err != nil {
+		return nil, err
+	}
+
+	column := vector.New(t)
+	column.Alias(read.Decoded())
+	return column, nil
 }
 
 func cell(column *vector.Vector, row int, format cast.Formatter) string {

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fuseline/engine/aggregate"
+	"fuseline/engine/library"
+	"fuseline/engine/window"
+)
+
+// declaration is what the fuzzer needs to know of a function.
+type declaration struct {
+	Name     string `json:"name"`
+	Kind     string `json:"kind"`
+	Example  string `json:"example"`
+	Volatile bool   `json:"volatile"`
+}
+
+func functions() (all []declaration) {
+	for _, family := range library.Families {
+		for _, f := range family.Functions {
+			if !f.Internal {
+				all = append(all, declaration{f.Name, "scalar", f.Example.SQL, f.Volatile})
+			}
+		}
+	}
+	for _, f := range aggregate.Functions {
+		if !f.Internal {
+			all = append(all, declaration{Name: f.Name, Kind: "aggregate", Example: f.Example.SQL})
+		}
+	}
+	for _, f := range window.Functions {
+		all = append(all, declaration{Name: f.Name, Kind: "window"})
+	}
+	return all
+}

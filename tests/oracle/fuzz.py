@@ -1,0 +1,86 @@
+"""Generate queries, and compare the engine's values, types and error conditions with Spark's.
+
+A round has one query for each function, and a few for casts and for each shape of query. A query depends only on the
+seed, its subject and its round, so a new function changes no other's queries.
+"""
+
+import argparse
+import itertools
+import re
+import sys
+from functools import partial
+from random import Random
+
+import calls
+import shapes
+from remembered import RememberedSpark
+from verdicts import FAULTS, Tally, Verdict, judge, shown_verdicts
+
+from engine import Engine, functions
+
+ZONES = ["UTC", "UTC", "America/Los_Angeles", "Australia/Lord_Howe", "+05:45"]
+OF_THE_MOMENT = re.compile(r"current_|now|localtimestamp|version|session_user|input_file|shuffle")
+INVALID = re.compile(r"DATATYPE_MISMATCH|WRONG_NUM_ARGS|NON_FOLDABLE|UNEXPECTED_INPUT|INVALID_LAMBDA|INVALID_INLINE")
+ATTEMPTS = 8
+
+
+def subjects():
+    """Return a way to make a query, by the name of what it is about."""
+    found = {}
+    for function in functions():
+        if not OF_THE_MOMENT.match(function["name"]):
+            maker = calls.cast if function["name"] == "cast" else partial(getattr(calls, function["kind"]), function)
+            found[function["name"]] = maker
+
+    found |= {f"cast-{i}": calls.cast for i in range(20)}
+    found |= {f"tree-{i}": calls.tree for i in range(10)}
+    return found | {f"{shape.__name__}-{i}": partial(shapes.query, shape) for shape in shapes.SHAPES for i in range(3)}
+
+
+def generate(make, random, engine):
+    """Return a question. Most that the engine finds invalid are drawn again, as they say less for Spark's time."""
+    settings = random.random() < 0.6, random.choice(ZONES)
+
+    def ask(sql):
+        return engine.ask(sql, *settings)
+
+    for _ in range(1 if random.random() < 0.2 else ATTEMPTS):
+        sql = make(random, engine, ask)
+        if not INVALID.match(ask(sql).get("error", "")):
+            break
+    return sql, *settings
+
+
+def is_by_chance(sql):
+    """Report whether a query calls a random function without a constant seed, or asks for the time."""
+    return re.search(r"\b(randn?|uuid|unix_timestamp)\(\)|\buniform\(|\brandstr\([^,]*\) FROM", sql) is not None
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--queries", type=int, help="how many to run; by default, one round")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", default="", help="a pattern for the subjects")
+    shown_verdicts(parser, default=(*FAULTS, Verdict.FAILED))
+    options = parser.parse_args()
+
+    chosen = {name: make for name, make in subjects().items() if re.search(options.only, name)}
+    places = ((name, number) for number in itertools.count() for name in chosen)
+    tally = Tally(options.show)
+
+    with Engine() as engine, RememberedSpark(f"fuzz-{options.seed}") as spark:
+        for name, number in itertools.islice(places, options.queries or len(chosen)):
+            question = sql, ansi, zone = generate(chosen[name], Random(f"{options.seed} {name} {number}"), engine)
+            ours, theirs = engine.ask(*question), spark.ask(*question)
+
+            verdict = judge(ours, theirs)
+            if verdict == Verdict.WRONG and ours["types"] == theirs["types"] and is_by_chance(sql):
+                verdict = Verdict.CHANCE
+            tally.add(verdict, f"{name}:{number},ansi={ansi},{zone}", sql, ours, theirs)
+
+    tally.report()
+    sys.exit(1 if tally.faults() or tally[Verdict.FAILED] else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,6 +160,9 @@ func (b *binder) bindCall(written *plan.Call) (plan.Expr, error) {
 		return nil, err
 	}
 	b.noteArithmetic(written, call.Args)
+	if call.Name == "arrays_zip" {
+		call.T = cmp.Or(declared, zippedNames(written.Args, call.Args))
+	}
 
 	e, err := b.resolver.Resolve(&call)
 	switch {
@@ -266,6 +270,26 @@ func structFieldName(arg plan.Expr, position int) string {
 		}
 	}
 	return "col" + strconv.Itoa(position+1)
+}
+
+// zippedNames returns a type with the names that arrays_zip gives its fields: those of the columns or fields that its
+// arguments were written as, or else their positions.
+func zippedNames(written, args []plan.Expr) *types.Type {
+	fields := make([]types.Field, len(args))
+	for i, arg := range args {
+		fields[i] = types.Field{Name: strconv.Itoa(i), Type: types.Void}
+		if len(written) == len(args) {
+			arg = written[i]
+		}
+
+		switch arg := arg.(type) {
+		case *plan.Alias, *plan.Name, *plan.Member:
+			fields[i].Name = structFieldName(arg, i)
+		case *plan.Column:
+			fields[i].Name = arg.Name
+		}
+	}
+	return types.Array(types.Struct(fields...))
 }
 
 func (b *binder) bindDetour(f *plan.HostFunction, written []plan.Expr, pos errs.Pos) (plan.Expr, error) {

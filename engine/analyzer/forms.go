@@ -73,7 +73,7 @@ var capitalized = strings.Fields(`acos acosh asin asinh atan atan2 atanh cbrt co
 // shownArguments are the functions whose later arguments are options, which are not printed.
 var shownArguments = map[string]int{
 	"any_value": 1, "first": 1, "first_value": 1, "last": 1, "last_value": 1, "mode": 1, "ilike": 2,
-	"from_csv": 1, "from_json": 1, "schema_of_json": 1, "to_csv": 1, "to_json": 1,
+	"from_csv": 1, "from_json": 1, "schema_of_json": 1, "shuffle": 1, "to_csv": 1, "to_json": 1,
 }
 
 // defaults is what is printed for the arguments that a call leaves out.
@@ -84,8 +84,18 @@ type defaults struct {
 
 const defaultPattern = "yyyy-MM-dd HH:mm:ss"
 
+// The lambdas that Spark fills in.
+var (
+	defaultFinish = strings.ReplaceAll("lambdafunction($, $)", "$", lambdaVariable)
+
+	defaultComparator = strings.ReplaceAll("lambdafunction((IF((($ IS NULL) AND ($ IS NULL)), 0, (IF(($ IS NULL), 1, "+
+		"(IF(($ IS NULL), -1, (IF(($ < $), -1, (IF(($ > $), 1, 0)))))))))), $, $)", "$", lambdaVariable)
+)
+
 var shownDefaults = map[string]defaults{
+	"aggregate":          {3, []string{defaultFinish}},
 	"approx_percentile":  {2, []string{"10000"}},
+	"array_sort":         {1, []string{defaultComparator}},
 	"bround":             {1, []string{"0"}},
 	"from_unixtime":      {1, []string{defaultPattern}},
 	"lag":                {1, []string{"1", "NULL"}},
@@ -101,6 +111,7 @@ var shownDefaults = map[string]defaults{
 	"percentile":         {2, []string{"1"}},
 	"percentile_approx":  {2, []string{"10000"}},
 	"position":           {2, []string{"1"}},
+	"reduce":             {3, []string{defaultFinish}},
 	"regexp_extract":     {2, []string{"1"}},
 	"regexp_extract_all": {2, []string{"1"}},
 	"regexp_instr":       {2, []string{"0"}},

@@ -12,6 +12,7 @@ import (
 // lambda is the body of a lambda as a program of its own, whose input is the parameters and then the captures.
 type lambda struct {
 	code     *Code
+	arity    int
 	result   *types.Type
 	captures []plan.Expr // the columns, and the variables of outer lambdas, that the body reads
 }
@@ -39,7 +40,7 @@ func compileLambda(e *plan.Lambda) *lambda {
 
 	b := newBuilder(inputs)
 	b.Exit([]plan.Expr{e.Body})
-	return &lambda{b.Finish(), e.Type(), inputs[len(e.Params):]}
+	return &lambda{b.Finish(), len(e.Params), e.Type(), inputs[len(e.Params):]}
 }
 
 // closure is a lambda as one machine runs it.
@@ -95,11 +96,11 @@ func (c *closure) Apply(params *vector.Tile, parents []int32) (*vector.Vector, i
 
 // Column makes the closure its program's Input.
 func (c *closure) Column(i int, _ vector.Bits) (*vector.Vector, error) {
-	if i < len(c.params.Columns) {
+	if i < c.arity {
 		return c.params.Columns[i], nil
 	}
 
-	i -= len(c.params.Columns)
+	i -= c.arity
 	c.gathered[i].Gather(c.captured[i], c.parents)
 	return c.gathered[i], nil
 }

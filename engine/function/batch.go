@@ -56,8 +56,9 @@ func (b *Batch) Raise(err func() error) {
 
 // Lambda is the compiled argument of a higher-order function.
 type Lambda interface {
-	// Apply evaluates the body on a tile whose columns are the lambda's parameters. parents gives, for each row of it,
-	// the row of the batch whose columns the body may read. The result is good until the next call.
+	// Apply evaluates the body on a tile whose columns are the lambda's parameters, and any that it chose not to
+	// take. parents gives, for each row of it, the row of the batch whose columns the body may read. The result, of any
+	// form, is good until the next call.
 	//
 	// If a row fails, the result holds for the rows before it, and its index comes with the error.
 	Apply(params *vector.Tile, parents []int32) (result *vector.Vector, failed int, err error)

@@ -51,8 +51,8 @@ func (h *Hasher) Hash(columns []*vector.Vector, n int, live vector.Bits) []uint6
 	return h.hashes
 }
 
-// hashValue returns what Hash would for one row of one column.
-func (h *Hasher) hashValue(v *vector.Vector, row int) uint64 {
+// HashValue returns what Hash would for one row of one column.
+func (h *Hasher) HashValue(v *vector.Vector, row int) uint64 {
 	if v.IsNull(row) {
 		return nullHash
 	}
@@ -73,7 +73,7 @@ func (h *Hasher) hashValue(v *vector.Vector, row int) uint64 {
 
 func (h *Hasher) hashColumn(out []uint64, v *vector.Vector, live vector.Bits, cached *dictionary) {
 	if v.Form == vector.Const {
-		hash := h.hashValue(v, 0)
+		hash := h.HashValue(v, 0)
 		for row := range out {
 			out[row] = hash
 		}
@@ -103,7 +103,7 @@ func (h *Hasher) learn(cached *dictionary, dict *vector.Vector, rows int) bool {
 	}
 
 	for code := len(cached.hashes); code < dict.Len; code++ {
-		cached.hashes = append(cached.hashes, h.hashValue(dict, code))
+		cached.hashes = append(cached.hashes, h.HashValue(dict, code))
 	}
 	return true
 }
@@ -124,7 +124,7 @@ func (h *Hasher) hashValues(out []uint64, v *vector.Vector, live vector.Bits) {
 		return
 	}
 	for row := range h.present.Rows() {
-		out[row] = h.hashValue(v, row)
+		out[row] = h.HashValue(v, row)
 	}
 }
 

@@ -38,6 +38,7 @@ var Families = []Family{
 	{"Dates and times", temporal.Functions},
 	{"Digests, encodings and ciphers", encoding.Functions},
 	{"Formatting", formatting.Functions},
+	{"Lambdas", nested.HigherOrder},
 	{"Mathematics", maths.Functions},
 	{"Strings", text.Functions},
 }

@@ -3,7 +3,7 @@ package sparkhash
 // The sizes of the Mersenne Twister MT19937.
 const twisterWords, twisterReach = 624, 397
 
-// Twister gives the numbers of the Mersenne Twister as Spark seeds it, for UUIDs.
+// Twister gives the numbers of the Mersenne Twister as Spark seeds it, for UUIDs and shuffles.
 type Twister struct {
 	state [twisterWords]uint32
 	next  int
@@ -37,6 +37,19 @@ func NewTwister(seed int64) *Twister {
 func (t *Twister) Uint64() uint64 {
 	high := t.word()
 	return uint64(high)<<32 | uint64(t.word())
+}
+
+// Below returns a number from 0 up to but not including n, which is positive, as Java's generators draw one.
+func (t *Twister) Below(n int32) int32 {
+	if n&(n-1) == 0 {
+		return int32(int64(n) * int64(t.word()>>1) >> 31)
+	}
+	for {
+		// A draw from the last, incomplete run of n numbers would favour the low ones. The sum overflows for it.
+		if draw := int32(t.word() >> 1); draw-draw%n+(n-1) >= 0 {
+			return draw % n
+		}
+	}
 }
 
 func (t *Twister) word() uint32 {

@@ -13,21 +13,51 @@ var accessors = []function.Function{
 		Name: "get_field", Internal: true,
 		Doc:     "The field of a struct at a position from 0, or of each struct in an array.",
 		Example: function.Example{SQL: "named_struct('a', 1).a", Result: "1"},
-		Resolve: resolveField, Bind: function.Stateless(getField),
+		Resolve: taking(2, 2, resolveField), Bind: function.Stateless(getField),
 	},
 	{
 		Name: "get_item", Internal: true,
 		Doc:     "The element of an array at an index from 0, or the value of a map for a key.",
 		Example: function.Example{SQL: "array(7, 8)[1]", Result: "8"},
-		Resolve: resolveItem, Bind: function.Stateless(getItem),
+		Resolve: taking(2, 2, resolveItem), Bind: picking(getItem),
 		Fails: func(call *plan.Call) bool { return function.UnderANSI(call) && call.Args[0].Type().ID == types.ArrayID },
+	},
+	{
+		Name:    "get",
+		Doc:     "The element of an array at an index from 0, or NULL if there is none.",
+		Example: function.Example{SQL: "get(array(7, 8), 2)", Result: "NULL"},
+		Resolve: taking(2, 2, resolveGet),
+	},
+	{
+		Name:    "element_at",
+		Doc:     "The element of an array at a position from 1, or from the end if negative; the value of a map for a key.",
+		Example: function.Example{SQL: "element_at(array(7, 8), -1)", Result: "8"},
+		Resolve: taking(2, 2, resolveElementAt), Bind: picking(elementAt), Fails: function.Always,
+	},
+	{
+		Name:    "try_element_at",
+		Doc:     "As `element_at`, but NULL for a position outside the array.",
+		Example: function.Example{SQL: "try_element_at(array(7, 8), 3)", Result: "NULL"},
+		Resolve: taking(2, 2, func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+			return leniently(r, call, "element_at")
+		}),
+	},
+	{
+		Name: "size", Aliases: []string{"cardinality"},
+		Doc:     "The number of elements in an array or entries in a map. With ANSI mode off, that of NULL is -1.",
+		Example: function.Example{SQL: "size(array(7, NULL))", Result: "2"},
+		Resolve: taking(1, 1, resolveSize), Bind: function.Stateless(size), SeesNulls: true,
+	},
+	{
+		Name:    "array_size",
+		Doc:     "The number of elements in an array.",
+		Example: function.Example{SQL: "array_size(array(7, NULL))", Result: "2"},
+		Resolve: taking(1, 1, resolveList(types.ArrayID, func(*types.Type) *types.Type { return types.Int })),
+		Bind:    function.Stateless(size),
 	},
 }
 
 func resolveField(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
-	if err := function.Count(call, 2, 2); err != nil {
-		return nil, err
-	}
 	position, err := r.Constant(call, 1)
 	if err != nil {
 		return nil, err
@@ -69,10 +99,6 @@ func getField(b *function.Batch) {
 }
 
 func resolveItem(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
-	if err := function.Count(call, 2, 2); err != nil {
-		return nil, err
-	}
-
 	base, key := call.Args[0].Type(), call.Args[1].Type()
 	call.T = base.Elem
 	switch {
@@ -88,38 +114,105 @@ func resolveItem(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	}
 }
 
-func getItem(b *function.Batch) {
-	base, spans := b.Args[0], function.Arg[vector.Span](b, 0)
-	values := base.Children[len(base.Children)-1]
+func getItem(b *function.Batch, p *picks) {
+	base := b.Args[0]
+	if base.Type.ID == types.MapID {
+		p.extract(b, base.Children[1], func(row int) int32 {
+			return find(base.Children[0], spanAt(base, row), b.Args[1], row)
+		})
+		return
+	}
 
-	b.Out.Reset(b.Len)
-	function.Each(b, func(row int) {
-		span := spans.At(row)
-		if base.Type.ID == types.MapID {
-			if at := find(base.Children[0], span, b.Args[1], row); at >= 0 {
-				b.Out.Set(row, values, at)
-			} else {
-				b.Null()
-			}
-			return
-		}
-
-		if index := vector.At[int64](b.Args[1], row); 0 <= index && index < int64(span.Len) {
-			b.Out.Set(row, values, int(span.Start)+int(index))
-		} else {
+	indexes := function.Arg[int64](b, 1)
+	p.extract(b, base.Children[0], func(row int) int32 {
+		index := int32(indexes.At(row)) // Spark reads only these bits, in every mode
+		span := spanAt(base, row)
+		if index < 0 || index >= span.Len {
 			b.Reject(func() error {
 				return errs.InvalidArrayIndex.New("The index %d is outside an array of %d elements.", index, span.Len)
 			})
+			return missing
 		}
+		return span.Start + index
 	})
 }
 
-// find returns the first row in a span of values that equals one row of wanted, or -1.
-func find(values *vector.Vector, span vector.Span, wanted *vector.Vector, row int) int {
-	for i := int(span.Start); i < int(span.End()); i++ {
-		if vector.Compare(values, i, wanted, row) == 0 {
-			return i
-		}
+func resolveGet(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if _, err := need(call, 0, types.ArrayID); err != nil {
+		return nil, err
 	}
-	return -1
+	if err := r.Expect(call, 1, types.Int); err != nil {
+		return nil, err
+	}
+	return leniently(r, call, "get_item")
+}
+
+// leniently resolves a call as another function's with ANSI mode off.
+func leniently(r *function.Resolver, call *plan.Call, name string) (plan.Expr, error) {
+	call.Mode = plan.Legacy
+	return r.Call(call, name, call.Args...)
+}
+
+func resolveElementAt(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	switch base := call.Args[0].Type(); base.ID {
+	case types.ArrayID:
+		call.T = base.Elem
+		return call, needPosition(r, call, 1)
+	case types.MapID:
+		if _, err := matchMember(r, call, 1, tightest); err != nil {
+			return nil, err
+		}
+		return r.Call(call, "get_item", call.Args...)
+	default:
+		return nil, function.WrongType(call, 0, "an ARRAY or a MAP")
+	}
+}
+
+func elementAt(b *function.Batch, p *picks) {
+	array, positions := b.Args[0], function.Arg[int32](b, 1)
+
+	p.extract(b, array.Children[0], func(row int) int32 {
+		switch span, position := spanAt(array, row), positions.At(row); {
+		case position == 0:
+			b.Fail(positionZero())
+		case position > span.Len || position < -span.Len:
+			b.Reject(func() error {
+				return errs.InvalidElementPosition.New(
+					"The position %d is outside an array of %d elements. `try_element_at` gives NULL for it.", position, span.Len)
+			})
+		case position > 0:
+			return span.Start + position - 1
+		default:
+			return span.End() + position
+		}
+		return missing
+	})
+}
+
+func positionZero() error {
+	return errs.IndexOfZero.New("There is no position 0 in an array: the first is 1, and the last is -1.")
+}
+
+func resolveSize(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	call.T = types.Int
+	if call.Args[0].Type().ID == types.MapID {
+		return call, nil
+	}
+	if _, err := accept(r, call, 0, types.ArrayID); err != nil {
+		return nil, function.WrongType(call, 0, "an ARRAY or a MAP")
+	}
+	return call, nil
+}
+
+func size(b *function.Batch) {
+	lists := function.Arg[vector.Span](b, 0)
+	function.Fill(b, func(row int) int32 {
+		if !b.Args[0].IsNull(row) {
+			return lists.At(row).Len
+		}
+		if b.Mode != plan.Legacy {
+			b.Null()
+		}
+		return -1
+	})
 }

@@ -3,7 +3,6 @@ package nested
 import (
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
-	"fuseline/engine/function/cast"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -14,19 +13,25 @@ var constructors = []function.Function{
 		Name:    "array",
 		Doc:     "An array of the arguments.",
 		Example: function.Example{SQL: "array(1, NULL, 3)", Result: "[1, null, 3]"},
-		Resolve: resolveArray, Bind: function.Stateless(makeArray), SeesNulls: true,
+		Resolve: resolveArray, Bind: function.Stateless(dealArguments), SeesNulls: true,
 	},
 	{
 		Name:    "map",
 		Doc:     "A map of the arguments, which are keys and values in turn.",
 		Example: function.Example{SQL: "map('a', 1, 'b', 2)", Result: "{a -> 1, b -> 2}"},
-		Resolve: resolveMap, Bind: bindMap, Fails: function.Always, SeesNulls: true,
+		Resolve: resolveMap, Bind: checkingKeys(function.Stateless(dealArguments)), Fails: mayHaveBadKey, SeesNulls: true,
 	},
 	{
 		Name:    "named_struct",
 		Doc:     "A struct of the arguments, which are names and values in turn.",
 		Example: function.Example{SQL: "named_struct('a', 1, 'b', 'x')", Result: "{1, x}"},
 		Resolve: resolveStruct, Bind: function.Stateless(makeStruct), SeesNulls: true,
+	},
+	{
+		Name:    "array_repeat",
+		Doc:     "An array that holds a value a number of times.",
+		Example: function.Example{SQL: "array_repeat('a', 2)", Result: "[a, a]"},
+		Resolve: taking(2, 2, resolveRepeat), Bind: picking(repeat), Fails: function.Always, SeesNulls: true,
 	},
 }
 
@@ -36,18 +41,13 @@ func resolveArray(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	return call, err
 }
 
-func makeArray(b *function.Batch) {
-	function.Fill(b, func(row int) vector.Span { return appendArgs(b, row) })
-}
-
-// appendArgs deals one row of the arguments out to the result's children in turn, and returns where they went.
-func appendArgs(b *function.Batch, row int) vector.Span {
-	children := b.Out.Children
-	span := vector.Span{Start: int32(children[0].Len), Len: int32(len(b.Args) / len(children))}
-	for i, arg := range b.Args {
-		children[i%len(children)].Append(arg, row)
-	}
-	return span
+// dealArguments hands the arguments out to the result's children in turn.
+func dealArguments(b *function.Batch) {
+	assemble(b, func(out *assembly, row int) {
+		for i, arg := range b.Args {
+			out.copy(i%len(b.Out.Children), arg, only(row))
+		}
+	})
 }
 
 func needPairs(call *plan.Call) error {
@@ -78,33 +78,24 @@ func resolveMap(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		}
 	}
 
-	if parts[0].Find(types.MapID) != nil {
-		return nil, errs.TypeMismatch.Sub("INVALID_MAP_KEY_TYPE").New("The key of a map cannot be or hold a map.")
-	}
-	call.T = types.Map(parts[0], parts[1])
-	return call, nil
+	return mapOf(call, parts[0], parts[1])
 }
 
-func bindMap(s function.Signature) function.Kernel {
-	return func(b *function.Batch) {
-		function.Fill(b, func(row int) vector.Span {
-			span := appendArgs(b, row)
-			b.Fail(checkKeys(b.Out.Children[0], span, s.Env))
-			return span
-		})
-	}
-}
-
-func checkKeys(keys *vector.Vector, span vector.Span, env plan.Env) error {
-	for i := int(span.Start); i < int(span.End()); i++ {
-		if keys.IsNull(i) {
-			return errs.NullMapKey.New("The key of a map cannot be NULL.")
+// mayHaveBadKey reports whether a key of a call of map may be NULL or repeated. Distinct strings are the usual keys.
+func mayHaveBadKey(call *plan.Call) bool {
+	seen := map[string]bool{}
+	for i := 0; i < len(call.Args); i += 2 {
+		literal, ok := call.Args[i].(*plan.Literal)
+		if !ok {
+			return true
 		}
-		if find(keys, vector.Span{Start: span.Start, Len: int32(i) - span.Start}, keys, i) >= 0 {
-			return errs.DuplicatedMapKey.New("The key %s is in the map twice.", cast.Text(keys, i, env))
+		key, ok := literal.Value.(string)
+		if !ok || seen[key] {
+			return true
 		}
+		seen[key] = true
 	}
-	return nil
+	return false
 }
 
 func resolveStruct(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
@@ -118,9 +109,13 @@ func resolveStruct(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		if name == nil || name.T.ID != types.StringID || name.Value == nil {
+		if name == nil || name.T.ID != types.StringID {
 			return nil, errs.TypeMismatch.Sub("CREATE_NAMED_STRUCT_WITHOUT_FOLDABLE_STRING").New(
 				"Argument %d of `named_struct` names a field, so it must be a constant string.", i+1)
+		}
+		if name.Value == nil {
+			return nil, errs.TypeMismatch.Sub("UNEXPECTED_NULL").New(
+				"Argument %d of `named_struct` names a field, so it cannot be NULL.", i+1)
 		}
 		call.Args[i], fields = name, append(fields, types.Field{Name: name.Value.(string), Type: call.Args[i+1].Type()})
 	}
@@ -133,4 +128,27 @@ func makeStruct(b *function.Batch) {
 	for i, child := range b.Out.Children {
 		child.Alias(b.Args[2*i+1].Flat(b.Len))
 	}
+}
+
+func resolveRepeat(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	call.T = types.Array(call.Args[0].Type())
+	return call, needExactly(r, call, 1, types.Int)
+}
+
+func repeat(b *function.Batch, p *picks) {
+	var made quota
+	values, counts := b.Args[0].Flat(b.Len), function.Arg[int32](b, 1)
+
+	p.build(b, []*vector.Vector{values}, func(row int) {
+		switch count := max(counts.At(row), 0); {
+		case b.Args[1].IsNull(row):
+			b.Null()
+		case count > maxLength:
+			b.Fail(tooLong("PARAMETER", "array_repeat"))
+		case made.take(b, int64(count)*weight(values, only(row))):
+			for range count {
+				p.add(int32(row))
+			}
+		}
+	})
 }

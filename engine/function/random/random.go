@@ -45,6 +45,12 @@ var Functions = []function.Function{
 		Resolve: resolveRandomString, Bind: bindRandomString, Volatile: true,
 	},
 	{
+		Name:    "shuffle",
+		Doc:     "An array with its elements in a random order. A seed makes the order repeatable.",
+		Example: function.Example{SQL: "shuffle(array(1, 2, 3, 4, 5), 7)", Result: "[1, 2, 5, 3, 4]"},
+		Resolve: resolveShuffle, Bind: bindShuffle, Volatile: true,
+	},
+	{
 		Name:      "monotonically_increasing_id",
 		Doc:       "A bigint that is unique to a row: its partition's index times 2^33, plus its index there.",
 		Example:   function.Example{SQL: "monotonically_increasing_id()", Result: "0"},

@@ -159,6 +159,9 @@ func (b *binder) bindCall(written *plan.Call) (plan.Expr, error) {
 	if call.Args, err = b.bindCallArguments(written); err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(call.Args, isLambda) && !library.TakesLambda(call.Name) {
+		return nil, strayLambda().At(call.Pos)
+	}
 	b.noteArithmetic(written, call.Args)
 	if call.Name == "arrays_zip" {
 		call.T = cmp.Or(declared, zippedNames(written.Args, call.Args))

@@ -3,6 +3,7 @@ package library
 
 import (
 	"slices"
+	"strings"
 
 	"fuseline/engine/function"
 	"fuseline/engine/function/arithmetic"
@@ -60,6 +61,12 @@ var byName = func() map[string]*function.Function {
 
 // Lookup returns the function with the given lower-case name or alias, or nil.
 func Lookup(name string) *function.Function { return byName[name] }
+
+// TakesLambda reports whether the function with the given name or alias is a higher-order one.
+func TakesLambda(name string) bool {
+	f := Lookup(strings.ToLower(name))
+	return f != nil && slices.ContainsFunc(nested.HigherOrder, func(h function.Function) bool { return h.Name == f.Name })
+}
 
 // IsVolatile reports whether a resolved expression may give two answers for the same row.
 func IsVolatile(e plan.Expr) bool {

@@ -266,3 +266,16 @@ SELECT array_append(array(1), 1F), concat(array(1), array('2'));
 ----
 array<float> | array<string>
 [1.0, 1.0] | [1, 2]
+
+-- Spark has no condition for a step that leads away from the end, and would try to make these arrays.
+SELECT sequence(1, 3, -1);
+---- ours error _LEGACY_ERROR_TEMP_3243
+
+SELECT sequence(id, 2000000000) FROM range(1);
+---- ours error LIMIT_EXCEEDED
+
+SELECT array_repeat(array_repeat(id, 100000), 100000) FROM range(1);
+---- ours error LIMIT_EXCEEDED
+
+SELECT array_insert(array(id), -2000000000, 1) FROM range(1);
+---- ours error LIMIT_EXCEEDED

@@ -213,3 +213,7 @@ int | array<double> | boolean
 3 | NULL | NULL
 4 | [null, 0.8571428571428571, null, null] | NULL
 5 | [-6.0] | false
+
+-- Spark raises this one inside a Java exception.
+SELECT array_sort(array(2, 1), (x, y) -> CAST(NULL AS INT));
+---- ours error COMPARATOR_RETURNS_NULL

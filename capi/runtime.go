@@ -18,6 +18,11 @@ import (
 // minutes, and a container counts it.
 const idleDelay = 2 * time.Second
 
+// ballast makes the collector wait for this much garbage however small the live heap is, which it nearly always is,
+// since large buffers are elsewhere. Without it, preparing a wide union spends half its time collecting. It is never
+// touched, so it takes up no memory.
+var ballast = make([]byte, 24<<20)
+
 // callers are the host's threads that are at work in the library.
 var callers struct {
 	sync.Mutex
@@ -61,6 +66,7 @@ func returnMemory() error {
 
 	runtime.GC() // what a sync.Pool holds survives one collection
 	debug.FreeOSMemory()
+	runtime.KeepAlive(ballast)
 	return nil
 }
 

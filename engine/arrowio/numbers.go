@@ -164,6 +164,30 @@ func readDecimal128(out *vector.Vector, w window) error {
 	return nil
 }
 
+// sparseShare says when to fetch just the live decimals: below one row in so many, most cache lines hold none.
+const sparseShare = 5
+
+// narrowLive is readDecimal128 for the live rows alone. It gives up, and returns false, at anything unusual.
+func narrowLive(out *vector.Vector, w window, live []int32) bool {
+	values, err := valuesIn[decimal.Int128](w, 1, w.n)
+	if err != nil {
+		return false
+	}
+	narrow, err := reset[int64](out, vector.Int64, w)
+	if err != nil {
+		return false
+	}
+
+	// The loop has no branch to mispredict, so its cache misses overlap.
+	var excess int64
+	for _, row := range live {
+		x := values[row]
+		narrow[row] = int64(x.Lo)
+		excess |= x.Hi ^ int64(x.Lo)>>63
+	}
+	return excess == 0
+}
+
 func readDecimal256(out *vector.Vector, w window) error {
 	values, err := valuesIn[struct{ low, high decimal.Int128 }](w, 1, w.n)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/bitutil"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
 
@@ -12,6 +13,7 @@ import (
 type Reader struct {
 	out    *vector.Vector
 	layout layout
+	rows   []int32
 }
 
 // layout fills out with the rows in a window, their NULLs included.
@@ -25,6 +27,17 @@ func NewReader(dataType arrow.DataType) *Reader {
 // Read returns n rows of an array. They are good until the next call, and for as long as the array is not released.
 func (r *Reader) Read(array arrow.Array, offset, n int) (*vector.Vector, error) {
 	return r.read(array.Data(), offset, n)
+}
+
+// readLive is Read for a caller that needs only some of the rows to be right.
+func (r *Reader) readLive(array arrow.Array, offset, n int, live vector.Bits) (*vector.Vector, error) {
+	data := array.Data()
+	if array.DataType().ID() == arrow.DECIMAL128 && r.out.Type.ID == types.DecimalID && live.Count()*sparseShare < n {
+		if r.rows = live.Select(r.rows); narrowLive(r.out, window{data, data.Offset() + offset, n}, r.rows) {
+			return r.out, nil
+		}
+	}
+	return r.read(data, offset, n)
 }
 
 func (r *Reader) read(data arrow.ArrayData, offset, n int) (*vector.Vector, error) {

@@ -195,9 +195,9 @@ func (m *morsel) Next(limit int) (int, error) {
 	return n, nil
 }
 
-func (m *morsel) Column(i int, _ vector.Bits) (*vector.Vector, error) {
+func (m *morsel) Column(i int, live vector.Bits) (*vector.Vector, error) {
 	field := m.readers.fields[i]
-	v, err := m.columns[i].Read(m.tile.batch.Column(field), m.tile.start, m.tile.rows)
+	v, err := m.columns[i].readLive(m.tile.batch.Column(field), m.tile.start, m.tile.rows, live)
 	if err != nil {
 		placed := *errs.From(err)
 		placed.Message += fmt.Sprintf(" It is in the column %s.", types.QuoteName(m.readers.schema.Field(field).Name))

@@ -29,6 +29,9 @@ type Input interface {
 
 // Machine is one worker's registers for a program.
 type Machine struct {
+	// Between, if set, is called between instructions, for a worker that has other duties while a wide tile runs.
+	Between func()
+
 	program   *Program
 	code      *Code
 	partition int
@@ -125,7 +128,9 @@ func (m *Machine) Next() (*vector.Tile, int, error) {
 		m.next++
 
 		if in.op != opExit {
-			m.execute(in)
+			if m.execute(in); m.Between != nil {
+				m.Between()
+			}
 			continue
 		}
 

@@ -3,12 +3,13 @@ package eval
 import (
 	"slices"
 
+	"fuseline/engine/kernel"
 	"fuseline/engine/vector"
 )
 
 const (
 	// wholeDictionary is the size up to which a function that cannot fail is computed on all of a dictionary at once,
-	// which spares every later tile the search for new codes.
+	// which spares every later tile the search for new codes. A dictionary of numbers always is.
 	wholeDictionary = 4096
 
 	// largeDictionary is the size from which looking a number's result up costs a built-in more than computing it.
@@ -108,7 +109,7 @@ func (c *call) onDictionary(args []*vector.Vector, varying int, live vector.Bits
 	m.slots = append(m.slots, make([]int32, coded.Dict.Len-len(m.slots))...)
 
 	m.codes, m.rows = m.codes[:0], m.rows[:0]
-	if !c.guarded && coded.Dict.Len <= wholeDictionary {
+	if !c.guarded && (coded.Dict.Len <= wholeDictionary || coded.Kind.IsFixed()) {
 		m.claimAll()
 	}
 	if m.known < len(m.slots) || !c.strict && coded.Nulls != nil && m.nullSlot == unknown {
@@ -199,9 +200,7 @@ func (m *memo) lookUp(coded *vector.Vector, seesNulls bool, out *vector.Vector) 
 		slots = m.lookup
 	}
 
-	for row, code := range coded.Codes {
-		slots[row] = m.slots[code]
-	}
+	kernel.Gather(slots, m.slots, coded.Codes)
 	if seesNulls {
 		for row := range coded.Nulls.Rows() {
 			slots[row] = m.nullSlot

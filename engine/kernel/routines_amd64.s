@@ -1565,6 +1565,7 @@ turn:
 #undef STEP
 
 #define STEP(k) \
+	PREFETCHT0 (64*k+2048)(SI); \
 	VMOVDQU (64*k)(SI), Y1; \
 	VMOVDQU (64*k+32)(SI), Y2; \
 	VPUNPCKLQDQ Y2, Y1, Y0; \

@@ -72,8 +72,12 @@ func (p *parser) peek(n int) token {
 
 // at reports whether the given words or symbols come next, in that order.
 func (p *parser) at(words ...string) bool {
-	for i, word := range words {
-		if p.peek(i).word != word {
+	if p.word != words[0] {
+		return false
+	}
+
+	for i, word := range words[1:] {
+		if p.peek(i+1).word != word {
 			return false
 		}
 	}

@@ -25,6 +25,11 @@ func (l *lane) newStepper(step *stage.Step) stepper {
 		key := machineKey{op.Code.Program, step.Depth}
 		if l.machines[key] == nil {
 			l.machines[key] = eval.NewMachine(op.Code.Program)
+
+			// A helper that had to wait out the caller's whole tile for each crossing would stand idle half the time.
+			if l.stage.Wide && l.worker.isCaller {
+				l.machines[key].Between = l.worker.run.crew.queue.Serve
+			}
 		}
 		return &programStep{machine: l.machines[key], code: op.Code, host: l.worker, exits: make([]int64, len(op.Runs))}
 	case *stage.Probe:

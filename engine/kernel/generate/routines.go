@@ -143,7 +143,9 @@ var routines = []routine{
 	{
 		family: "narrow", lanes: []lane{i64}, bits: shape{64, 128, 0},
 		setup: `VPXOR Y8, Y8, Y8; VPXOR Y9, Y9, Y9`,
-		step: `VMOVDQU (64*k)(SI), Y1; VMOVDQU (64*k+32)(SI), Y2; VPUNPCKLQDQ Y2, Y1, Y0; VPUNPCKHQDQ Y2, Y1, Y1
+		// Its input is a host's table, far larger than the cache, and the processor's own prefetcher stops at each page.
+		step: `PREFETCHT0 (64*k+2048)(SI)
+			VMOVDQU (64*k)(SI), Y1; VMOVDQU (64*k+32)(SI), Y2; VPUNPCKLQDQ Y2, Y1, Y0; VPUNPCKHQDQ Y2, Y1, Y1
 			VPCMPGTQ Y0, Y8, Y2; VPXOR Y2, Y1, Y1; VPOR Y1, Y9, Y9; VPERMQ $0xD8, Y0, Y0; VMOVDQU Y0, <out>`,
 		finish: `XORL AX, AX; VPTEST Y9, Y9; SETNE AX`,
 	},

@@ -13,13 +13,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"fuseline/engine/arrowio"
 	"fuseline/engine/parquet"
+	"fuseline/engine/plan"
 	"fuseline/fusion"
 	"fuseline/tests/sql"
 )
 
 var (
 	tables     = flag.String("tables", "", "a folder of Parquet files or folders, each of which becomes a table")
+	inMemory   = flag.String("in-memory", "", "a table to hold as Arrow batches instead")
 	profile    = flag.Bool("profile", false, "print the stages, with rows and times")
 	repeat     = flag.Int("repeat", 1, "how many times to run each statement; the best time is printed")
 	shown      = flag.Int("rows", 40, "how many rows to print")
@@ -34,6 +39,9 @@ func main() {
 		for _, path := range must(filepath.Glob(filepath.Join(*tables, "*"))) {
 			connection.RegisterTable(strings.TrimSuffix(filepath.Base(path), ".parquet"), must(parquet.Open([]string{path}, nil)))
 		}
+	}
+	if *inMemory != "" {
+		hold(connection, *inMemory)
 	}
 	if *cpuProfile != "" {
 		if err := pprof.StartCPUProfile(must(os.Create(*cpuProfile))); err != nil {
@@ -51,6 +59,17 @@ func main() {
 			fmt.Printf("-- %.80s: %v\n", argument, err)
 		}
 	}
+}
+
+func hold(connection *fusion.Connection, table string) {
+	query := must(connection.Prepare(&plan.Table{Name: []string{table}}, nil))
+	run := must(query.Start(fusion.Bindings{}))
+
+	var batches []arrow.RecordBatch
+	for batch := must(run.Next()); batch != nil; batch = must(run.Next()) {
+		batches = append(batches, batch)
+	}
+	connection.RegisterTable(table, arrowio.NewBatchTable(arrowio.Schema(query.Schema()), batches))
 }
 
 func show(connection *fusion.Connection, name, statement string) error {

@@ -5,6 +5,7 @@
 package engine
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -53,6 +54,15 @@ func (c *Catalog) WithView(name string, view *View) *Catalog {
 
 // WithoutRelation returns a catalog that has no table or view of the given name.
 func (c *Catalog) WithoutRelation(name string) *Catalog { return c.withRelation(name, nil) }
+
+// WithOnly returns a catalog that has c's functions, and no relations but the given ones.
+func (c *Catalog) WithOnly(relations iter.Seq[*Relation]) *Catalog {
+	only := &Catalog{functions: c.contents().functions}
+	for relation := range relations {
+		only = only.withRelation(relation.Name, relation)
+	}
+	return only
+}
 
 func (c *Catalog) withRelation(name string, relation *Relation) *Catalog {
 	next := c.contents()

@@ -59,7 +59,7 @@ func (c *Connection) RegisterTable(name string, table source.Table) {
 
 // RegisterView names a query.
 func (c *Connection) RegisterView(name string, query *Query) {
-	c.changeCatalog(func(old *engine.Catalog) *engine.Catalog { return old.WithView(name, query.view) })
+	c.changeCatalog(func(old *engine.Catalog) *engine.Catalog { return old.WithView(name, query.asView()) })
 }
 
 // RegisterFunction names a host function.

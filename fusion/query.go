@@ -16,7 +16,9 @@ import (
 // Query is a prepared query. It never changes, and any number of runs may use it at once.
 type Query struct {
 	session   session
-	view      *engine.View
+	root      plan.Node // unresolved
+	params    map[string]plan.Expr
+	relations map[*engine.Relation]bool // those that it names
 	schema    []types.Field
 	graph     *stage.Graph
 	functions map[*plan.HostFunction]detour.Function // the registered ones that it calls
@@ -24,12 +26,16 @@ type Query struct {
 
 func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, error) {
 	q := &Query{
-		session:   s,
-		view:      &engine.View{Plan: root, Catalog: s.catalog, Parameters: maps.Clone(params)},
+		session: s,
+		root:    root, params: maps.Clone(params), relations: map[*engine.Relation]bool{},
 		functions: map[*plan.HostFunction]detour.Function{},
 	}
 
-	resolved, err := q.analyze()
+	resolved, err := analyzer.Analyze(root, analyzer.Config{
+		Catalog: s.catalog, Parameters: params, Env: s.env(), Now: time.Now().UnixMicro(), OpenFiles: openFiles,
+		UseRelation: func(relation *engine.Relation) { q.relations[relation] = true },
+		UseFunction: func(function *plan.HostFunction, code any) { q.functions[function] = code.(detour.Function) },
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -45,12 +51,10 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 	return q, nil
 }
 
-func (q *Query) analyze() (plan.Node, error) {
-	return analyzer.Analyze(q.view.Plan, analyzer.Config{
-		Catalog: q.view.Catalog, Parameters: q.view.Parameters, Env: q.session.env(), Now: time.Now().UnixMicro(),
-		OpenFiles:   openFiles,
-		UseFunction: func(function *plan.HostFunction, code any) { q.functions[function] = code.(detour.Function) },
-	})
+// asView returns the query as a view. That keeps only the relations that it names, so that replacing tables and views
+// in a loop does not pile the old ones up.
+func (q *Query) asView() *engine.View {
+	return &engine.View{Plan: q.root, Catalog: q.session.catalog.WithOnly(maps.Keys(q.relations)), Parameters: q.params}
 }
 
 // Schema returns the columns of the result.

@@ -151,3 +151,14 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		assert.ErrorContains(t, err, name)
 	}
 }
+
+func TestAViewKeepsOnlyTheRelationsThatItNames(t *testing.T) {
+	c := connect(t)
+	registerNumbers(c, 3)
+	lines(t, c, "CREATE TEMPORARY VIEW other AS SELECT 1")
+	lines(t, c, "CREATE TEMPORARY VIEW v AS SELECT sum(x) FROM numbers")
+	registerNumbers(c, 5)
+
+	assert.Len(t, c.Catalog().Relation("v").View.Catalog.Relations(), 1)
+	assert.Equal(t, []string{"3"}, lines(t, c, "SELECT * FROM v"))
+}

@@ -77,7 +77,7 @@ func (c *Connection) createView(s *plan.CreateView, params map[string]plan.Expr)
 		if !s.Replace && now.catalog.Relation(s.Name) != nil {
 			return errs.ViewExists.New("There is a table or view %s already.", types.QuoteName(s.Name)).At(s.Pos)
 		}
-		now.catalog = now.catalog.WithView(s.Name, query.view)
+		now.catalog = now.catalog.WithView(s.Name, query.asView())
 		return nil
 	})
 }

@@ -278,7 +278,7 @@ typedef struct fuseline_function {
  *
  *   threads       the most that work on one run; the default is the number of cores
  *   memory_limit  for all its runs together, in bytes or with a unit: "2GB"
- *   temp_dir      where rows go that do not fit
+ *   temp_dir      accepted, and unused: nothing spills to disk
  *   ansi          "true" (the default) or "false", as spark.sql.ansi.enabled
  *   timezone      the session's time zone: "Europe/Paris"
  *   union_fusion  "true" (the default) or "false"

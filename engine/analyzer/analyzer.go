@@ -38,6 +38,9 @@ type Config struct {
 	// OpenFiles finds the table that a plan.Files reads. If it is nil, such a plan is refused.
 	OpenFiles func(files *plan.Files) (source.Table, error)
 
+	// UseRelation, if set, is told each time that the plan itself, and not a view in it, names a relation of Catalog.
+	UseRelation func(*engine.Relation)
+
 	// UseFunction, if set, is told once of each function of a catalog that the plan calls. A view may hold an older
 	// function of the same name as the query's, so it is the HostFunction pointer that tells them apart.
 	UseFunction func(function *plan.HostFunction, implementation any)

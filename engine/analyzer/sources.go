@@ -23,7 +23,12 @@ func (s *scope) table(n *plan.Table) (*relation, error) {
 		return s.refer(d, n.Pos)
 	}
 
-	switch found := s.catalog.Relation(name); {
+	found := s.catalog.Relation(name)
+	if found != nil && s.catalog == s.config.Catalog && s.config.UseRelation != nil {
+		s.config.UseRelation(found)
+	}
+
+	switch {
 	case found == nil:
 		return nil, s.noTable(n)
 	case found.View != nil:

@@ -8,6 +8,9 @@ import (
 	"fuseline/fusion/stage"
 )
 
+// maxRecursionRows is Spark's guard against a recursion that grows without end.
+const maxRecursionRows = 1_000_000
+
 // recur runs the rounds of a recursion, and writes the rows of each.
 func (r *Run) recur(loop *stage.Loop, out operator.Writer) error {
 	var total int64
@@ -26,6 +29,9 @@ func (r *Run) recur(loop *stage.Loop, out operator.Writer) error {
 			return errs.RecursionLevelExceeded.New("The recursive query %s did not end within %d rounds.", loop.Name, loop.MaxLevel)
 		case loop.Wanted > 0 && total >= loop.Wanted:
 			return nil
+		case loop.Wanted == 0 && total > maxRecursionRows:
+			return errs.RecursionRowsExceeded.New("The recursive query %s gave more than %d rows. A LIMIT on it lifts that cap.",
+				loop.Name, maxRecursionRows)
 		}
 
 		if err := r.nextRound(loop); err != nil {

@@ -19,14 +19,15 @@ import (
 // layers lists the packages from the bottom up. A package may import those in earlier layers, and those under the
 // same entry as itself. Its tests may import anything.
 var layers = [][]string{
-	{"engine/types", "engine/errs", "engine/decimal"},
+	{"engine/types", "engine/errs", "engine/decimal", "engine/strictmath"},
 	{"engine/kernel", "engine/memory", "engine/datetime"},
 	{"engine/vector", "engine/snappy"},
 	{"engine/source", "engine/keys", "engine/sparkhash"},
 	{"engine/plan", "engine/operator", "engine/arrowio"},
 	{"engine", "engine/coerce", "engine/sql", "engine/store", "engine/inline", "engine/generate"},
 	{"engine/function", "engine/planjson", "engine/sorting", "engine/join"},
-	{"engine/library", "engine/aggregate"},
+	{"engine/library"},
+	{"engine/aggregate"},
 	{"engine/eval", "engine/window"},
 	{"engine/analyzer", "engine/optimizer", "engine/prune", "engine/files"},
 	{"engine/parquet"},

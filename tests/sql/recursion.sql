@@ -31,3 +31,7 @@ int
 
 WITH RECURSIVE r(n) MAX RECURSION LEVEL 3 AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 4) SELECT * FROM r;
 ---- error RECURSION_LEVEL_LIMIT_EXCEEDED
+
+-- Spark raises this one in a form that the recorder cannot read.
+WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t, range(2)) SELECT count(*) FROM t;
+---- ours error RECURSION_ROW_LIMIT_EXCEEDED

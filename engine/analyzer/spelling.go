@@ -214,6 +214,8 @@ func (w *speller) call(e *plan.Call, noted string) {
 	switch {
 	case noted != "":
 		w.form(noted, e.Args)
+	case e.Name == plan.Cast && e.T.IsNested():
+		w.write(e.Args)
 	case e.Name == plan.Cast && e.Mode == plan.Try:
 		w.write("TRY_CAST(", e.Args, " AS ", e.T.SQL(), ")")
 	case e.Name == plan.Cast:

@@ -114,7 +114,9 @@ func (b *Builder) emitCall(n *node, call *plan.Call, s *scope) int {
 	}
 	for _, arg := range n.args {
 		if arg.lambda != nil {
-			args = append(args, b.emitAll(arg.args, s)...)
+			for _, capture := range arg.args {
+				args = append(args, values[capture])
+			}
 		}
 	}
 
@@ -134,8 +136,8 @@ func calleeOf(call *plan.Call) *callee {
 	}
 }
 
-// emitOperands computes the arguments of a call. Spark does not evaluate those after a NULL, so where one of them
-// needs a guard, the rows with a NULL before it are masked out.
+// emitOperands computes the arguments of a call, and what its lambdas capture. Spark does not evaluate those after a
+// NULL, so where one of them needs a guard, the rows with a NULL before it are masked out.
 func (b *Builder) emitOperands(n *node, outer *scope) map[*node]int {
 	args, strict := n.order()
 	values := make(map[*node]int, len(args))
@@ -143,10 +145,6 @@ func (b *Builder) emitOperands(n *node, outer *scope) map[*node]int {
 	s := outer
 	var unchecked []int
 	for _, arg := range args {
-		if arg.lambda != nil {
-			continue
-		}
-
 		if arg.guarded && len(unchecked) > 0 {
 			if s == outer {
 				s = b.fork(outer)
@@ -158,7 +156,11 @@ func (b *Builder) emitOperands(n *node, outer *scope) map[*node]int {
 			unchecked = nil
 		}
 
-		if values[arg] = b.emit(arg, s); strict && !arg.neverNull() {
+		if arg.lambda != nil {
+			for _, capture := range arg.args {
+				values[capture] = b.emit(capture, s)
+			}
+		} else if values[arg] = b.emit(arg, s); strict && !arg.neverNull() {
 			unchecked = append(unchecked, values[arg])
 		}
 	}

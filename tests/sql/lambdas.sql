@@ -152,6 +152,44 @@ array<double> | double
 [-3.0] | -9.0
 [-6.0] | -12.0
 
+SELECT id, transform(a, x -> x + q) FROM (SELECT id, if(id = 3, NULL, array(1)) AS a, 6 / (id - 3) AS q FROM range(2, 5));
+----
+bigint | array<double>
+2 | [-5.0]
+3 | NULL
+4 | [7.0]
+
+SELECT id, transform(a, x -> x + q), count(*) FROM (SELECT id % 2 AS id, array(1, 2) AS a, 5 AS q FROM range(5)) GROUP BY ALL;
+----
+bigint | array<int> | bigint
+0 | [6, 7] | 3
+1 | [6, 7] | 2
+
+SELECT transform(sort_array(collect_list(id)), x -> x / max(id)), filter(array(1, 9), x -> x < count(*)) FROM t;
+----
+array<double> | array<int>
+[0.2, 0.4, 0.6, 0.8, 1.0] | [1]
+
+SELECT transform(a, x -> x + 1) FROM t WHERE id = 1 UNION ALL SELECT transform(a, x -> x + 2) FROM t WHERE id = 1;
+----
+array<int>
+[4, 2, 3, 4]
+[5, 3, 4, 5]
+
+SELECT l.id, r.id FROM t AS l JOIN t AS r ON exists(l.a, x -> x = r.n);
+----
+int | int
+1 | 1
+1 | 2
+1 | 3
+5 | 5
+
+SELECT transform(array(1, 2), x -> rand(0)) FROM range(0, 2, 1, 1);
+----
+array<double>
+[0.7604953758285915, 0.5234194256885571]
+[0.0953472826424725, 0.3163249920547614]
+
 SELECT transform(a, x -> 6 / x) FROM t;
 ---- error DIVIDE_BY_ZERO
 

@@ -46,6 +46,11 @@ int
 SELECT map_concat(m, map('b', 1)) FROM t;
 ---- error DUPLICATED_MAP_KEY
 
+SELECT map(-0D, 1), map(array(-0D), 1);
+----
+map<double,int> | map<array<double>,int>
+{0.0 -> 1} | {[-0.0] -> 1}
+
 SELECT map(0D, 1, -0D, 2);
 ---- error DUPLICATED_MAP_KEY
 

@@ -1,6 +1,8 @@
 package nested
 
 import (
+	"slices"
+
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
@@ -19,7 +21,7 @@ var constructors = []function.Function{
 		Name:    "map",
 		Doc:     "A map of the arguments, which are keys and values in turn.",
 		Example: function.Example{SQL: "map('a', 1, 'b', 2)", Result: "{a -> 1, b -> 2}"},
-		Resolve: resolveMap, Bind: checkingKeys(function.Stateless(dealArguments)), Fails: mayHaveBadKey, SeesNulls: true,
+		Resolve: resolveMap, Bind: checkingKeys(function.Stateless(makeMap)), Fails: mayHaveBadKey, SeesNulls: true,
 	},
 	{
 		Name:    "named_struct",
@@ -79,6 +81,16 @@ func resolveMap(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	}
 
 	return mapOf(call, parts[0], parts[1])
+}
+
+// makeMap keeps a key of -0.0, unless the map is a constant: Spark folds it by other code than it runs on rows.
+func makeMap(b *function.Batch) {
+	dealArguments(b)
+
+	varies := func(arg *vector.Vector) bool { return arg.Form != vector.Const }
+	if b.Out.Type.Key.IsFloating() && !slices.ContainsFunc(b.Args, varies) {
+		dropNegativeZeros(b.Out.Children[0], 0)
+	}
 }
 
 // mayHaveBadKey reports whether a key of a call of map may be NULL or repeated. Distinct strings are the usual keys.

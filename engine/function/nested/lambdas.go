@@ -71,6 +71,16 @@ func (c *calls) add(parent int, rows ...int32) {
 	}
 }
 
+// addRuns adds so many calls, whose arguments are runs of rows that start at the given ones.
+func (c *calls) addRuns(parent int, count int32, starts ...int32) {
+	for range count {
+		c.parents = append(c.parents, int32(parent))
+	}
+	for i := range c.args {
+		c.args[i].addSpan(vector.Span{Start: starts[i], Len: count})
+	}
+}
+
 // apply makes the calls, and returns their results and how many there are. If one fails, so does its parent, and only
 // those before it count. A parameter whose source is nil gets the numbers of the rows themselves.
 func (c *calls) apply(b *function.Batch, lambda function.Lambda, sources ...*vector.Vector) (*vector.Vector, int) {
@@ -111,6 +121,17 @@ func (s stream) add(parent int, rows ...int32) {
 	}
 	if s.calls.add(parent, rows...); len(s.parents) == maxCalls {
 		s.flush()
+	}
+}
+
+// addRuns is that of calls with two parameters, until a row has failed.
+func (s stream) addRuns(parent int, count, first, second int32) {
+	for done := int32(0); done < count && s.batch.Err == nil; {
+		lot := min(count-done, int32(maxCalls-len(s.parents)))
+		if s.calls.addRuns(parent, lot, first+done, second+done); len(s.parents) == maxCalls {
+			s.flush()
+		}
+		done += lot
 	}
 }
 

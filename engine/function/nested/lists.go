@@ -2,6 +2,7 @@ package nested
 
 import (
 	"math"
+	"slices"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
@@ -30,11 +31,14 @@ func only(row int) vector.Span { return vector.Span{Start: int32(row), Len: 1} }
 
 // weight returns the number of values in some rows of v, at every depth, and a share for the bytes of strings.
 func weight(v *vector.Vector, rows vector.Span) int64 {
-	total := int64(rows.Len)
 	if v.Kind.IsFixed() {
-		return total
+		return int64(rows.Len)
 	}
+	return deepWeight(v, rows)
+}
 
+func deepWeight(v *vector.Vector, rows vector.Span) int64 {
+	total := int64(rows.Len)
 	for row := int(rows.Start); row < int(rows.End()); row++ {
 		switch {
 		case v.IsNull(row):
@@ -60,12 +64,15 @@ type quota int64
 // take adds to the weight, and fails the current row if that is too much.
 func (q *quota) take(b *function.Batch, weight int64) bool {
 	if *q += quota(weight); *q > maxWeight {
-		b.Fail(errs.LimitExceeded.New(
-			"The arrays and maps that one call makes for a tile of rows may hold %d values together, and these hold more.",
-			maxWeight))
+		b.Err = errOverQuota
+		return false
 	}
-	return *q <= maxWeight
+	return true
 }
+
+var errOverQuota error = errs.LimitExceeded.New(
+	"The arrays and maps that one call makes for a tile of rows may hold %d values together, and these hold more.",
+	maxWeight)
 
 // tooLong returns the error for an array that Spark could not hold either.
 func tooLong(cause, name string) error {
@@ -86,14 +93,23 @@ func (p *picks) add(row int32) { p.rows = append(p.rows, row) }
 
 // addSpan picks a run of rows, and returns the picks that it added.
 func (p *picks) addSpan(span vector.Span) []int32 {
-	for i := range span.Len {
-		p.add(span.Start + i)
+	first := len(p.rows)
+	p.rows = slices.Grow(p.rows, int(span.Len))[:first+int(span.Len)]
+
+	added := p.rows[first:]
+	for i := range added {
+		added[i] = span.Start + int32(i)
 	}
-	return p.rows[len(p.rows)-int(span.Len):]
+	return added
 }
 
 // gather sets out to the picked rows of src, sharing their strings and elements.
 func (p *picks) gather(out, src *vector.Vector) {
+	if src.Len > 0 && !slices.Contains(p.rows, missing) {
+		out.Gather(src, p.rows)
+		return
+	}
+
 	p.present = p.present[:0]
 	for _, row := range p.rows {
 		p.present = append(p.present, max(row, 0))
@@ -177,9 +193,18 @@ func (a *assembly) since(start int) vector.Span {
 
 // copy adds some rows of src to one child.
 func (a *assembly) copy(child int, src *vector.Vector, rows vector.Span) {
-	if a.made.take(a.Batch, weight(src, rows)) {
-		a.Out.Children[child].AppendSpan(src, rows)
+	if !a.made.take(a.Batch, weight(src, rows)) {
+		return
 	}
+
+	out := a.Out.Children[child]
+	if src.Form != vector.Flat || src.Nulls != nil || src.Kind != out.Kind || !src.Kind.IsFixed() {
+		out.AppendSpan(src, rows)
+		return
+	}
+
+	first, width := out.Grow(int(rows.Len)), src.Kind.Width()
+	copy(out.Bytes()[first*width:], src.Bytes()[int(rows.Start)*width:int(rows.End())*width])
 }
 
 // copyAll adds some rows of each of sources to the child in its place.

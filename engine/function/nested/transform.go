@@ -86,13 +86,10 @@ func callOnMembers(b *function.Batch, c *calls, consume func(*vector.Vector, int
 
 	s := c.stream(b, consume, list.Children[0], values)
 	s.run(func(row int) {
-		span := spanAt(list, row)
-		for index := range span.Len {
-			if at := span.Start + index; isMap {
-				s.add(row, at, at)
-			} else {
-				s.add(row, at, index)
-			}
+		if span := spanAt(list, row); isMap {
+			s.addRuns(row, span.Len, span.Start, span.Start)
+		} else {
+			s.addRuns(row, span.Len, span.Start, 0)
 		}
 	})
 }

@@ -28,7 +28,8 @@ func resolveSequence(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	}
 
 	t := coerce.Common(plan.Types(alike), r.ANSI())
-	if t == nil || !(t.IsInteger() && !hasInterval || t.IsDatetime() && len(alike) == 2) {
+	fits := t != nil && (t.IsInteger() && !hasInterval || t.IsDatetime() && len(alike) == 2)
+	if !fits {
 		return nil, errs.TypeMismatch.Sub("SEQUENCE_WRONG_INPUT_TYPES").New(
 			"`sequence` takes integers, or two dates or timestamps and an interval as the step.")
 	}

@@ -16,8 +16,10 @@ import (
 	"fuseline/engine/function/maths"
 	"fuseline/engine/function/nested"
 	"fuseline/engine/function/random"
+	"fuseline/engine/function/regex"
 	"fuseline/engine/function/temporal"
 	"fuseline/engine/function/text"
+	"fuseline/engine/function/url"
 	"fuseline/engine/plan"
 )
 
@@ -41,7 +43,9 @@ var Families = []Family{
 	{"Formatting", formatting.Functions},
 	{"Lambdas", nested.HigherOrder},
 	{"Mathematics", maths.Functions},
+	{"Regular expressions", regex.Functions},
 	{"Strings", text.Functions},
+	{"URLs", url.Functions},
 }
 
 var byName = func() map[string]*function.Function {

@@ -71,8 +71,8 @@ func UTF16Length(s string) int {
 	return units
 }
 
-// offset returns the number of bytes in the first count characters of s, or in all of it.
-func offset(s string, count int) int {
+// Offset returns the number of bytes in the first count characters of s, or in all of it.
+func Offset(s string, count int) int {
 	switch {
 	case count <= 0:
 		return 0

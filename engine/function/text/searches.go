@@ -105,7 +105,7 @@ func position(s, sought string, from int32) int32 {
 		return 1
 	}
 
-	s = s[offset(s, int(from)-1):]
+	s = s[Offset(s, int(from)-1):]
 	found := index(s, sought)
 	if found < 0 {
 		return 0

@@ -75,8 +75,8 @@ func substring(s string, position, length int32) string {
 		start = Length(s) + int(position)
 	}
 
-	s = s[offset(s, start):]
-	return s[:offset(s, int(length)+min(start, 0))]
+	s = s[Offset(s, start):]
+	return s[:Offset(s, int(length)+min(start, 0))]
 }
 
 func subbinary(s string, position, length int32) string {
@@ -89,7 +89,7 @@ func subbinary(s string, position, length int32) string {
 	return s[min(max(start, 0), end):end]
 }
 
-func left(s string, count int32) string      { return s[:offset(s, int(count))] }
+func left(s string, count int32) string      { return s[:Offset(s, int(count))] }
 func leftBytes(s string, count int32) string { return subbinary(s, 1, count) }
 
 func right(s string, count int32) string {

@@ -1,0 +1,54 @@
+package javaregex
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"fuseline/engine/errs"
+)
+
+func TestRefusalsNameTheConstruct(t *testing.T) {
+	for source, construct := range map[string]string{
+		`\Ga`: `\G`, `\X`: `\X`, `(?U)a`: "(?U)", `\p{InGreek}`: "InGreek", `(?<=a+)b`: "look-behind",
+		`(?i)(a)\1`: "back-reference", `((a{999}){999}){999}`: "repetitions", strings.Repeat("(", 1e5): "nesting",
+	} {
+		_, err := Compile(source)
+		assert.True(t, errs.UnsupportedFeature.Matches(err), "%.20s: %v", source, err)
+		assert.ErrorContains(t, err, construct)
+	}
+}
+
+// FuzzTranslations checks that any pattern is rejected or compiles, and that every way to match it finds the same.
+func FuzzTranslations(f *testing.F) {
+	for _, source := range []string{
+		`a|ab`, `[^a-c&&[^b]]+`, `(?i)\bA(?<x>b*?)$`, `(?m)^\w{1,2}|\Q.\E`, `(?x) a #b`, `(a)?\1(?<!b)`, `\p{Lu}\x{41}\0101`, `\s*`,
+	} {
+		f.Add(source, "ab Abb.é🌵")
+		f.Add(source, "b aab")
+	}
+
+	f.Fuzz(func(t *testing.T, source, subject string) {
+		if !utf8.ValidString(source) || !utf8.ValidString(subject) || len(subject) > 16 || len(source) > 40 {
+			t.Skip()
+		}
+		p, err := Compile(source)
+		if err != nil {
+			require.True(t, errs.UnsupportedFeature.Matches(err) || errs.InvalidParameter.Matches(err), err)
+			return
+		}
+
+		matches := func(scan func(string, func(Match) bool) error) (all []Match) {
+			require.NoError(t, scan(subject, func(m Match) bool {
+				all = append(all, slices.Clone(m))
+				return true
+			}))
+			return all
+		}
+		require.Equal(t, matches(p.scanBacktracking), matches(p.Scan))
+	})
+}

@@ -23,6 +23,7 @@ var passes = []pass{
 	{"merge projections and unions", onEachTree(merge)},
 	{"defer projections that can fail", onEachTree(deferProjections)},
 	{"order joins", onEachTree(orderJoins)},
+	{"aggregate before a join", onEachTree(aggregateEagerly)},
 	{"read a table once for several aggregates", mergeAggregates},
 	{"drop unused columns", pruneColumns},
 	{"compute a repeated subplan once", reuseRepeats},

@@ -14,9 +14,7 @@ func (e *estimate) filter(terms []plan.Expr) *estimate {
 
 	for _, term := range terms {
 		share := out.share(term)
-		if call, ok := term.(*plan.Call); ok {
-			out.learn(call, share)
-		}
+		out.learn(term, share)
 		out.rows *= share
 	}
 	return out
@@ -43,21 +41,27 @@ func bound(call *plan.Call) (column *plan.Column, name string, at float64, ok bo
 	return column, name, at, ok
 }
 
-func (e *estimate) learn(call *plan.Call, share float64) {
-	column, name, at, ok := bound(call)
-	if !ok {
+// learn notes what is left of a column after a term on it alone.
+func (e *estimate) learn(term plan.Expr, share float64) {
+	used := plan.ColumnSet{}
+	if used.AddUsed(term); len(used) != 1 {
 		return
 	}
 
-	s := e.columns[column.ID]
-	switch name {
-	case plan.Lt, plan.Le:
-		s.top = min(s.top, at)
-	case plan.Gt, plan.Ge:
-		s.low = max(s.low, at)
+	for id := range used {
+		s := e.columns[id]
+		s.distinct = max(s.distinct*share, min(s.distinct, 1))
+
+		if call, ok := term.(*plan.Call); ok {
+			switch _, name, at, ok := bound(call); {
+			case ok && (name == plan.Lt || name == plan.Le):
+				s.top = min(s.top, at)
+			case ok && (name == plan.Gt || name == plan.Ge):
+				s.low = max(s.low, at)
+			}
+		}
+		e.columns[id] = s
 	}
-	s.distinct = max(s.distinct*share, min(s.distinct, 1))
-	e.columns[column.ID] = s
 }
 
 // share returns the part of the rows that pass a term.

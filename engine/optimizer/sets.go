@@ -4,11 +4,7 @@ import (
 	"slices"
 
 	"fuseline/engine/aggregate"
-	"fuseline/engine/eval"
-	"fuseline/engine/function"
-	"fuseline/engine/library"
 	"fuseline/engine/plan"
-	"fuseline/engine/types"
 )
 
 // aggregateFirst groups the rows by all the keys of some grouping sets before it makes a copy of them for each set:
@@ -60,16 +56,16 @@ func splitAround(node *plan.Aggregate, expand *plan.Expand) {
 		return
 	}
 
-	finals := make([]plan.Measure, len(node.Measures))
-	for i, measure := range node.Measures {
-		partial, ok := partialOf(measure, common, same)
-		if !ok {
-			return
+	phases := inPhases(node.Measures, common, same)
+	if phases == nil {
+		return
+	}
+	first.Measures = phases.first
+	for _, field := range phases.fields {
+		for row := range split.Projections {
+			split.Projections[row] = append(split.Projections[row], field.Expr)
 		}
-		first.Measures = append(first.Measures, partial)
-		if finals[i], ok = finalOf(measure, partial.As, split); !ok {
-			return
-		}
+		split.Columns = append(split.Columns, field.As)
 	}
 
 	keys := map[plan.ColumnID]plan.Expr{}
@@ -77,49 +73,5 @@ func splitAround(node *plan.Aggregate, expand *plan.Expand) {
 		keys[key.Expr.(*plan.Column).ID] = key.As
 	}
 	redefine(split, keys)
-	split.Input, node.Input, node.Measures = first, split, finals
-}
-
-func resolverFor(measure plan.Measure) *function.Resolver {
-	return &function.Resolver{Env: measure.Call.Env, Lookup: library.Lookup, Evaluate: eval.Constant}
-}
-
-func partialOf(measure plan.Measure, common map[plan.ColumnID]plan.Expr, same plan.ColumnSet) (plan.Measure, bool) {
-	partial := measure
-	partial.Call.Name, partial.Call.T, partial.Call.Args = measure.Call.Name+"_partial", nil, slices.Clone(measure.Call.Args)
-
-	holder := &plan.Aggregate{Measures: []plan.Measure{partial}}
-	if measure.Distinct || slices.ContainsFunc(holder.Exprs(), func(e *plan.Expr) bool { return !same.Covers(*e) || hasSubquery(*e) }) {
-		return partial, false
-	}
-	redefine(holder, common)
-
-	partial = holder.Measures[0]
-	if aggregate.Resolve(resolverFor(measure), &partial) != nil {
-		return partial, false
-	}
-	partial.As = plan.NewColumn(measure.As.Name, partial.Call.T)
-	return partial, true
-}
-
-// finalOf has every projection pass on the fields of a buffer, and returns the measure that finishes them.
-func finalOf(measure plan.Measure, buffer *plan.Column, expand *plan.Expand) (plan.Measure, bool) {
-	final := plan.Measure{Call: plan.Call{Name: measure.Call.Name + "_final", Env: measure.Call.Env, Pos: measure.Call.Pos}, As: measure.As}
-	for _, arg := range measure.Call.Args {
-		if measure.Call.Name != "count" {
-			final.Call.Args = append(final.Call.Args, plan.Null(arg.Type()))
-		}
-	}
-
-	for i, field := range buffer.T.Fields {
-		read := &plan.Call{Name: "get_field", Args: []plan.Expr{buffer, plan.NewLiteral(int32(i), types.Int)}, T: field.Type}
-		for row := range expand.Projections {
-			expand.Projections[row] = append(expand.Projections[row], read)
-		}
-		column := plan.NewColumn(field.Name, field.Type)
-		expand.Columns, final.Call.Args = append(expand.Columns, column), append(final.Call.Args, column)
-	}
-
-	err := aggregate.Resolve(resolverFor(measure), &final)
-	return final, err == nil && final.Call.T.Equal(measure.As.T)
+	split.Input, node.Input, node.Measures = first, split, phases.second
 }

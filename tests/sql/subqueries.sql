@@ -273,3 +273,16 @@ NULL | 0 | 0 | 0.00000 | 1 | 0 | 0 | NULL
 SELECT k, count(*), sum(n) FROM p WHERE n > 99 GROUP BY ROLLUP (k);
 ----
 int | bigint | bigint
+
+-- The probe side is grouped before the join: one key has two partners, and some have none.
+SELECT name, f.id % 2, count(*), sum(v), avg(v * 0.5), max(v), count(v) FILTER (WHERE v > 5)
+FROM (SELECT id % 4 AS id, id % 7 AS k, nullif(CAST(id % 11 AS INT), 3) AS v FROM range(200000)) f
+JOIN VALUES (1, 'a'), (1, 'b'), (2, 'a'), (9, 'c'), (3, NULL) AS d(k, name) ON f.k = d.k GROUP BY 1, 2;
+----
+string | bigint | bigint | bigint | decimal(16,5) | int | bigint
+b | 1 | 14286 | 67533 | 2.59982 | 10 | 6493
+a | 1 | 28572 | 135075 | 2.60000 | 10 | 12987
+a | 0 | 28572 | 135058 | 2.59987 | 10 | 12987
+NULL | 1 | 14286 | 67535 | 2.60010 | 10 | 6494
+b | 0 | 14286 | 67531 | 2.59995 | 10 | 6494
+NULL | 0 | 14285 | 67527 | 2.59999 | 10 | 6493

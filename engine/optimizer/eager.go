@@ -1,0 +1,100 @@
+package optimizer
+
+import (
+	"slices"
+
+	"fuseline/engine/aggregate"
+	"fuseline/engine/library"
+	"fuseline/engine/plan"
+	"fuseline/engine/types"
+	"fuseline/engine/vector"
+)
+
+// An aggregate goes below a join if it is expected to leave at most one row in minShrink of at least minEagerRows.
+const (
+	minShrink    = 4
+	minEagerRows = 100_000
+)
+
+// aggregateEagerly groups the rows that probe a join before they fetch its strings, only to be grouped by them:
+//
+//	Aggregate sum(price) by name (Join sales, customers on customer = id)
+//
+// becomes
+//
+//	Aggregate sum_final(s) by name (Join (Aggregate sum_partial(price) AS s by customer (sales)), customers ...)
+//
+// A group meets the same partners as each of its rows did, so it counts as often.
+func aggregateEagerly(q *query, root plan.Node) plan.Node {
+	return bottomUp(root, func(n plan.Node) plan.Node {
+		node, ok := n.(*plan.Aggregate)
+		if !ok || len(node.Measures) == 0 {
+			return n
+		}
+
+		for project, ok := node.Input.(*plan.Project); ok && onlyRenames(project); project, ok = node.Input.(*plan.Project) {
+			redefine(node, definitions(project.Items))
+			node.Input = project.Input
+		}
+		if join, ok := node.Input.(*plan.Join); ok && join.Kind == plan.Inner && mayGroupEarly(node, join) {
+			q.groupProbeSide(node, join)
+		}
+		return n
+	})
+}
+
+func onlyRenames(project *plan.Project) bool {
+	return !slices.ContainsFunc(project.Items, func(item plan.Item) bool { _, ok := item.Expr.(*plan.Column); return !ok })
+}
+
+// mayGroupEarly reports whether the measures may see rows that the join drops, and the join groups in place of rows.
+func mayGroupEarly(node *plan.Aggregate, join *plan.Join) bool {
+	canOverflow := func(m plan.Measure) bool {
+		return slices.ContainsFunc(m.Call.Args, func(arg plan.Expr) bool {
+			return arg.Type().IsInterval() || arg.Type().ID == types.BigIntID && m.Call.Mode != plan.Legacy && isSum(m)
+		})
+	}
+	guarded := slices.ContainsFunc(append(node.Exprs(), join.Exprs()...), func(e *plan.Expr) bool { return library.NeedsGuard(*e) })
+	return !guarded && !aggregate.NeedsOrder(node) && !slices.ContainsFunc(node.Measures, canOverflow)
+}
+
+func isSum(m plan.Measure) bool { return m.Call.Name == "sum" || m.Call.Name == "sum_partial" }
+
+func (q *query) groupProbeSide(node *plan.Aggregate, join *plan.Join) {
+	probe, build := &join.Left, join.Right
+	if join.BuildLeft {
+		probe, build = &join.Right, join.Left
+	}
+
+	used := usedBy(&plan.Aggregate{Keys: node.Keys})
+	isString := func(column *plan.Column) bool { return vector.KindOf(column.T) == vector.String }
+	if !slices.ContainsFunc(used.Keep(build.Output()), isString) {
+		return
+	}
+	for id := range usedBy(join) {
+		used[id] = true
+	}
+
+	output, before := (*probe).Output(), q.estimate(*probe)
+	keys := plan.Refs(used.Keep(output))
+	if len(keys) == 0 || slices.ContainsFunc(keys, func(key plan.Expr) bool { return !isExact(key) }) ||
+		before.rows < minEagerRows || before.together(keys).distinct*minShrink > before.rows {
+		return
+	}
+	phases := inPhases(node.Measures, nil, plan.SetOf(output))
+	if phases == nil {
+		return
+	}
+
+	first, renamed := &plan.Aggregate{Input: *probe, Measures: phases.first}, map[plan.ColumnID]plan.Expr{}
+	items := phases.fields
+	for _, key := range used.Keep(output) {
+		column := plan.NewColumn(key.Name, key.T)
+		first.Keys, renamed[key.ID] = append(first.Keys, plan.Item{Expr: key, As: column}), column
+		items = append(items, plan.Item{Expr: column, As: column})
+	}
+
+	*probe, node.Measures = &plan.Project{Input: first, Items: items}, phases.second
+	redefine(join, renamed)
+	redefine(node, renamed)
+}

@@ -1,0 +1,69 @@
+package optimizer
+
+import (
+	"slices"
+	"strings"
+
+	"fuseline/engine/aggregate"
+	"fuseline/engine/eval"
+	"fuseline/engine/function"
+	"fuseline/engine/library"
+	"fuseline/engine/plan"
+	"fuseline/engine/types"
+)
+
+// phases is some measures as two aggregates compute them, one after the other.
+type phases struct {
+	first  []plan.Measure // give buffers
+	fields []plan.Item    // take those apart
+	second []plan.Measure // read the fields, and give the columns of the original measures
+}
+
+// inPhases splits measures that read only the known columns, or returns nil if one cannot be split. The first phase
+// reads the given definitions in place of those columns.
+func inPhases(measures []plan.Measure, defined map[plan.ColumnID]plan.Expr, known plan.ColumnSet) *phases {
+	p := &phases{}
+	for _, measure := range measures {
+		if measure.Distinct || !p.add(measure, defined, known) {
+			return nil
+		}
+	}
+	return p
+}
+
+func (p *phases) add(measure plan.Measure, defined map[plan.ColumnID]plan.Expr, known plan.ColumnSet) bool {
+	resolver := &function.Resolver{Env: measure.Call.Env, Lookup: library.Lookup, Evaluate: eval.Constant}
+	name, givesBuffer := strings.CutSuffix(measure.Call.Name, "_partial")
+
+	holder := &plan.Aggregate{Measures: []plan.Measure{measure}}
+	first := &holder.Measures[0]
+	first.Call.Name, first.Call.T, first.Call.Args = name+"_partial", nil, slices.Clone(measure.Call.Args)
+	if slices.ContainsFunc(holder.Exprs(), func(e *plan.Expr) bool { return !known.Covers(*e) || hasSubquery(*e) }) {
+		return false
+	}
+	if redefine(holder, defined); aggregate.Resolve(resolver, first) != nil {
+		return false
+	}
+	first.As = plan.NewColumn(measure.As.Name, first.Call.T)
+
+	second := plan.Measure{Call: plan.Call{Name: name + "_final", Env: measure.Call.Env, Pos: measure.Call.Pos}, As: measure.As}
+	if givesBuffer {
+		second.Call.Name = name + "_merge"
+	}
+	if name != "count" {
+		for _, arg := range measure.Call.Args {
+			second.Call.Args = append(second.Call.Args, plan.Null(arg.Type()))
+		}
+	}
+	for i, field := range first.As.T.Fields {
+		read := &plan.Call{Name: "get_field", Args: []plan.Expr{first.As, plan.NewLiteral(int32(i), types.Int)}, T: field.Type}
+		column := plan.NewColumn(field.Name, field.Type)
+		p.fields, second.Call.Args = append(p.fields, plan.Item{Expr: read, As: column}), append(second.Call.Args, column)
+	}
+	if aggregate.Resolve(resolver, &second) != nil || !second.Call.T.Equal(measure.As.T) {
+		return false
+	}
+
+	p.first, p.second = append(p.first, *first), append(p.second, second)
+	return true
+}

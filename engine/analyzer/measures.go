@@ -82,6 +82,11 @@ type boundMeasure struct {
 func (b *binder) bindMeasure(f *plan.Function) (m boundMeasure, err error) {
 	m.Measure = plan.Measure{Call: plan.Call{Name: f.Name, Pos: f.Pos}, Distinct: f.Distinct, IgnoreNulls: f.IgnoreNulls}
 
+	// Only a resolved count stands for count(*) without arguments.
+	if len(f.Args) == 0 && strings.EqualFold(f.Name, "count") {
+		return m, errs.WrongArgCount.New("`count` needs an argument. count(*) counts the rows.").At(f.Pos)
+	}
+
 	if countsRows(f) {
 		m.Call.Args = []plan.Expr{integer(1)}
 	} else if m.Call.Args, err = b.bindArguments(f.Args); err != nil {

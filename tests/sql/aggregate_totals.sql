@@ -175,3 +175,6 @@ SELECT try_sum(x), try_avg(x) FROM VALUES (INTERVAL 178956970 YEAR), (INTERVAL 1
 ----
 interval year | interval year to month
 NULL | NULL
+
+SELECT count() FROM range(3);
+---- error WRONG_NUM_ARGS

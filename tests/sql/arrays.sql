@@ -279,3 +279,12 @@ SELECT array_repeat(array_repeat(id, 100000), 100000) FROM range(1);
 
 SELECT array_insert(array(id), -2000000000, 1) FROM range(1);
 ---- ours error LIMIT_EXCEEDED
+
+-- An integer and a float meet in a float, even in ANSI mode.
+SET ansi = true;
+
+SELECT array_union(array(1F), array(2S)), array_append(array(1), 2F), array_contains(array(16777217), 16777216F),
+  map_contains_key(map(16777217, 1), 16777216F), element_at(map(16777217, 1), 16777216F);
+----
+array<float> | array<float> | boolean | boolean | int
+[1.0, 2.0] | [1.0, 2.0] | true | true | 1

@@ -90,11 +90,15 @@ func needPosition(r *function.Resolver, call *plan.Call, i int) error {
 }
 
 // widening is a rule for the type that two others both become. It gives nil if there is none.
-type widening func(a, b *types.Type, ansi bool) *types.Type
+type widening func(a, b *types.Type) *types.Type
 
-// tightest is the widening of most functions here. It keeps strings apart, and never changes a decimal's type.
-func tightest(a, b *types.Type, ansi bool) *types.Type {
-	wider := coerce.WiderKeepingStrings(a, b, ansi)
+// widest keeps strings apart. It has no ANSI form, because Spark's functions of collections have none: an integer and a
+// float meet in a float whatever the mode.
+func widest(a, b *types.Type) *types.Type { return coerce.WiderKeepingStrings(a, b, false) }
+
+// tightest is the widening of most functions here. It is the widest, but never changes a decimal's type.
+func tightest(a, b *types.Type) *types.Type {
+	wider := widest(a, b)
 	if wider == nil || changesDecimal(a, wider) || changesDecimal(b, wider) {
 		return nil
 	}
@@ -115,7 +119,7 @@ func changesDecimal(from, to *types.Type) bool {
 func matchMember(r *function.Resolver, call *plan.Call, i int, widen widening) (*types.Type, error) {
 	list, value := call.Args[0].Type(), call.Args[i].Type()
 
-	member := widen(list.Children()[0], value, r.ANSI())
+	member := widen(list.Children()[0], value)
 	switch {
 	case member == nil:
 		return nil, memberMismatch(call, list.ID, i)

@@ -1,7 +1,6 @@
 package nested
 
 import (
-	"fuseline/engine/coerce"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
@@ -55,7 +54,7 @@ func resolveContains(family types.ID) resolveFunc {
 		}
 
 		call.T = types.Boolean
-		return call, matchSought(r, call, coerce.WiderKeepingStrings)
+		return call, matchSought(r, call, widest)
 	}
 }
 

@@ -42,7 +42,7 @@ var sets = []function.Function{
 
 func resolveTwoSets(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	left, right := call.Args[0].Type(), call.Args[1].Type()
-	if call.T = tightest(left, right, r.ANSI()); call.T == nil || left.ID != types.ArrayID || right.ID != types.ArrayID {
+	if call.T = tightest(left, right); call.T == nil || left.ID != types.ArrayID || right.ID != types.ArrayID {
 		return nil, mismatch("BINARY_ARRAY_DIFF_TYPES", call, "two arrays of one type", 1)
 	}
 

@@ -14,11 +14,11 @@ EXAMPLE = re.compile(r"^\s*> (SELECT\b.*?);\s*$", re.MULTILINE | re.DOTALL | re.
 
 
 def examples(spark):
-    """Yield the name of a function and a query, for each example that needs no setting."""
+    """Yield each example that needs no setting, after its function's name and its place."""
     for [name] in spark.ask("SHOW SYSTEM FUNCTIONS")["rows"]:
         description = "\n".join(line for [line] in spark.ask(f"DESCRIBE FUNCTION EXTENDED `{name}`").get("rows", []))
-        for sql in EXAMPLE.findall(description.split("> SET ")[0]):
-            yield name, sql
+        for number, sql in enumerate(EXAMPLE.findall(description.split("> SET ")[0]), 1):
+            yield name, number, sql
 
 
 def main():
@@ -27,14 +27,14 @@ def main():
     tally = Tally(parser.parse_args().show)
 
     with RememberedSpark("examples") as spark, Engine() as engine:
-        for name, sql in examples(spark):
+        for name, number, sql in examples(spark):
             ours = engine.ask(sql)
             if ours.get("error") == "UNRESOLVED_ROUTINE":
                 tally.add(Verdict.REFUSED, name, sql, ours, {"error": "not asked"})
                 continue
 
             theirs = spark.ask(sql)
-            tally.add(excuse(judge(ours, theirs), name, 0, sql, ours, theirs), name, sql, ours, theirs)
+            tally.add(excuse(judge(ours, theirs), name, number, sql, ours, theirs), name, sql, ours, theirs)
 
     tally.report()
     sys.exit(1 if tally.faults() else 0)

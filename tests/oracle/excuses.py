@@ -6,14 +6,16 @@ from verdicts import Verdict, judge
 
 _CHANCE = re.compile(
     r"\b(rand|randn|random|randstr|uniform|uuid|shuffle|now|curdate|version|localtimestamp|current_\w+|session_user"
-    r"|spark_partition_id|monotonically_increasing_id|input_file_\w+|tablesample)\b|\bunix_timestamp\(\)",
+    r"|spark_partition_id|monotonically_increasing_id|input_file_\w+|tablesample|aes_encrypt)\b|\bunix_timestamp\(\)",
     re.IGNORECASE,
 )
 
-# Queries by their place in a file. docs/compatibility.md explains the known differences.
+# Queries by their place in a file, or among a function's examples. docs/compatibility.md explains the known differences.
 _SINGLED_OUT = {
     Verdict.UNORDERED: {
+        "cte-recursion.sql": (13,),  # LIMIT without ORDER BY
         "mode.sql": (2, 3, 5, 6),  # several values are the most frequent
+        "mode": (4,),
         "subquery/subquery-offset.sql": (9, 13),  # OFFSET without ORDER BY
     },
     Verdict.DIGITS: {  # a small variance of large numbers, which Spark too gets this way in one partition

@@ -21,6 +21,7 @@ from engine import Engine, functions
 ZONES = ["UTC", "UTC", "America/Los_Angeles", "Australia/Lord_Howe", "+05:45"]
 OF_THE_MOMENT = re.compile(r"current_|now|localtimestamp|version|session_user|input_file|shuffle")
 INVALID = re.compile(r"DATATYPE_MISMATCH|WRONG_NUM_ARGS|NON_FOLDABLE|UNEXPECTED_INPUT|INVALID_LAMBDA|INVALID_INLINE")
+BY_CHANCE = re.compile(r"\b(randn?|uuid|unix_timestamp)\(\)|\b(uniform|aes_encrypt)\(|\brandstr\([^,]*\) FROM")
 ATTEMPTS = 8
 
 
@@ -51,9 +52,21 @@ def generate(make, random, engine):
     return sql, *settings
 
 
-def is_by_chance(sql):
-    """Report whether a query calls a random function without a constant seed, or asks for the time."""
-    return re.search(r"\b(randn?|uuid|unix_timestamp)\(\)|\buniform\(|\brandstr\([^,]*\) FROM", sql) is not None
+def excuse(verdict, name, sql, ours, theirs):
+    """Return the verdict on a query, given what a comparison alone made of it."""
+    if verdict != Verdict.WRONG or ours["types"] != theirs["types"]:
+        return verdict
+    if BY_CHANCE.search(sql):
+        return Verdict.CHANCE
+
+    pairs = zip(sorted(ours["rows"], key=repr), sorted(theirs["rows"], key=repr), strict=False)
+    differences = {(row[-1], other[-1]) for row, other in pairs if row != other}
+    match name:
+        case "levenshtein" if differences == {(None, "-1")}:  # only Spark's interpreter takes a NULL threshold for 0
+            return Verdict.KNOWN
+        case "try_sum" | "try_avg" if differences and all(other is None for _, other in differences):
+            return Verdict.KNOWN  # Spark's running total overflowed
+    return verdict
 
 
 def main():
@@ -73,9 +86,7 @@ def main():
             question = sql, ansi, zone = generate(chosen[name], Random(f"{options.seed} {name} {number}"), engine)
             ours, theirs = engine.ask(*question), spark.ask(*question)
 
-            verdict = judge(ours, theirs)
-            if verdict == Verdict.WRONG and ours["types"] == theirs["types"] and is_by_chance(sql):
-                verdict = Verdict.CHANCE
+            verdict = excuse(judge(ours, theirs), name, sql, ours, theirs)
             tally.add(verdict, f"{name}:{number},ansi={ansi},{zone}", sql, ours, theirs)
 
     tally.report()

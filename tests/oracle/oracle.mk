@@ -1,6 +1,6 @@
 # The comparisons with real Spark. docs/compatibility.md says what each one checks.
 
-TESTS +=
+TESTS += test-spark-tpc test-spark-fuzz
 FULL_TESTS += test-spark-recorded test-spark-examples test-spark-tpc-full test-spark-fuzz-full
 
 ORACLE = PYTHONPATH=$(CURDIR) $(VENV)/bin/python tests/oracle

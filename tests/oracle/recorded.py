@@ -29,7 +29,12 @@ CHANGED_NAME = re.compile(
 )
 
 # These choose how Spark runs a query, and not what it means.
-HARMLESS_SETTINGS = re.compile(r"codegen|excludedRules|Broadcast|adaptive|cbo|Parallelism|shuffle|maxMetadata|\.join\.")
+HARMLESS_SETTINGS = re.compile(
+    r"codegen|excludedRules|Broadcast|adaptive|cbo|Parallelism|shuffle|maxMetadata|\.join\.|cteRecursion"
+)
+DEFAULT_SETTINGS = re.compile(
+    r"(?i)legacy.*=\s*(false|corrected)|(Aliases|Ordinal|PrecisionLoss)\s*=\s*true|Style\s*=\s*utf-8"
+)
 
 TOPICS = {
     "casts and coercion": r"typeCoercion|cast|type-coercion|literals|boolean",
@@ -97,7 +102,11 @@ class Session:
 
         if setting := SET.match(statement):
             self._lost_settings.discard(setting[1])
-            if failed and setting[2] and not HARMLESS_SETTINGS.search(setting[1]):
+            if (
+                failed
+                and setting[2]
+                and not (HARMLESS_SETTINGS.search(setting[1]) or DEFAULT_SETTINGS.search(statement))
+            ):
                 self._lost_settings.add(setting[1])
         elif re.match(r"use\b", statement, re.IGNORECASE):
             self._lost_settings.add("the current database")

@@ -4,6 +4,7 @@ import logging
 import os
 import tempfile
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
@@ -17,6 +18,7 @@ class Oracle:
             SparkSession.builder.master("local[1]")
             .config("spark.ui.enabled", "false")
             .config("spark.driver.host", "127.0.0.1")
+            .config("spark.driver.memory", "3g")
             .config("spark.sql.shuffle.partitions", "1")
             .config("spark.sql.warehouse.dir", self._warehouse.name)
             .getOrCreate()
@@ -41,6 +43,8 @@ class Oracle:
             return _describe(self.session.sql(sql))
         except PySparkException as error:
             return {"error": error.getCondition() or type(error).__name__, "message": str(error)}
+        except Py4JJavaError as error:  # an exception of Java's that Spark let through
+            return {"error": type(error).__name__, "message": str(error)}
 
 
 def _describe(frame):

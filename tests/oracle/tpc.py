@@ -67,7 +67,7 @@ def main():
     parser.add_argument("--record", action="store_true")
     options = parser.parse_args()
 
-    agreeing = (Verdict.SAME, Verdict.DIGITS, Verdict.UNORDERED)
+    agreeing = (Verdict.SAME, Verdict.SAME_ERROR, Verdict.DIGITS, Verdict.UNORDERED)
     tally, digests = Tally(shown=set(Verdict) - set(agreeing)), json.loads(DIGESTS.read_text())
 
     for benchmark in [options.only] if options.only else ["tpch", "tpcds"]:

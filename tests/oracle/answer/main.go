@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -78,7 +79,8 @@ func ask(connection *fusion.Connection, q question) (r reply, err error) {
 
 	r = reply{Names: []string{}, Types: []string{}, Rows: [][]*string{}}
 	for _, field := range query.Schema() {
-		r.Names, r.Types = append(r.Names, field.Name), append(r.Types, field.Type.String())
+		unquoted := strings.ReplaceAll(field.Type.String(), "`", "") // as Spark writes the names of fields
+		r.Names, r.Types = append(r.Names, field.Name), append(r.Types, unquoted)
 	}
 
 	write := castText

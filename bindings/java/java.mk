@@ -1,0 +1,60 @@
+# The jars and their tests. The Makefile includes this file.
+#
+#   make jar           dist/fuseline.jar, dist/fuseline-spark-4.1.jar and dist/fuseline-spark-4.3.jar
+#   make format-java   rewrite the Java and Scala sources as Spotless wants them
+
+MAVEN := mvn --batch-mode --quiet --file bindings/java/pom.xml
+JDK = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac)))..))
+
+# The folder is named as the JVM names its platform.
+JAVA_NATIVE := .build/java/native/io/fuseline/Linux-$(subst x86_64,amd64,$(shell uname -m))
+JAVA_SHIM := $(JAVA_NATIVE)/libfuseline_jni.so
+JAVA_SOURCES := bindings/java/pom.xml $(JAVA_SHIM) $(shell find bindings/java/api/main -type f)
+
+LINTS += lint-java
+TESTS += test-spark
+FULL_TESTS += test-java test-spark-4.3 test-spark-submit
+
+.PHONY: jar format-java need-jdk
+
+jar: dist/fuseline.jar dist/fuseline-spark-4.1.jar dist/fuseline-spark-4.3.jar
+
+$(JAVA_SHIM): $(wildcard bindings/java/jni/*) dist/libfuseline.so | need-jdk
+	@mkdir -p $(@D)
+	cp dist/libfuseline.so $(@D)
+	sha256sum <dist/libfuseline.so >$(@D)/libfuseline.so.sha256
+	$(CC) -std=c11 -O2 -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^) \
+		-Iinclude -I'$(JDK)/include' -I'$(JDK)/include/linux' -Ldist -lfuseline -Wl,-rpath,'$$ORIGIN'
+
+dist/fuseline.jar: $(JAVA_SOURCES)
+	$(MAVEN) -Dmaven.test.skip package
+
+dist/fuseline-spark-%.jar: $(JAVA_SOURCES) $(shell find bindings/java/spark -name '*.scala' ! -path '*/test/*')
+	$(MAVEN) -Dspark=$* -Dmaven.test.skip package
+
+test-answers: dist/fuseline-spark-4.1.jar
+bench: $(if $(findstring spark,$(or $(SUITE),spark)),dist/fuseline-spark-4.1.jar)
+
+lint-java: | need-jdk
+	$(MAVEN) spotless:check
+
+format-java: | need-jdk
+	$(MAVEN) spotless:apply
+
+# The Java API's tests run with the plugin's too. Here they run alone, with the JVM checking every JNI call.
+test-java: $(JAVA_SHIM)
+	$(MAVEN) test
+
+test-spark: $(JAVA_SHIM)
+	$(MAVEN) -Dspark=4.1 test
+
+test-spark-4.3: $(JAVA_SHIM)
+	$(MAVEN) -Dspark=4.3 test
+
+test-spark-submit: dist/fuseline-spark-4.1.jar python-for-demo
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyspark==4.1.4
+	bash bindings/java/spark/test/check-submit.sh $(abspath $(VENV))/bin/python $<
+
+need-jdk:
+	$(call need,javac --release 17 --version,a JDK of version 17 or later (on Debian: default-jdk-headless))
+	$(call need,command -v mvn,Maven (on Debian: maven))

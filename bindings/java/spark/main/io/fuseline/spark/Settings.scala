@@ -1,0 +1,28 @@
+package io.fuseline.spark
+
+import java.util.Locale
+
+import org.apache.spark.sql.internal.SQLConf
+
+/** What the session says, at the time that a query is planned. */
+private[spark] final class Settings(val conf: SQLConf) {
+  val enabled: Boolean = flag("spark.fuseline.enabled")
+  val unions: Boolean = flag("spark.fuseline.union.enabled")
+  val aggregates: Boolean = flag("spark.fuseline.aggregate.enabled")
+  val detours: Boolean = flag("spark.fuseline.detour.enabled")
+
+  private val forced = conf.getConfString("spark.fuseline.detour.force", "").split(',').map(normal).toSet
+
+  /** Whether a setting is in force that may change what a function means in a way that the engine does not model. */
+  lazy val legacy: Boolean =
+    conf.getAllConfs.keys.exists(key => key.startsWith("spark.sql.legacy.") || key.startsWith("spark.sql.icu."))
+
+  def forces(function: String): Boolean = forced("*") || forced(normal(function))
+
+  private def normal(text: String) = text.trim.toLowerCase(Locale.ROOT)
+
+  private def flag(key: String): Boolean = {
+    val text = conf.getConfString(key, "true")
+    text.trim.toBooleanOption.getOrElse(throw new IllegalArgumentException(s"$key must be true or false, not '$text'."))
+  }
+}

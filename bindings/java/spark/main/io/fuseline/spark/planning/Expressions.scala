@@ -1,0 +1,140 @@
+package io.fuseline.spark.planning
+
+import scala.collection.mutable
+import scala.util.control.NonFatal
+
+import io.fuseline.spark.{Engine, Settings}
+import io.fuseline.spark.running.DetourCode
+import org.apache.spark.sql.catalyst.expressions.{Left => _, Right => _, _}
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction
+import org.apache.spark.sql.execution
+import org.apache.spark.sql.types.DataType
+
+/** What a stage's expressions need from Spark. Nodes refer to both kinds by index. */
+private final class HostWork {
+  val detours: mutable.ArrayBuffer[Detour] = mutable.ArrayBuffer.empty
+  val subqueries: mutable.ArrayBuffer[Expression] = mutable.ArrayBuffer.empty
+
+  def addSubquery(subquery: Expression): Int = (subqueries += subquery).size - 1
+
+  /** Returns a translation, or else why there is none, and then keeps nothing that it added. */
+  def attempt[T](translate: => T): Either[String, T] = {
+    val (detourCount, subqueryCount) = (detours.size, subqueries.size)
+    try Right(translate)
+    catch {
+      case unsupported: Unsupported =>
+        detours.takeInPlace(detourCount)
+        subqueries.takeInPlace(subqueryCount)
+        Left(unsupported.reason)
+    }
+  }
+}
+
+/** Stands in a detour for the value of a subquery, until the stage starts. */
+private final case class SubqueryValue(index: Int, dataType: DataType) extends LeafExpression with Unevaluable {
+  override def nullable: Boolean = true
+}
+
+/** Translates the expressions of one operator, over its input's columns. */
+private final class Expressions(input: Seq[Attribute], settings: Settings, work: HostWork) {
+  private val functions = new Functions(settings)
+  private val positions = input.map(_.exprId).zipWithIndex.reverse.toMap
+  private val repeatable = mutable.Map.empty[(Expression, DataType), Node]
+
+  def typed(e: Expression): (Node, DataType) = (translate(e), e.dataType)
+
+  def translate(e: Expression): Node = {
+    Unsupported.when(!Types.crosses(e.dataType), s"$e has the type ${e.dataType.sql}, which the engine lacks")
+    e match {
+      case Alias(child, _) => translate(child)
+      case constant: Literal => Node.literal(constant)
+      case subquery: execution.ScalarSubquery => Node.Subquery(work.addSubquery(subquery))
+      case column: Attribute => Node.column(positions.getOrElse(column.exprId, Unsupported(s"its input lacks $column")))
+      case _ =>
+        native(e) match {
+          case Some(form) => form.build(form.arguments.map(translate))
+          case None if e.deterministic => repeatable.getOrElseUpdate((e.canonicalized, e.dataType), detour(e))
+          case None => detour(e)
+        }
+    }
+  }
+
+  /** Returns the form of an expression, if the table has one and the engine takes it for these types and constants. */
+  private def native(e: Expression): Option[Form] =
+    functions.lookup(e).filter { form =>
+      !settings.forces(e.prettyName) && (e +: form.arguments).forall(x => Types.crosses(x.dataType)) &&
+      Expressions.refusal(form.arguments)(args => Node.project(Node.Below, Seq(form.build(args) -> e.dataType))).isEmpty
+    }
+
+  private def whollyNative(e: Expression): Boolean = e match {
+    case _: Attribute | _: Literal => Types.crosses(e.dataType)
+    case _ => native(e).exists(_.arguments.forall(whollyNative))
+  }
+
+  private def detour(e: Expression): Node = {
+    Unsupported.when(!settings.detours, s"${e.prettyName} needs a detour, and spark.fuseline.detour.enabled is false")
+
+    val arguments = mutable.ArrayBuffer.empty[Expression]
+    val bound = bind(e, certain = true, arguments)
+    try DetourCode.serialize(bound)
+    catch { case NonFatal(error) => Unsupported(s"${e.prettyName} cannot be serialized: $error") }
+
+    val args = arguments.toSeq.map(translate)
+    val userCode = bound.exists(Expressions.isUserCode)
+    val index = work.detours.size
+    work.detours += Detour(e.prettyName, e, bound, userCode)
+
+    val declaration = Seq("name" -> DetourCode.name(index), "args" -> args, "returns" -> e.dataType)
+    Node.DetourCall(
+      index,
+      Node.Op("detour", declaration ++ Seq("deterministic" -> e.deterministic, "every_row" -> userCode): _*)
+    )
+  }
+
+  /** Replaces with arguments the parts of a detour that the engine can compute ahead of it.
+    *
+    * @param certain whether Spark would evaluate `e` for every row that reaches the detour
+    */
+  private def bind(e: Expression, certain: Boolean, arguments: mutable.ArrayBuffer[Expression]): Expression = {
+    def movable = !e.foldable && e.deterministic && (certain || Functions.cannotFail(e)) && whollyNative(e)
+
+    e match {
+      case subquery: execution.ScalarSubquery => SubqueryValue(work.addSubquery(subquery), e.dataType)
+      case _ if e.isInstanceOf[Attribute] || movable =>
+        if (!arguments.contains(e)) arguments += e
+        BoundReference(arguments.indexOf(e), e.dataType, nullable = true)
+      case _: Unevaluable | _: AggregateFunction | _: Generator | _: PlanExpression[_] =>
+        Unsupported(s"${e.prettyName} cannot be evaluated on its own")
+      case _ =>
+        val strict = e.isInstanceOf[ScalaUDF] || e.isInstanceOf[UnaryMathExpression]
+        e.withNewChildren(e.children.map(bind(_, certain && strict, arguments)))
+    }
+  }
+}
+
+private object Expressions {
+
+  /** Asks the engine whether it takes a relation over arguments like these: the same constants, and the same types. */
+  def refusal(arguments: Seq[Expression])(relation: Seq[Node] => Node): Option[String] = {
+    val writer = new PlanWriter(Map.empty)
+    val variables = arguments.filterNot(_.isInstanceOf[Literal])
+    val below = writer.add(Node.input("arguments", variables.map(_.dataType)))
+
+    val columns = Iterator.from(0).map(Node.column)
+    val standIns = arguments.toList.map {
+      case constant: Literal => Node.literal(constant)
+      case _ => columns.next()
+    }
+    writer.add(relation(standIns), below)
+    Engine.refusal(writer.json)
+  }
+
+  /** A user's code may count its calls, or look at the task that it runs in. */
+  private def isUserCode(e: Expression): Boolean = e match {
+    case _: SubqueryValue => false
+    case _: UserDefinedExpression | _: ApplyFunctionExpression | _: CallMethodViaReflection => true
+    case _: objects.Invoke => e.children.head.isInstanceOf[Literal]
+    case invoke: objects.StaticInvoke => !invoke.staticObject.getName.startsWith("org.apache.spark.")
+    case _ => !Functions.isCatalyst(e)
+  }
+}

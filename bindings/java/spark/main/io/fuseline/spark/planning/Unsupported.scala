@@ -1,0 +1,12 @@
+package io.fuseline.spark.planning
+
+import scala.util.control.NoStackTrace
+
+/** Ends the translation of an operator, which then falls back for this reason. */
+private final class Unsupported(val reason: String) extends Exception(reason) with NoStackTrace
+
+private object Unsupported {
+  def apply(reason: String): Nothing = throw new Unsupported(reason)
+
+  def when(condition: Boolean, reason: => String): Unit = if (condition) apply(reason)
+}

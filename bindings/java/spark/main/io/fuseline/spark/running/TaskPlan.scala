@@ -1,0 +1,48 @@
+package io.fuseline.spark.running
+
+import java.net.URI
+
+import org.apache.spark.Partition
+import org.apache.spark.broadcast.Broadcast
+import org.apache.spark.sql.types.DataType
+import org.apache.spark.util.SerializableConfiguration
+
+/** All that one task needs of its own. It travels with the task, so no task unpacks the branches of another.
+  *
+  * @param tables one for each input of the plan
+  * @param detours the stage's index of each that the plan calls, with the partition index that it is to see
+  * @param unions the stage's index of each in the plan, from the top down
+  */
+private[spark] final case class TaskPlan(
+    json: String,
+    tables: Seq[TaskTable],
+    detours: Seq[(Int, Int)],
+    unions: Seq[Int],
+    hosts: Seq[String]
+)
+
+private[spark] object TaskPlan {
+  def inputName(index: Int): String = s"input$index"
+}
+
+/** What the tasks of a stage have in common, each part only if one of them needs it. */
+private[spark] final case class Shared(
+    detours: Option[Broadcast[IndexedSeq[DetourCode]]],
+    hadoop: Option[Broadcast[SerializableConfiguration]]
+)
+
+private[spark] sealed trait TaskTable
+
+/** A partition of one of the stage's inputs. */
+private[spark] final case class Rows(input: Int, partition: Partition, columns: Seq[DataType]) extends TaskTable
+
+private[spark] final case class NoRows(columns: Seq[DataType]) extends TaskTable
+
+/** Parquet files. `rules` is the engine's description of them, all but the splits, and `options` are for Hadoop. */
+private[spark] final case class Files(rules: String, options: Seq[(String, String)], splits: Seq[Split])
+    extends TaskTable {
+  def local: Boolean = splits.forall(_.file.getScheme == "file")
+}
+
+/** `values` is the file's partition values, as JSON. */
+private[spark] final case class Split(file: URI, size: Long, offset: Long, length: Long, values: String)

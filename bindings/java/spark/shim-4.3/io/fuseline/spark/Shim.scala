@@ -1,0 +1,19 @@
+package io.fuseline.spark
+
+import org.apache.spark.sql.catalyst.expressions.{Ceil, Expression, Floor}
+import org.apache.spark.sql.catalyst.expressions.aggregate.Corr
+import org.apache.spark.sql.execution.SampleExec
+import org.apache.spark.sql.types.DoubleType
+
+/** What is particular to Spark 4.3. */
+private[spark] object Shim {
+
+  /** Whether an expression means something else here than in the engine, which follows Spark 4.1. */
+  val differs: Expression => Boolean = {
+    case e @ (_: Ceil | _: Floor) => e.children.head.dataType == DoubleType // fails beyond a long, under ANSI
+    case _: Corr => true // is NULL for a constant
+    case _ => false
+  }
+
+  def seed(sample: SampleExec): Long = sample.resolvedSeed
+}

@@ -67,12 +67,13 @@ type speller struct {
 	constants []plan.Expr // without repeats
 	functions []*plan.HostFunction
 	columns   map[plan.ColumnID]int
-	hasLambda bool
+	shapeless bool
 }
 
-// spell reports whether the run has a shape: one with a lambda does not.
+// spell reports whether the run has a shape: one with a lambda does not, nor one with a call that the compiler restates,
+// since its program would hold parts that the run does not.
 func (s *speller) spell(r *Run, columns []*plan.Column) bool {
-	s.text, s.parts, s.constants, s.hasLambda = s.text[:0], s.parts[:0], s.constants[:0], false
+	s.text, s.parts, s.constants, s.shapeless = s.text[:0], s.parts[:0], s.constants[:0], false
 	if clear(s.columns); s.columns == nil {
 		s.columns = map[plan.ColumnID]int{}
 	}
@@ -90,7 +91,7 @@ func (s *speller) spell(r *Run, columns []*plan.Column) bool {
 	for _, exit := range r.Exits {
 		s.exprs(exit...)
 	}
-	return !s.hasLambda && len(s.parts) <= maxParts
+	return !s.shapeless && len(s.parts) <= maxParts
 }
 
 func (s *speller) step(step plan.Node) {
@@ -127,8 +128,11 @@ func (s *speller) exprs(exprs ...plan.Expr) {
 func (s *speller) part(e plan.Expr) {
 	switch e := e.(type) {
 	case *plan.Lambda:
-		s.hasLambda = true
+		s.shapeless = true
 	case *plan.Call:
+		if lower := library.Lookup(e.Name).Lower; lower != nil && lower(e) != nil {
+			s.shapeless = true
+		}
 		s.numbers('k', int(e.Mode), flag(library.CanFail(e)))
 		s.words(e.Name, e.Zone)
 		s.exprs(e.Args...)

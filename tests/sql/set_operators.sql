@@ -103,3 +103,13 @@ string
 3
 4.50
 x
+
+-- Branches of one shape whose lists are long enough to become sets.
+SELECT id FROM range(5) WHERE id IN (1, 2, 11, 12, 13, 14, 15, 16, 17, 18)
+UNION ALL SELECT id FROM range(6) WHERE id IN (3, 4, 11, 12, 13, 14, 15, 16, 17, 18);
+----
+bigint
+1
+2
+3
+4

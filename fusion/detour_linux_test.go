@@ -97,7 +97,15 @@ func TestTheRowsBeforeAnExceptionComeFirst(t *testing.T) {
 	answer, err := sql.Ask(c, "SELECT f(id) FROM range(9) WHERE id % 2 = 1")
 	assert.ErrorIs(t, err, thrown)
 	assert.Equal(t, []string{"1", "3"}, answer.Lines())
-	assert.Equal(t, []string{"0", "1"}, lines(t, c, "SELECT f(id) FROM range(9) LIMIT 2"))
+	assert.Equal(t, []string{"0", "1"}, lines(t, c, "SELECT id FROM range(9) WHERE f(id) >= 0 LIMIT 2"))
+}
+
+func TestAProjectedDetourIsAskedOnlyForTheRowsThatALimitKeeps(t *testing.T) {
+	c := connect(t)
+	f := newSpy(c, "f", true)
+	lines(t, c, "SELECT f(id) FROM range(9) LIMIT 2 OFFSET 3")
+
+	assert.Equal(t, []int64{3, 4}, f.seen)
 }
 
 func TestAWrongAnswerNamesTheFunction(t *testing.T) {

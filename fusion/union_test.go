@@ -131,3 +131,25 @@ func TestAHundredThousandBranches(t *testing.T) {
 		return fmt.Sprintf("SELECT id + %d AS v FROM range(1)", i)
 	})))
 }
+
+func TestTheArmsOfASharedScanKeepTheirOwnGuardsHoweverManyThereAre(t *testing.T) {
+	c := connect(t)
+	registerNumbers(c, 3)
+	statement := "SELECT sum(q) FROM " + unionOf(41, func(i int) string {
+		if i == 40 {
+			return "SELECT if(x = 0, 0, 10 div x) AS q FROM numbers"
+		}
+		return "SELECT 10 div x AS q FROM numbers WHERE x % 3 > 0"
+	})
+
+	assert.Equal(t, []string{"615"}, lines(t, c, statement))
+}
+
+func TestAggregatesThatShareAScanKeepTheirOwnGuards(t *testing.T) {
+	c := connect(t)
+	registerNumbers(c, 3)
+
+	assert.Equal(t, []string{"2 | 3"}, lines(t, c, `SELECT
+		(SELECT count(*) FILTER (WHERE 10 / x > 1) FROM numbers WHERE nullif(x, 0) > 0),
+		(SELECT count(*) FROM numbers WHERE x >= 0)`))
+}

@@ -16,6 +16,9 @@ func (b *Builder) emit(n *node, s *scope) int {
 	if n.scope != nil && s.within(n.scope) {
 		return n.value
 	}
+	if n.guarded && n.scope != nil && !n.scope.within(b.spine) {
+		n.emissions = 0 // those were in other arms
+	}
 
 	switch hoist := n.free || !n.guarded && n.emissions > 0; {
 	case hoist && !n.private:

@@ -7,14 +7,20 @@ import (
 	"fuseline/engine/plan"
 )
 
-// deferProjections lifts what can fail out of the projections below a join or a generator, so that a row which is
-// dropped there raises nothing, as in Spark's generated code:
+// deferProjections lifts what can fail out of the projections below a join, a generator, a filter or a limit, so
+// that a row which is dropped there raises nothing, as in Spark's generated code:
 //
 //	Join (Project k, 10 / x AS q ...) ...   becomes   Project 10 / x AS q, ... (Join (Project k, x ...) ...)
 //
 // What the join itself reads stays below, and so does a side that an outer join pads.
 func deferProjections(_ *query, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
+		if project, ok := n.(*plan.Project); ok {
+			if below, ok := project.Input.(*plan.Project); ok {
+				mergeProjections(project, below) // so that what has been lifted can go on
+			}
+		}
+
 		sides := slices.DeleteFunc(unpaddedInputs(n), func(side *plan.Node) bool {
 			project, ok := (*side).(*plan.Project)
 			return !ok || isVolatile(project) || !slices.ContainsFunc(project.Items, needsGuard)
@@ -37,11 +43,65 @@ func deferProjections(_ *query, root plan.Node) plan.Node {
 	})
 }
 
+// deferToReaders takes what can fail out of the projection on top of a shared plan, and has each reader compute it, for
+// the rows that it keeps.
+func deferToReaders(q *query) {
+	// What each field of a shared plan was, in terms of its output now.
+	fields := map[*plan.Shared][]plan.Expr{}
+
+	for _, tree := range q.trees() {
+		*tree = bottomUp(*tree, func(n plan.Node) plan.Node {
+			reuse, ok := n.(*plan.Reuse)
+			if !ok {
+				return n
+			}
+			if _, seen := fields[reuse.Shared]; !seen {
+				fields[reuse.Shared] = liftFrom(reuse.Shared)
+			}
+			if fields[reuse.Shared] == nil {
+				return n
+			}
+			return computing(reuse, fields[reuse.Shared])
+		})
+	}
+}
+
+// liftFrom returns nil if there is nothing to lift.
+func liftFrom(shared *plan.Shared) (fields []plan.Expr) {
+	project, ok := shared.Plan.(*plan.Project)
+	if !ok || isVolatile(project) || !slices.ContainsFunc(project.Items, needsGuard) {
+		return nil
+	}
+
+	output := project.Output()
+	defined := definitions(lift(project, nil))
+	for _, column := range output {
+		fields = append(fields, plan.Substitute(column, defined))
+	}
+	return fields
+}
+
+// computing returns a projection that gives a reader's columns from the shared plan as it is now.
+func computing(reuse *plan.Reuse, fields []plan.Expr) plan.Node {
+	var columns []*plan.Column
+	own := map[plan.ColumnID]plan.Expr{}
+	for i, column := range reuse.Shared.Plan.Output() {
+		columns = append(columns, plan.NewColumn(column.Name, column.T))
+		own[column.ID] = columns[i]
+	}
+
+	project := &plan.Project{Input: reading(reuse.Shared, 0, columns)}
+	for i, column := range reuse.Columns {
+		project.Items = append(project.Items, plan.Item{Expr: plan.Substitute(fields[reuse.Fields[i]], own), As: column})
+	}
+	return project
+}
+
 func needsGuard(item plan.Item) bool { return library.NeedsGuard(item.Expr) }
 
 func unpaddedInputs(n plan.Node) []*plan.Node {
 	switch n := n.(type) {
-	case *plan.Generate:
+	case *plan.Generate, *plan.Filter, *plan.Limit:
 		return n.Inputs()
 	case *plan.Join:
 		switch n.Kind {

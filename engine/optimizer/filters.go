@@ -15,7 +15,8 @@ const maxGrowth = 256
 //
 //	Filter x > 1 (Union (Project a AS x ...) ...)   becomes   Union (Project a AS x (Filter a > 1 ...)) ...
 //
-// A term that needs a guard goes down only if all those before it do, and never below a join.
+// A term that needs a guard goes down only if all those before it do, and not below a join or a generator, unless it
+// is an overtaker.
 //
 // A shared plan is filtered by what any of its readers wants, so readers go first.
 func pushFilters(q *query) {
@@ -83,7 +84,8 @@ func push(n plan.Node, terms []plan.Expr) plan.Node {
 		return pushThrough(n, &n.Input, terms, themselves(n.Input.Output()))
 	case *plan.Generate:
 		// An empty collection drops its row, so this is a guard.
-		free, guarded := split(terms, func(term plan.Expr) bool { return !library.NeedsGuard(term) })
+		early := overtakers(terms, plan.SetOf(n.Input.Output()), n)
+		free, guarded := split(terms, func(term plan.Expr) bool { return !library.NeedsGuard(term) || early[term] })
 		return settle(pushThrough(n, &n.Input, free, themselves(n.Input.Output())), guarded)
 	default:
 		for _, input := range n.Inputs() {
@@ -124,24 +126,52 @@ func divide(terms []plan.Expr, rewrite func(plan.Expr) plan.Expr) (below, above 
 	return below, above
 }
 
+// overtakers returns the terms over some columns that can fail, and yet go down ahead of the other terms and of a join.
+// Spark sends them all down, where they guard whatever can fail there. So where the given parts of the plan hold such
+// a thing they must go here too, and they then fail only where Spark does. Nothing overtakes a detour or a volatile term.
+func overtakers(terms []plan.Expr, columns plan.ColumnSet, below ...plan.Node) map[plan.Expr]bool {
+	early := map[plan.Expr]bool{}
+	for _, term := range terms {
+		if !columns.Covers(term) || !library.NeedsGuard(term) {
+			continue
+		}
+		if takesDetour(term) || library.IsVolatile(term) {
+			break
+		}
+		early[term] = true
+	}
+
+	if len(early) == 0 || !slices.ContainsFunc(below, holdsGuarded) {
+		return nil
+	}
+	return early
+}
+
+// holdsGuarded reports whether an expression anywhere in a tree needs a guard.
+func holdsGuarded(n plan.Node) bool {
+	return slices.ContainsFunc(n.Exprs(), func(slot *plan.Expr) bool { return library.NeedsGuard(*slot) }) ||
+		slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return holdsGuarded(*input) })
+}
+
 // pushThrough sends below a node the terms that read only columns with a definition in terms of its input.
 func pushThrough(n plan.Node, input *plan.Node, terms []plan.Expr, defined map[plan.ColumnID]plan.Expr) plan.Node {
+	known := plan.ColumnSet{}
+	for id := range defined {
+		known[id] = true
+	}
+	if early := overtakers(terms, known, n); len(early) > 0 {
+		first, rest := split(terms, func(term plan.Expr) bool { return early[term] || known.Covers(term) && !library.NeedsGuard(term) })
+		terms = append(first, rest...)
+	}
+
 	below, above := divide(terms, func(term plan.Expr) plan.Expr {
-		undefined := plan.Contains(term, func(e plan.Expr) bool {
-			column, ok := e.(*plan.Column)
-			return ok && defined[column.ID] == nil
-		})
-		if undefined || len(defined) == 0 || library.IsVolatile(term) {
+		if !known.Covers(term) || len(defined) == 0 || library.IsVolatile(term) {
 			return nil
 		}
 		return substituted(term, defined)
 	})
 
 	// What stays above may still say something of the columns that could go below.
-	known := plan.ColumnSet{}
-	for id := range defined {
-		known[id] = true
-	}
 	for _, term := range above {
 		if implied := impliedFor(term, known); implied != nil && len(known) > 0 {
 			below = append(below, plan.Conjuncts(substituted(implied, defined))...)

@@ -13,13 +13,15 @@ type joinTerms struct {
 	left, right plan.ColumnSet
 
 	toLeft, toRight, condition, above []plan.Expr
+
+	earlyLeft, earlyRight map[plan.Expr]bool // the overtakers of each side
 }
 
 func pushThroughJoin(n *plan.Join, terms []plan.Expr) plan.Node {
 	j := &joinTerms{Join: n, left: plan.SetOf(n.Left.Output()), right: plan.SetOf(n.Right.Output())}
 
-	// A host that names the keys has planned the join itself.
-	if len(n.Keys) > 0 || isVolatile(n) {
+	// A host that names the keys has planned the join itself. A NOT IN has its key from the start.
+	if len(n.Keys) > 0 && !n.NullAware || isVolatile(n) {
 		j.condition, j.above = plan.Conjuncts(n.Condition), terms
 	} else {
 		j.strengthen(terms)
@@ -59,13 +61,16 @@ func (j *joinTerms) strengthen(terms []plan.Expr) {
 }
 
 func (j *joinTerms) sort(terms []plan.Expr) {
+	own := termsOf(j.Condition)
+	all := slices.Concat(own, terms)
+	j.findOvertakers(all)
 	if j.Kind == plan.Inner {
-		j.sortInner(append(termsOf(j.Condition), terms...))
+		j.sortInner(all)
 		return
 	}
 
 	// A term of the condition may filter a side whose unmatched rows are dropped anyway.
-	for _, term := range termsOf(j.Condition) {
+	for _, term := range own {
 		if !j.sendDown(term, !j.keepsLeft(), !j.keepsRight() && !j.NullAware) {
 			j.condition = append(j.condition, term)
 		}
@@ -77,6 +82,20 @@ func (j *joinTerms) sort(terms []plan.Expr) {
 			j.above = append(j.above, term)
 		}
 	}
+}
+
+// findOvertakers counts the keys among what lies below, since they are computed for all the rows of their sides.
+func (j *joinTerms) findOvertakers(terms []plan.Expr) {
+	keys := &plan.Join{Left: &plan.Values{}, Right: &plan.Values{}, Keys: slices.Clone(j.Keys)}
+	for _, term := range terms {
+		if !library.NeedsGuard(term) {
+			continue
+		}
+		if key, ok := asKey(term, j.left, j.right); ok {
+			keys.Keys = append(keys.Keys, key)
+		}
+	}
+	j.earlyLeft, j.earlyRight = overtakers(terms, j.left, keys, j.Left), overtakers(terms, j.right, keys, j.Right)
 }
 
 // sortInner keeps a guarded term above the join, unless it is a key. Spark computes a key for every row of its side,
@@ -127,17 +146,20 @@ func (j *joinTerms) sendDown(term plan.Expr, mayLeft, mayRight bool) bool {
 		return false
 	}
 
-	offer := func(may bool, columns plan.ColumnSet, to *[]plan.Expr) bool {
+	offer := func(may, early bool, columns plan.ColumnSet, to *[]plan.Expr) bool {
 		if !may {
 			return false
 		}
-		implied := impliedFor(term, columns)
+		implied := term
+		if !early {
+			implied = impliedFor(term, columns)
+		}
 		if implied != nil {
 			*to = append(*to, plan.Conjuncts(implied)...)
 		}
 		return implied == term
 	}
-	return offer(mayLeft, j.left, &j.toLeft) || offer(mayRight, j.right, &j.toRight)
+	return offer(mayLeft, j.earlyLeft[term], j.left, &j.toLeft) || offer(mayRight, j.earlyRight[term], j.right, &j.toRight)
 }
 
 // infer copies the terms on one column of an equality to the other:

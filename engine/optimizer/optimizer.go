@@ -1,7 +1,8 @@
 // Package optimizer rewrites a resolved plan into one that gives the same rows for less work.
 //
 // Every pass keeps to the rule of guards: an expression that can fail, takes a detour or is volatile never comes to
-// see a row that a filter or a join before it would have dropped. library.NeedsGuard says which those are.
+// see a row that a filter or a join before it would have dropped. library.NeedsGuard says which those are. The one
+// exception is a term that Spark moves down, where it guards something else: see overtakers.
 package optimizer
 
 import (
@@ -21,6 +22,7 @@ var passes = []pass{
 	{"push filters down", pushFilters},
 	{"aggregate before grouping sets", onEachTree(aggregateFirst)},
 	{"merge projections and unions", onEachTree(merge)},
+	{"leave what can fail to the readers of a shared plan", deferToReaders},
 	{"defer projections that can fail", onEachTree(deferProjections)},
 	{"order joins", onEachTree(orderJoins)},
 	{"aggregate before a join", onEachTree(aggregateEagerly)},

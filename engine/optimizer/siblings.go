@@ -98,14 +98,24 @@ func (q *query) mergeSiblings(siblings []*sibling) {
 			*slot = plan.Substitute(plan.Substitute(*slot, projected), own)
 		}
 		for _, measure := range s.node.Measures {
-			if !is(condition, true) {
-				measure.Filter = plan.Conjunction(append(plan.Conjuncts(condition), plan.Conjuncts(measure.Filter)...))
-			}
+			measure.Filter = filterAfter(condition, measure.Filter)
 			measure.As = plan.NewColumn(measure.As.Name, measure.As.T)
 			merged.Measures = append(merged.Measures, measure)
 		}
 	}
 	merged.Input = push(scan, termsOf(fold(plan.Test(plan.Or, append(distinct(conditions), plan.Bool(false))...))))
+}
+
+// filterAfter returns a measure's filter, which may be nil, for only the rows that pass a condition.
+func filterAfter(condition, filter plan.Expr) plan.Expr {
+	switch {
+	case is(condition, true):
+		return filter
+	case filter != nil && library.NeedsGuard(filter):
+		return plan.Test(plan.Case, condition, filter, plan.Bool(false)) // an AND would go on after a NULL
+	default:
+		return plan.Conjunction(append(plan.Conjuncts(condition), plan.Conjuncts(filter)...))
+	}
 }
 
 // readFrom adds the sibling's fields to another scan, and returns the columns that they have there.

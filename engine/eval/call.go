@@ -35,6 +35,9 @@ func (c *call) bind(o origin, partition int, host Host) {
 	case c.kernel == nil || c.volatile:
 		signature := c.signature
 		signature.Partition = partition
+		if host != nil {
+			signature.Round = host.Round()
+		}
 		c.kernel = c.function.NewKernel(signature)
 	}
 

@@ -12,6 +12,9 @@ type Host interface {
 	// Constant returns the boxed value of a parameter or a scalar subquery.
 	Constant(e plan.Expr) any
 
+	// Round returns how often the step of a recursion has run before, or 0 outside one.
+	Round() int
+
 	// Detour returns a kernel that asks the host. It sees NULL arguments.
 	Detour(site *Site, partition int) function.Kernel
 

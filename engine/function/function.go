@@ -75,6 +75,7 @@ type Signature struct {
 	Result *types.Type
 	plan.Env
 	Partition int // for a Volatile function
+	Round     int // likewise: how often the step of the recursion that it is in has run before
 }
 
 // Binder makes a kernel. Each worker gets its own for each call, so a kernel may keep buffers and state.

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"fuseline/engine/errs"
 	"fuseline/engine/operator"
 	"fuseline/engine/source"
 	"fuseline/engine/store"
@@ -17,12 +18,20 @@ type task struct {
 	below  *task // in place of a morsel, the task of the stage that hands its rows over
 }
 
-// partition returns the number of the task's partition, among all of its stage's.
+// partition returns the number of the task's partition at its source, among all of its stage's.
 func (t *task) partition() int {
 	if t.below != nil {
-		return t.branch.Base + t.below.partition()
+		return t.branch.Base + t.below.partitionAtSink()
 	}
 	return t.branch.Base + t.morsel.Partition()
+}
+
+func (t *task) partitionAtSink() int {
+	partition := t.partition()
+	for step := t.branch.First; step != nil; step = step.Next {
+		partition = step.PartitionAfter(partition)
+	}
+	return partition
 }
 
 // dispenser hands out the morsels of a stage, in row order.
@@ -92,6 +101,7 @@ func (d *dispenser) useTurn(w *worker) (t *task, number int, err error) {
 			d.active++
 		}
 	})
+	defer errs.Recover(&err) // or the others would take a panic for the end of the rows
 
 	for ; d.branch < len(d.stage.Branches); d.branch, d.scan, d.below = d.branch+1, nil, nil {
 		branch := d.stage.Branches[d.branch]

@@ -72,11 +72,13 @@ func (l *lane) begin(t *task) {
 		return
 	}
 
+	partition := t.partition()
 	for step := t.branch.First; step != nil; step = step.Next {
 		if l.stations[step] == nil {
 			l.stations[step] = &station{step: step, stepper: l.newStepper(step)}
 		}
-		l.stations[step].bind(l.worker.run.config.Partition + t.partition() - step.Base)
+		l.stations[step].bind(l.worker.run.config.Partition + partition - step.Base)
+		partition = step.PartitionAfter(partition)
 		l.path = append(l.path, l.stations[step])
 	}
 }

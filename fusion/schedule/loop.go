@@ -34,13 +34,16 @@ func (r *Run) recur(loop *stage.Loop, out operator.Writer) error {
 				loop.Name, maxRecursionRows)
 		}
 
-		if err := r.nextRound(loop); err != nil {
+		if err := r.nextRound(loop, level-1); err != nil {
 			return err
 		}
 	}
 }
 
-func (r *Run) nextRound(loop *stage.Loop) error {
+func (r *Run) nextRound(loop *stage.Loop, round int) error {
+	defer func(outer int) { r.round = outer }(r.round)
+	r.round = round
+
 	r.resetLimits(loop.Steps)
 	for _, s := range loop.Body {
 		if err := r.fill(s); err != nil {

@@ -49,6 +49,7 @@ type Run struct {
 	sinks  []operator.Sink // by stage, from when it starts until it is freed
 	limits map[*stage.Step]*limitState
 	sites  map[*eval.Site]int
+	round  int     // of the recursion whose step is running
 	stream *stream // the last stage, once it has begun
 
 	metersMu sync.Mutex

@@ -58,6 +58,8 @@ func (w *worker) pause() error {
 	return w.run.Err()
 }
 
+func (w *worker) Round() int { return w.run.round }
+
 func (w *worker) Constant(e plan.Expr) any { return w.run.constant(e) }
 
 func (r *Run) constant(e plan.Expr) any {

@@ -37,16 +37,8 @@ func (c *cutter) cutRecursion(node *plan.Recursion, above flow) *Stage {
 	last := cutRound("next round", node.Step)
 	loop.Steps = slices.Clone(c.graph.Steps[firstStep:])
 
-	// A stage that does not depend on the latest round runs once, before the loop. But a join's table that marks its
-	// matches serves only one pass of probes.
-	changes := map[*Stage]bool{loop.Round: true, last: true}
-	for _, step := range loop.Steps {
-		if probe, ok := step.Op.(*Probe); ok && probe.Spec.HasRemainder() {
-			changes[probe.Build] = true
-		}
-	}
+	changes := changing(c.graph.Stages[firstStage:], loop.Round, last)
 	for _, stage := range c.graph.Stages[firstStage:] {
-		stage.eachNeed(func(needed *Stage) { changes[stage] = changes[stage] || changes[needed] })
 		if changes[stage] && !stage.IsDriven() {
 			stage.InLoop, loop.Body = true, append(loop.Body, stage)
 		}
@@ -55,6 +47,43 @@ func (c *cutter) cutRecursion(node *plan.Recursion, above flow) *Stage {
 	stage := &Stage{Sink: Sink{Kind: Held, Name: "recursion", Open: open}, Loop: loop}
 	c.graph.Stages = append(c.graph.Stages, stage)
 	return stage
+}
+
+// changing returns the stages that every round must run anew: the given ones, and those that need one that changes.
+// The others run once, before the loop. A join's table that marks its matches serves only one pass of probes, so it
+// changes with the stage that probes it.
+func changing(stages []*Stage, given ...*Stage) map[*Stage]bool {
+	changes := map[*Stage]bool{}
+	for _, stage := range given {
+		changes[stage] = true
+	}
+
+	for known := 0; known < len(changes); {
+		known = len(changes)
+		for _, stage := range stages {
+			stage.eachNeed(func(needed *Stage) {
+				if changes[needed] {
+					changes[stage] = true
+				}
+			})
+			if changes[stage] {
+				stage.eachRemainder(func(table *Stage) { changes[table] = true })
+			}
+		}
+	}
+	return changes
+}
+
+// eachRemainder visits the join tables whose remainder a stage reads, itself or through a hand-over.
+func (s *Stage) eachRemainder(visit func(*Stage)) {
+	for _, branch := range s.Branches {
+		switch from := branch.Source.Stage; {
+		case branch.Source.Remainder:
+			visit(from)
+		case from != nil && from.Sink.Kind == HandOver:
+			from.eachRemainder(visit)
+		}
+	}
 }
 
 // rereadBranches returns the branches that a run may read more than once.

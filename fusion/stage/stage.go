@@ -110,6 +110,14 @@ type Step struct {
 	Base int
 }
 
+// PartitionAfter returns the number of the partition that rows are in after the step, given the one before it.
+func (s *Step) PartitionAfter(partition int) int {
+	if _, isLimit := s.Op.(*Limit); isLimit {
+		return s.Base
+	}
+	return partition
+}
+
 // Op is a Program, a Union, a Probe, a Generate or a Limit.
 type Op interface{ isOp() }
 

@@ -58,3 +58,25 @@ ff3d8a65-1166-4479-8cee-e8584ff4c61c
 
 SELECT randstr(-1);
 ---- error INVALID_PARAMETER_VALUE
+
+-- The rows of a limit are one partition.
+SELECT monotonically_increasing_id(), spark_partition_id() FROM (SELECT * FROM range(0, 9, 1, 3) LIMIT 7);
+----
+bigint | int
+0 | 0
+1 | 0
+2 | 0
+3 | 0
+4 | 0
+5 | 0
+6 | 0
+
+SELECT monotonically_increasing_id(), spark_partition_id()
+FROM ((SELECT * FROM range(0, 4, 1, 2) LIMIT 3) UNION ALL SELECT * FROM range(0, 2, 1, 2));
+----
+bigint | int
+0 | 0
+1 | 0
+2 | 0
+8589934592 | 1
+17179869184 | 2

@@ -35,3 +35,24 @@ WITH RECURSIVE r(n) MAX RECURSION LEVEL 3 AS (SELECT 1 UNION ALL SELECT n + 1 FR
 -- Spark raises this one in a form that the recorder cannot read.
 WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t, range(2)) SELECT count(*) FROM t;
 ---- ours error RECURSION_ROW_LIMIT_EXCEEDED
+
+-- Each round has a seed of its own.
+WITH RECURSIVE r(n, v, s, p) AS (
+  SELECT 1, rand(5), '', 0 UNION ALL SELECT n + 1, rand(7), randstr(3, 1), spark_partition_id() FROM r WHERE n < 4
+) SELECT * FROM r;
+----
+int | double | string | int
+1 | 0.02390696427502892 | "" | 0
+2 | 0.28188121484885875 | fYx | 0
+3 | 0.4836508543933039 | sWM | 0
+4 | 0.7145670158242735 | nur | 0
+
+-- What the step shares with the rest of the query is there although the step never runs.
+WITH RECURSIVE c AS (SELECT a.id FROM range(2) a FULL JOIN range(3) b ON a.id=b.id),
+r(n) AS (SELECT id FROM range(3) WHERE id > 5 UNION ALL SELECT n+1 FROM r JOIN c ON n=c.id)
+SELECT * FROM r UNION ALL SELECT * FROM c;
+----
+bigint
+0
+1
+NULL

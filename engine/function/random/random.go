@@ -99,9 +99,9 @@ func fixSeed(r *function.Resolver, call *plan.Call, i int) error {
 	return nil
 }
 
-// seedOf returns the seed for a kernel's partition.
+// seedOf returns the seed for a kernel's partition and round.
 func seedOf(b *function.Batch, s function.Signature) int64 {
-	return vector.At[int64](b.Args[len(b.Args)-1], 0) + int64(s.Partition)
+	return vector.At[int64](b.Args[len(b.Args)-1], 0) + int64(s.Partition) + int64(s.Round)
 }
 
 func bindSeeded(draw func(*sparkhash.Random) float64) function.Binder {

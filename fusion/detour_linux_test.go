@@ -46,7 +46,7 @@ func TestADetourSeesOnlyRowsThatPassItsGuards(t *testing.T) {
 		"SELECT v FROM (SELECT id, f(id) AS v FROM range(2) UNION ALL SELECT id, f(id) FROM range(0, 3, 2)) WHERE id > 0",
 	} {
 		c := connect(t)
-		f := newSpy(c, "f", true)
+		f := newSpy(c, true)
 		lines(t, c, statement)
 		assert.ElementsMatch(t, []int64{1, 2}, f.seen, statement)
 	}
@@ -54,7 +54,7 @@ func TestADetourSeesOnlyRowsThatPassItsGuards(t *testing.T) {
 
 func TestOnlyTheValuesOfItsArgumentsCross(t *testing.T) {
 	c := connect(t)
-	f := newSpy(c, "f", true)
+	f := newSpy(c, true)
 
 	assert.Equal(t, []string{"41", "43"}, lines(t, c, "SELECT f(id * 2 + (SELECT max(id) FROM range(41))) + 1 FROM range(2)"))
 	assert.Equal(t, []int64{40, 42}, f.seen)
@@ -66,12 +66,12 @@ func TestADictionaryIsAskedOncePerLiveValue(t *testing.T) {
 		codes.Append(int32(row % 4))
 	}
 	kind := &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int32, ValueType: arrow.PrimitiveTypes.Int64}
-	batch := batchOf("x", array.NewDictionaryArray(kind, codes.NewArray(), bigints(0, 10, 20, 30, 40)))
+	batch := batchOf(array.NewDictionaryArray(kind, codes.NewArray(), bigints(0, 10, 20, 30, 40)))
 
 	for deterministic, calls := range map[bool]int{true: 3, false: 37_500} {
 		c := connect(t, "threads", "1")
 		c.RegisterTable("t", arrowio.NewBatchTable(batch.Schema(), []arrow.RecordBatch{batch}))
-		f := newSpy(c, "f", deterministic)
+		f := newSpy(c, deterministic)
 
 		assert.Equal(t, []string{"750000"}, lines(t, c, "SELECT sum(f(x)) FROM t WHERE x > 0"))
 		assert.Len(t, f.seen, calls)
@@ -80,7 +80,7 @@ func TestADictionaryIsAskedOncePerLiveValue(t *testing.T) {
 
 func TestANondeterministicDetourIsAskedOncePerRowInOrder(t *testing.T) {
 	c := connect(t)
-	f := newSpy(c, "f", false)
+	f := newSpy(c, false)
 	lines(t, c, "SELECT v + v FROM (SELECT f(id) AS v FROM range(0, 4, 1, 2) UNION ALL SELECT f(7) FROM range(2))")
 
 	assert.Equal(t, []int64{0, 1, 2, 3, 7, 7}, f.seen)
@@ -102,7 +102,7 @@ func TestTheRowsBeforeAnExceptionComeFirst(t *testing.T) {
 
 func TestAProjectedDetourIsAskedOnlyForTheRowsThatALimitKeeps(t *testing.T) {
 	c := connect(t)
-	f := newSpy(c, "f", true)
+	f := newSpy(c, true)
 	lines(t, c, "SELECT f(id) FROM range(9) LIMIT 2 OFFSET 3")
 
 	assert.Equal(t, []int64{3, 4}, f.seen)
@@ -145,7 +145,7 @@ func TestTheHostIsCalledOnlyOnTheAskingThread(t *testing.T) {
 
 func TestExplainShowsADetour(t *testing.T) {
 	c := connect(t)
-	newSpy(c, "f", true)
+	newSpy(c, true)
 	query, _ := start(t, c, "SELECT f(id + 1) * 2 FROM range(3)")
 
 	assert.Equal(t, 1, strings.Count(query.Explain(), "detour host:f(id + 1)"), query.Explain())

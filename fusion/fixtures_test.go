@@ -84,8 +84,8 @@ func bigints(values ...int64) arrow.Array {
 	return builder.NewArray()
 }
 
-func batchOf(name string, column arrow.Array) arrow.RecordBatch {
-	schema := arrow.NewSchema([]arrow.Field{{Name: name, Type: column.DataType(), Nullable: true}}, nil)
+func batchOf(column arrow.Array) arrow.RecordBatch {
+	schema := arrow.NewSchema([]arrow.Field{{Name: "x", Type: column.DataType(), Nullable: true}}, nil)
 	return array.NewRecordBatch(schema, []arrow.Array{column}, int64(column.Len()))
 }
 
@@ -110,13 +110,13 @@ func (s *counting) Next() (arrow.RecordBatch, error) {
 	for i := range values {
 		values[i] = int64(first*s.rows + i)
 	}
-	return batchOf("x", bigints(values...)), nil
+	return batchOf(bigints(values...)), nil
 }
 
 func (s *counting) Close() {}
 
 func (s *counting) register(c *fusion.Connection, name string) {
-	c.RegisterTable(name, arrowio.NewStreamTable(batchOf("x", bigints()).Schema(), s, -1))
+	c.RegisterTable(name, arrowio.NewStreamTable(batchOf(bigints()).Schema(), s, -1))
 }
 
 type hostFunc func(detour.Site, arrow.RecordBatch) (arrow.Array, error)
@@ -125,17 +125,17 @@ func (f hostFunc) Call(site detour.Site, args arrow.RecordBatch) (arrow.Array, e
 	return f(site, args)
 }
 
-// spy is a host function that gives its bigint argument back, and remembers what it saw.
+// spy is a host function f that gives its bigint argument back, and remembers what it saw.
 type spy struct {
 	mu    sync.Mutex
 	seen  []int64
 	sites []detour.Site
 }
 
-func newSpy(c *fusion.Connection, name string, deterministic bool) *spy {
+func newSpy(c *fusion.Connection, deterministic bool) *spy {
 	s := &spy{}
 	c.RegisterFunction(&plan.HostFunction{
-		Name: name, Params: []*types.Type{types.BigInt}, Returns: types.BigInt, Deterministic: deterministic,
+		Name: "f", Params: []*types.Type{types.BigInt}, Returns: types.BigInt, Deterministic: deterministic,
 	}, s)
 	return s
 }

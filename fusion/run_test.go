@@ -96,7 +96,7 @@ func TestCancelAndCloseLeaveNoGoroutine(t *testing.T) {
 		}
 	}
 
-	newSpy(c, "f", true)
+	newSpy(c, true)
 	_, run := start(t, c, "SELECT f(id) FROM range(9000000000000000000)")
 	batch, err := run.Next()
 	require.NoError(t, err)

@@ -26,7 +26,7 @@ func registerNumbers(c *fusion.Connection, n int) {
 	for i := range values {
 		values[i] = int64(i)
 	}
-	batch := batchOf("x", bigints(values...))
+	batch := batchOf(bigints(values...))
 	c.RegisterTable("numbers", arrowio.NewBatchTable(batch.Schema(), []arrow.RecordBatch{batch}))
 }
 
@@ -120,7 +120,7 @@ func TestRowsKeepTheirOrderOnManyThreads(t *testing.T) {
 
 func TestOnlyTheColumnsNeededAboveAreComputed(t *testing.T) {
 	c := connect(t)
-	f := newSpy(c, "f", true)
+	f := newSpy(c, true)
 
 	assert.Equal(t, []string{"3"}, lines(t, c, "SELECT sum(a) FROM (SELECT id AS a, f(id) FROM range(3) UNION ALL SELECT 0, 1 / 0)"))
 	assert.Empty(t, f.seen)

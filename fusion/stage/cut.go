@@ -56,12 +56,12 @@ type flow struct {
 	sieves   []program.Sieve // on the node's output
 }
 
-// cutStage adds a stage that sends the given expressions over node to a sink. It returns its number of partitions too.
-func (c *cutter) cutStage(sink Sink, node plan.Node, columns []plan.Expr, f flow) (*Stage, int) {
+// cutStage adds a stage that sends the given expressions over node to a sink.
+func (c *cutter) cutStage(sink Sink, node plan.Node, columns []plan.Expr, f flow) *Stage {
 	f.stage = &Stage{Sink: sink, Serial: f.ordered && sink.Kind == Held}
-	partitions := c.feed(program.Below(node, columns), f)
+	c.feed(program.Below(node, columns), f)
 	c.graph.Stages = append(c.graph.Stages, f.stage)
-	return f.stage, partitions
+	return f.stage
 }
 
 // feed adds the steps and branches that compute a run, and returns its number of partitions.

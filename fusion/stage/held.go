@@ -18,8 +18,7 @@ import (
 func (c *cutter) cutHeld(
 	name string, node, input plan.Node, columns []plan.Expr, f flow, open func(operator.Runtime) operator.Sink,
 ) *Stage {
-	stage, _ := c.cutStage(Sink{Kind: Held, Name: name, Node: node, Open: open}, input, columns, f)
-	return stage
+	return c.cutStage(Sink{Kind: Held, Name: name, Node: node, Open: open}, input, columns, f)
 }
 
 // feedHeld adds a branch that reads all the columns of an earlier stage's operator.

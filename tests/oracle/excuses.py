@@ -6,7 +6,8 @@ from verdicts import Verdict, judge
 
 _CHANCE = re.compile(
     r"\b(rand|randn|random|randstr|uniform|uuid|shuffle|now|curdate|version|localtimestamp|current_\w+|session_user"
-    r"|spark_partition_id|monotonically_increasing_id|input_file_\w+|tablesample|aes_encrypt)\b|\bunix_timestamp\(\)",
+    r"|spark_partition_id|monotonically_increasing_id|input_file_\w+|tablesample|aes_encrypt)\b"
+    r"|\bunix_timestamp\(\)",
     re.IGNORECASE,
 )
 

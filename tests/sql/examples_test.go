@@ -43,7 +43,8 @@ func sections() []section {
 	var aggregates, windows []function.Function
 	for _, f := range aggregate.Functions {
 		if !f.Internal {
-			aggregates = append(aggregates, function.Function{Name: f.Name, Aliases: f.Aliases, Doc: f.Doc, Example: f.Example})
+			described := function.Function{Name: f.Name, Aliases: f.Aliases, Doc: f.Doc, Example: f.Example}
+			aggregates = append(aggregates, described)
 		}
 	}
 	for _, f := range window.Functions {

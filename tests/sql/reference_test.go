@@ -65,7 +65,8 @@ func TestReferenceLeavesOutOnlyWhatIsRefused(t *testing.T) {
 		}
 
 		_, err := Ask(connection, "SELECT `"+name+"`()")
-		isRefused := errs.UnresolvedRoutine.Matches(err) || library.NeedsType[name] != "" && errs.UnsupportedType.Matches(err)
+		lacksType := library.NeedsType[name] != "" && errs.UnsupportedType.Matches(err)
+		isRefused := lacksType || errs.UnresolvedRoutine.Matches(err)
 		assert.True(t, isRefused, "%s is not in the reference, but a call of it gives: %v", name, err)
 	}
 }

@@ -30,7 +30,7 @@ var accessors = []function.Function{
 	},
 	{
 		Name:    "element_at",
-		Doc:     "The element of an array at a position from 1, or from the end if negative; the value of a map for a key.",
+		Doc:     "An array's element at a position from 1, or from the end if negative; a map's value for a key.",
 		Example: function.Example{SQL: "element_at(array(7, 8), -1)", Result: "8"},
 		Resolve: taking(2, 2, resolveElementAt), Bind: picking(elementAt), Fails: function.Always,
 	},
@@ -178,7 +178,8 @@ func elementAt(b *function.Batch, p *picks) {
 		case position > span.Len || position < -span.Len:
 			b.Reject(func() error {
 				return errs.InvalidElementPosition.New(
-					"The position %d is outside an array of %d elements. `try_element_at` gives NULL for it.", position, span.Len)
+					"The position %d is outside an array of %d elements. `try_element_at` gives NULL for it.",
+					position, span.Len)
 			})
 		case position > 0:
 			return span.Start + position - 1

@@ -20,7 +20,7 @@ var folds = []function.Function{
 	},
 	{
 		Name:    "forall",
-		Doc:     "Whether a lambda is true for every element of an array; NULL if it is never false, but is NULL for one.",
+		Doc:     "Whether a lambda is true for every element of an array; NULL if it is never false, but once NULL.",
 		Example: function.Example{SQL: "forall(array(1, 2), x -> x > 1)", Result: "false"},
 		Resolve: taking(2, 2, resolveQuantifier), Bind: bindQuantifier(false),
 	},

@@ -33,7 +33,8 @@ var maps = []function.Function{
 		Name:    "map_from_arrays",
 		Doc:     "A map of an array of keys and an array of as many values.",
 		Example: function.Example{SQL: "map_from_arrays(array('a', 'b'), array(1, 2))", Result: "{a -> 1, b -> 2}"},
-		Resolve: taking(2, 2, resolveFromArrays), Bind: checkingKeys(function.Stateless(fromArrays)), Fails: function.Always,
+		Resolve: taking(2, 2, resolveFromArrays), Bind: checkingKeys(function.Stateless(fromArrays)),
+		Fails: function.Always,
 	},
 	{
 		Name:    "map_from_entries",

@@ -42,7 +42,7 @@ var reshapers = []function.Function{
 	},
 	{
 		Name:    "array_join",
-		Doc:     "The elements of an array with a delimiter between them. NULLs are left out, unless a text is given for them.",
+		Doc:     "An array's elements with a delimiter between them. NULLs are left out, or shown as a given text.",
 		Example: function.Example{SQL: "array_join(array('a', NULL, 'b'), '-', '?')", Result: "a-?-b"},
 		Resolve: taking(2, 3, resolveJoin), Bind: function.Stateless(join),
 	},

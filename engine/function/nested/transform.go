@@ -42,7 +42,7 @@ var mappers = []function.Function{
 	},
 	{
 		Name:    "zip_with",
-		Doc:     "An array of what a lambda gives for the elements of two arrays at each position. NULLs pad the shorter.",
+		Doc:     "An array of what a lambda gives for two arrays' elements, pair by pair. NULLs pad the shorter.",
 		Example: function.Example{SQL: "zip_with(array(1, 2), array(10), (x, y) -> x + y)", Result: "[11, null]"},
 		Resolve: taking(3, 3, resolveZipWith), Bind: bindZipWith,
 	},

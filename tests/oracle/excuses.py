@@ -11,7 +11,7 @@ _CHANCE = re.compile(
     re.IGNORECASE,
 )
 
-# Queries by their place in a file, or among a function's examples. docs/compatibility.md explains the known differences.
+# Queries by their place in a file or among a function's examples. docs/compatibility.md has the known differences.
 _SINGLED_OUT = {
     Verdict.UNORDERED: {
         "cte-recursion.sql": (13,),  # LIMIT without ORDER BY

@@ -66,7 +66,14 @@ def excuse(verdict, name, sql, ours, theirs):
             return Verdict.KNOWN
         case "try_sum" | "try_avg" if differences and all(other is None for _, other in differences):
             return Verdict.KNOWN  # Spark's running total overflowed
+        case "skewness" | "kurtosis" | "corr" if differences and all(map(_cancels_alike, differences)):
+            return Verdict.DIGITS
     return verdict
+
+
+def _cancels_alike(pair):
+    """Report whether two ratios agree as far as they can: one near zero is what is left of terms near one."""
+    return None not in pair and abs(float(pair[0]) - float(pair[1])) < 1e-12
 
 
 def main():

@@ -56,6 +56,13 @@ type flow struct {
 	sieves   []program.Sieve // on the node's output
 }
 
+// throughState returns the flow below a nondeterministic expression, which must see all its rows, in order.
+func (f flow) throughState() flow {
+	f.stage.Serial, f.stage.Volatile = true, true
+	f.ordered, f.volatile, f.sieves = true, true, nil
+	return f
+}
+
 // cutStage adds a stage that sends the given expressions over node to a sink.
 func (c *cutter) cutStage(sink Sink, node plan.Node, columns []plan.Expr, f flow) *Stage {
 	f.stage = &Stage{Sink: sink, Serial: f.ordered && sink.Kind == Held}
@@ -106,7 +113,7 @@ func (c *cutter) feed(run *program.Run, f flow) int {
 // enter returns the flow as the base of a run sees it, apart from the run's own step.
 func (c *cutter) enter(run *program.Run, f flow) flow {
 	if run.IsVolatile() {
-		f.stage.Serial, f.ordered, f.volatile, f.sieves = true, true, true, nil
+		f = f.throughState()
 	}
 	if slices.ContainsFunc(run.Steps, func(step plan.Node) bool { _, ok := step.(*plan.Filter); return ok }) {
 		f.wanted = 0

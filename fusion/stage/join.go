@@ -43,7 +43,7 @@ func (c *cutter) feedJoin(node *plan.Join, wanted []*plan.Column, f flow) int {
 		c.prepareConstants(node.Condition)
 		op.Condition = eval.CompilePredicate(node.Condition, testedColumns)
 		if c.addSites(op.Condition, f); library.IsVolatile(node.Condition) {
-			f.stage.Serial, f.ordered, f.volatile, f.sieves = true, true, true, nil
+			f = f.throughState()
 		}
 	}
 

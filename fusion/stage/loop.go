@@ -37,7 +37,7 @@ func (c *cutter) cutRecursion(node *plan.Recursion, above flow) *Stage {
 	last := cutRound("next round", node.Step)
 	loop.Steps = slices.Clone(c.graph.Steps[firstStep:])
 
-	changes := changing(c.graph.Stages[firstStage:], loop.Round, last)
+	changes := changing(c.graph.Stages[firstStage:], append(c.volatileIn(last, loop), loop.Round, last)...)
 	for _, stage := range c.graph.Stages[firstStage:] {
 		if changes[stage] && !stage.IsDriven() {
 			stage.InLoop, loop.Body = true, append(loop.Body, stage)
@@ -47,6 +47,28 @@ func (c *cutter) cutRecursion(node *plan.Recursion, above flow) *Stage {
 	stage := &Stage{Sink: Sink{Kind: Held, Name: "recursion", Open: open}, Loop: loop}
 	c.graph.Stages = append(c.graph.Stages, stage)
 	return stage
+}
+
+// volatileIn returns the stages of a step that draw new values in every round. A shared plan or another recursion is no
+// part of the step, although the step reads it.
+func (c *cutter) volatileIn(last *Stage, loop *Loop) (volatile []*Stage) {
+	seen := map[*Stage]bool{loop.Round: true}
+	for _, stage := range c.shared {
+		seen[stage] = true
+	}
+
+	var visit func(*Stage)
+	visit = func(stage *Stage) {
+		if seen[stage] || stage.Loop != nil {
+			return
+		}
+		if seen[stage] = true; stage.Volatile {
+			volatile = append(volatile, stage)
+		}
+		stage.eachNeed(visit)
+	}
+	visit(last)
+	return volatile
 }
 
 // changing returns the stages that every round must run anew: the given ones, and those that need one that changes.

@@ -38,8 +38,9 @@ type Stage struct {
 	Branches []*Branch // in the order of their rows
 	Sink     Sink
 
-	Serial bool // something in it counts rows or has state, so one worker runs it all
-	Wide   bool // it has a detour, whose crossings are worth spreading over more rows
+	Serial   bool // something in it counts rows or has state, so one worker runs it all
+	Volatile bool // it has a nondeterministic expression
+	Wide     bool // it has a detour, whose crossings are worth spreading over more rows
 
 	// Loop is set in a stage that has no branches, but collects the rounds of a recursion. InLoop is set in the stages
 	// that it runs for that.

@@ -72,6 +72,7 @@ func (c *cutter) feedBranch(runs []*program.Run, columns []*plan.Column, f flow)
 	// The stage above drives this one, and cannot wait for a join's probes to end in the middle of claiming a morsel.
 	hasRemainder := slices.ContainsFunc(below.stage.Branches, func(b *Branch) bool { return b.Source.Remainder })
 	f.stage.Serial = f.stage.Serial || below.stage.Serial || hasRemainder
+	f.stage.Volatile = f.stage.Volatile || below.stage.Volatile
 	c.addBranch(Source{Stage: below.stage, Columns: columns}, identity(columns), f)
 	return partitions
 }

@@ -56,3 +56,14 @@ bigint
 0
 1
 NULL
+
+-- A side of a join that does not read the last round is drawn anew all the same.
+WITH RECURSIVE r(n, v) AS (
+  SELECT 1, 0D UNION ALL SELECT n + 1, w FROM r, (SELECT rand(7) w FROM range(0, 1, 1, 1)) WHERE n < 4
+) SELECT * FROM r;
+----
+int | double
+1 | 0.0
+2 | 0.28188121484885875
+3 | 0.4836508543933039
+4 | 0.7145670158242735

@@ -243,13 +243,11 @@ func pushThroughUnion(n *plan.Union, terms []plan.Expr) plan.Node {
 	return settle(n, above)
 }
 
-// keyDefinitions leaves out floats, and what may hold them: a group of 0.0 has rows of -0.0 too.
+// keyDefinitions has floats too, as in Spark, although a term below can tell the -0.0 in a group of 0.0.
 func keyDefinitions(n *plan.Aggregate) map[plan.ColumnID]plan.Expr {
 	defined := map[plan.ColumnID]plan.Expr{}
 	for _, key := range n.Keys {
-		if isExact(key.Expr) {
-			defined[key.As.ID] = key.Expr
-		}
+		defined[key.As.ID] = key.Expr
 	}
 	return defined
 }
@@ -257,7 +255,7 @@ func keyDefinitions(n *plan.Aggregate) map[plan.ColumnID]plan.Expr {
 func partitionColumns(n *plan.Window) map[plan.ColumnID]plan.Expr {
 	defined := map[plan.ColumnID]plan.Expr{}
 	for _, key := range n.PartitionBy {
-		if column, ok := key.(*plan.Column); ok && isExact(column) {
+		if column, ok := key.(*plan.Column); ok {
 			defined[column.ID] = column
 		}
 	}

@@ -3,6 +3,7 @@ package optimizer_test
 import (
 	"flag"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,19 +27,26 @@ const (
 	dashes    = "\n----\n"
 )
 
-// sized is a table of which only the columns and the number of rows are known.
+// sized is a table of which only the columns and their sizes are known.
 type sized struct {
 	source.Table
 
-	columns []string
-	rows    int64
+	columns  []string // bigints, but for "name"
+	rows     int64
+	distinct int64 // in each column; 0 if unknown
 }
 
-func (t *sized) Stats() source.Stats { return source.Stats{Rows: t.rows} }
+func (t *sized) Stats() source.Stats {
+	return source.Stats{Rows: t.rows, Columns: slices.Repeat([]source.ColumnStats{{Distinct: t.distinct}}, len(t.columns))}
+}
 
 func (t *sized) Schema() (fields []types.Field) {
 	for _, name := range t.columns {
-		fields = append(fields, types.Field{Name: name, Type: types.BigInt})
+		field := types.Field{Name: name, Type: types.BigInt}
+		if name == "name" {
+			field.Type = types.String
+		}
+		fields = append(fields, field)
 	}
 	return fields
 }
@@ -47,7 +55,9 @@ func optimized(t *testing.T, query string) string {
 	catalog := new(engine.Catalog).
 		WithTable("large", &sized{columns: []string{"a", "b", "c"}, rows: 1e6}).
 		WithTable("medium", &sized{columns: []string{"m", "n"}, rows: 1e3}).
-		WithTable("small", &sized{columns: []string{"s", "t"}, rows: 10})
+		WithTable("small", &sized{columns: []string{"s", "t"}, rows: 10}).
+		WithTable("sales", &sized{columns: []string{"buyer", "price"}, rows: 1e6, distinct: 100}).
+		WithTable("buyers", &sized{columns: []string{"id", "name"}, rows: 100, distinct: 100})
 
 	root, err := sql.Parse(query)
 	require.NoError(t, err, query)

@@ -69,3 +69,20 @@ double
 0.0
 1.0
 2.0
+
+-- A filter on a floating-point key goes below the grouping, where it tells the two zeros apart.
+SELECT * FROM (SELECT CAST(id AS DOUBLE) k, sum(10/id) FROM range(3) GROUP BY 1) WHERE k > 0;
+----
+double | double
+1.0 | 10.0
+2.0 | 5.0
+
+SELECT k, count(*) FROM VALUES (0.0D), (-0.0D) t(k) GROUP BY k HAVING CAST(k AS STRING) = '0.0';
+----
+double | bigint
+0.0 | 1
+
+SELECT * FROM (SELECT k, count(*) OVER (PARTITION BY k) FROM VALUES (0.0D), (-0.0D) t(k)) WHERE CAST(k AS STRING) = '0.0';
+----
+double | bigint
+0.0 | 1

@@ -13,6 +13,7 @@ import (
 	"fuseline/engine/function/conditional"
 	"fuseline/engine/function/encoding"
 	"fuseline/engine/function/formatting"
+	"fuseline/engine/function/json"
 	"fuseline/engine/function/maths"
 	"fuseline/engine/function/nested"
 	"fuseline/engine/function/random"
@@ -41,6 +42,7 @@ var Families = []Family{
 	{"Dates and times", temporal.Functions},
 	{"Digests, encodings and ciphers", encoding.Functions},
 	{"Formatting", formatting.Functions},
+	{"JSON", json.Functions},
 	{"Lambdas", nested.HigherOrder},
 	{"Mathematics", maths.Functions},
 	{"Regular expressions", regex.Functions},

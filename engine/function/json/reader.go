@@ -1,0 +1,225 @@
+package json
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fuseline/engine/datetime"
+	"fuseline/engine/errs"
+	"fuseline/engine/function"
+	"fuseline/engine/plan"
+	"fuseline/engine/sql"
+	"fuseline/engine/types"
+	"fuseline/engine/vector"
+)
+
+var readers = []function.Function{{
+	Name:    "from_json",
+	Doc:     "A JSON text as the struct, array or map that a schema in DDL describes. What does not fit is NULL. Options may follow.",
+	Example: function.Example{SQL: `from_json('{"a": 1, "b": "x"}', 'a INT, b INT')`, Result: "{1, null}"},
+	Resolve: resolveReader, Bind: bindReader, Fails: func(call *plan.Call) bool { return len(call.Args) == 3 },
+}}
+
+func resolveReader(r *function.Resolver, call *plan.Call) (_ plan.Expr, err error) {
+	if err := function.Count(call, 2, 3); err != nil {
+		return nil, err
+	}
+	if call.T, err = resolveSchema(r, call); err != nil {
+		return nil, err
+	}
+
+	o, err := resolveOptions(r, call, 2, "mode columnNameOfCorruptRecord timeZone dateFormat timestampFormat timestampNTZFormat")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := newReader(call.T, o, call.Zone); err != nil {
+		return nil, err
+	}
+	return call, r.Require(call, 0, types.String)
+}
+
+func resolveSchema(r *function.Resolver, call *plan.Call) (*types.Type, error) {
+	literal, err := r.Constant(call, 1)
+	if err != nil || literal.T.ID != types.StringID || literal.Value == nil {
+		return nil, errs.InvalidSchema.Sub("NON_STRING_LITERAL").New("The schema of `from_json` must be a constant string.")
+	}
+
+	ddl := literal.Value.(string)
+	if strings.HasPrefix(strings.TrimSpace(ddl), "{") {
+		return nil, errs.UnsupportedFeature.New("`from_json` takes a schema in DDL, such as 'a INT', but not in JSON.")
+	}
+
+	t, err := sql.ParseType(ddl)
+	if err != nil {
+		fields, err := sql.ParseSchema(ddl)
+		if err != nil {
+			return nil, err
+		}
+		t = types.Struct(fields...)
+	}
+
+	switch {
+	case !t.IsNested():
+		return nil, notNested(call, t)
+	case hasKey(t, func(key *types.Type) bool { return key.ID != types.StringID }):
+		return nil, errs.TypeMismatch.Sub("INVALID_JSON_MAP_KEY_TYPE").New("The keys of JSON are strings, unlike those in %s.", t.SQL())
+	default:
+		return t, nil
+	}
+}
+
+func notNested(call *plan.Call, t *types.Type) error {
+	return errs.TypeMismatch.Sub("INVALID_JSON_SCHEMA").New("`%s` is for a struct, an array or a map, not %s.", call.Name, t.SQL())
+}
+
+// hasKey reports whether the key of some map in t passes a test.
+func hasKey(t *types.Type, test func(*types.Type) bool) bool {
+	return t.ID == types.MapID && test(t.Key) ||
+		slices.ContainsFunc(t.Children(), func(child *types.Type) bool { return hasKey(child, test) })
+}
+
+// reader stores a document in vectors. A value that does not fit its type makes NULL of the nearest field around it.
+type reader struct {
+	document
+	calendar
+	failsFast bool
+	corrupt   int // the field of the root that takes a text that did not wholly fit, or -1
+
+	isPartial bool
+	err       error
+}
+
+func newReader(t *types.Type, o options, zone string) (r *reader, err error) {
+	name, mode := cmp.Or(o["columnnameofcorruptrecord"], "_corrupt_record"), strings.ToUpper(o["mode"])
+	r = &reader{document: document{dialect: nonNumbers}, failsFast: mode == "FAILFAST", corrupt: fieldIndex(t, name)}
+
+	switch {
+	case mode == "DROPMALFORMED":
+		return nil, errs.ParseModeUnsupported.New("`from_json` cannot drop a row: its modes are PERMISSIVE and FAILFAST.")
+	case r.corrupt >= 0 && t.Fields[r.corrupt].Type.ID != types.StringID:
+		return nil, errs.InvalidCorruptRecord.New("The field %s is for malformed texts, so it must be STRING.", name)
+	}
+	r.calendar, err = o.calendar(zone, datetime.NewParser)
+	return r, err
+}
+
+// fieldIndex returns the last field of a name, or -1.
+func fieldIndex(t *types.Type, name string) int {
+	i := len(t.Fields) - 1
+	for i >= 0 && t.Fields[i].Name != name {
+		i--
+	}
+	return i
+}
+
+func bindReader(signature function.Signature) function.Kernel {
+	return configured(2, func(o options) function.Kernel {
+		r, _ := newReader(signature.Result, o, signature.Zone)
+
+		return func(b *function.Batch) {
+			b.Out.Reset(b.Len)
+			texts := function.Arg[string](b, 0)
+			function.Each(b, func(row int) { b.Fail(r.readText(b.Out, row, texts.At(row))) })
+		}
+	})
+}
+
+func (r *reader) readText(v *vector.Vector, row int, s string) error {
+	blank(v, row)
+	if strings.TrimLeft(s, whiteSpace) == "" {
+		return nil
+	}
+
+	r.isPartial, r.err = false, nil
+	isWhole := r.parse(s) && r.readRoot(v, row) && !r.isPartial
+	if !isWhole && r.failsFast && r.err == nil {
+		return errs.MalformedRecord.New("%.200q is not JSON that fits %s.", s, v.Type.SQL())
+	}
+
+	if v.Kind == vector.Struct {
+		v.OwnNulls().Clear(row)
+		if r.corrupt >= 0 && !isWhole {
+			store(v.Children[r.corrupt], row, s)
+		}
+	}
+	return r.err
+}
+
+// readRoot lets one object stand for an array of it.
+func (r *reader) readRoot(v *vector.Vector, row int) bool {
+	switch root := r.nodes[0].kind; {
+	case root == objectKind && v.Type.ID == types.ArrayID && v.Type.Elem.ID == types.StructID:
+		return r.add(v.Children[0], 0) && store(v, row, vector.Span{Start: int32(v.Children[0].Len - 1), Len: 1})
+	case root == objectKind && v.Kind == vector.Struct:
+		return r.readStruct(v, row, 0, r.corrupt)
+	default:
+		return root != nullKind && r.read(v, row, 0)
+	}
+}
+
+// blank makes a row NULL, and its fields too.
+func blank(v *vector.Vector, row int) {
+	if v.SetNull(row); v.Kind == vector.Struct {
+		for _, field := range v.Children {
+			blank(field, row)
+		}
+	}
+}
+
+// store always succeeds.
+func store[T vector.Value](v *vector.Vector, row int, value T) bool {
+	if vector.Values[T](v)[row] = value; v.Nulls != nil {
+		v.OwnNulls().Clear(row)
+	}
+	return true
+}
+
+func (r *reader) add(v *vector.Vector, i int) bool {
+	row := v.Grow(1)
+	blank(v, row)
+	return r.read(v, row, i)
+}
+
+// read stores a node in a row. If the node does not fit, it leaves the row as it was.
+func (r *reader) read(v *vector.Vector, row, i int) bool {
+	switch n := &r.nodes[i]; {
+	case n.kind == nullKind:
+		blank(v, row)
+		return true
+	case v.Type.ID == types.StringID:
+		return store(v, row, r.asText(v, i))
+	case v.Type.ID == types.StructID:
+		return n.kind == objectKind && r.readStruct(v, row, i, -1)
+	case v.Type.ID == types.ArrayID:
+		return n.kind == arrayKind && r.readList(v, row, i)
+	case v.Type.ID == types.MapID:
+		return n.kind == objectKind && r.readList(v, row, i)
+	default:
+		return r.readScalar(v, row, n)
+	}
+}
+
+func (r *reader) readStruct(v *vector.Vector, row, object, ignored int) bool {
+	blank(v, row)
+	v.OwnNulls().Clear(row)
+
+	for key, value := range r.members(object) {
+		if field := fieldIndex(v.Type, key); field >= 0 && field != ignored && !r.read(v.Children[field], row, value) {
+			r.isPartial = true
+		}
+	}
+	return true
+}
+
+// readList deals the children of a node to those of the vector in turn, which suits an array and a map alike.
+func (r *reader) readList(v *vector.Vector, row, parent int) bool {
+	start, count := v.Children[0].Len, 0
+	for child := range r.elements(parent) {
+		if !r.add(v.Children[count%len(v.Children)], child) {
+			return false
+		}
+		count++
+	}
+	return store(v, row, vector.Span{Start: int32(start), Len: int32(count / len(v.Children))})
+}

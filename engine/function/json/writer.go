@@ -1,0 +1,211 @@
+package json
+
+import (
+	"encoding/base64"
+	"maps"
+	"strings"
+
+	"fuseline/engine/datetime"
+	"fuseline/engine/errs"
+	"fuseline/engine/function"
+	"fuseline/engine/function/cast"
+	"fuseline/engine/function/text"
+	"fuseline/engine/plan"
+	"fuseline/engine/types"
+	"fuseline/engine/vector"
+)
+
+var writers = []function.Function{{
+	Name:    "to_json",
+	Doc:     "A struct, an array or a map as JSON, without the fields that are NULL. Options may follow.",
+	Example: function.Example{SQL: "to_json(named_struct('a', 1, 'b', array('x')))", Result: `{"a":1,"b":["x"]}`},
+	Resolve: resolveWriter, Bind: bindWriter, Fails: func(call *plan.Call) bool { return len(call.Args) == 2 },
+}}
+
+func resolveWriter(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if err := function.Count(call, 1, 2); err != nil {
+		return nil, err
+	}
+	o, err := resolveOptions(r, call, 1, "ignoreNullFields timeZone dateFormat timestampFormat timestampNTZFormat")
+	if err != nil {
+		return nil, err
+	}
+
+	switch t := call.Args[0].Type(); {
+	case !t.IsNested():
+		return nil, notNested(call, t)
+	case hasKey(t, func(key *types.Type) bool { return key.IsNested() || key.ID == types.BinaryID }):
+		return nil, errs.UnsupportedFeature.New("`to_json` cannot write keys that are nested or binary, as in %s.", t.SQL())
+	}
+
+	call.T = types.String
+	_, err = newWriter(o, call.Zone)
+	return call, err
+}
+
+// writer makes the formatters that write JSON.
+type writer struct {
+	calendar
+	keepsNulls bool
+	err        error // of the last row
+}
+
+func newWriter(given options, zone string) (w *writer, err error) {
+	o := options{
+		"dateformat": "yyyy-MM-dd", "timestampformat": "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+		"timestampntzformat": "yyyy-MM-dd'T'HH:mm:ss.SSS",
+	}
+	maps.Copy(o, given)
+
+	w = &writer{keepsNulls: strings.EqualFold(o["ignorenullfields"], "false")}
+	w.calendar, err = o.calendar(zone, datetime.NewFormat)
+	return w, err
+}
+
+func bindWriter(signature function.Signature) function.Kernel {
+	return configured(1, func(o options) function.Kernel {
+		w, _ := newWriter(o, signature.Zone)
+		format := w.formatter(signature.Args[0])
+
+		return func(b *function.Batch) {
+			function.Fill(b, func(row int) string {
+				w.err = nil
+				out := format(b.Out.Scratch(0), b.Args[0], row)
+				b.Fail(w.err)
+				return b.Out.Keep(out)
+			})
+		}
+	})
+}
+
+func appendQuoted(out []byte, s string) []byte {
+	out = append(out, '"')
+	for _, r := range text.Decoded(s) {
+		out = appendCharacter(out, r, false)
+	}
+	return append(out, '"')
+}
+
+// inQuotes makes a JSON string of what a formatter writes.
+func inQuotes(format cast.Formatter) cast.Formatter {
+	var plain []byte
+	return func(out []byte, v *vector.Vector, row int) []byte {
+		plain = format(plain[:0], v, row)
+		return appendQuoted(out, vector.AsString(plain))
+	}
+}
+
+// asJava returns the formatter that writes a scalar as Java's toString does.
+func asJava(t *types.Type) cast.Formatter { return cast.NewFormatter(t, plan.Env{Mode: plan.Legacy}) }
+
+// formatter returns one that also takes NULL.
+func (w *writer) formatter(t *types.Type) cast.Formatter {
+	format := w.valueFormatter(t)
+	return func(out []byte, v *vector.Vector, row int) []byte {
+		if v.IsNull(row) {
+			return append(out, "null"...)
+		}
+		return format(out, v, row)
+	}
+}
+
+func (w *writer) valueFormatter(t *types.Type) cast.Formatter {
+	switch {
+	case t.ID == types.StructID:
+		return w.structFormatter(t)
+	case t.ID == types.ArrayID:
+		return listFormatter("[]", w.formatter(t.Elem))
+	case t.ID == types.MapID:
+		return listFormatter("{}", keyFormatter(t.Key), w.formatter(t.Elem))
+	case t.IsDatetime():
+		return inQuotes(w.timeFormatter(t))
+	case t.ID == types.StringID || t.IsInterval():
+		return inQuotes(asJava(t))
+	case t.ID == types.BinaryID:
+		return inQuotes(func(out []byte, v *vector.Vector, row int) []byte {
+			return base64.StdEncoding.AppendEncode(out, vector.AsBytes(vector.At[string](v, row)))
+		})
+	case t.ID == types.FloatID:
+		return floatingFormatter(cast.AppendFloat)
+	case t.ID == types.DoubleID:
+		return floatingFormatter(cast.AppendDouble)
+	default:
+		return asJava(t)
+	}
+}
+
+func floatingFormatter[T float32 | float64](appendValue func([]byte, T) []byte) cast.Formatter {
+	return func(out []byte, v *vector.Vector, row int) []byte {
+		x := vector.At[T](v, row)
+		return quotedIfInfinite(appendValue(out, x), len(out), float64(x))
+	}
+}
+
+// keyFormatter writes a date, a timestamp or an interval as Spark does there: as the integer that stores it.
+func keyFormatter(t *types.Type) cast.Formatter {
+	switch {
+	case t.ID == types.DateID || t.ID == types.YearMonthID:
+		t = types.Int
+	case t.IsDatetime() || t.IsInterval():
+		t = types.BigInt
+	}
+	return inQuotes(asJava(t))
+}
+
+func (w *writer) timeFormatter(t *types.Type) cast.Formatter {
+	pattern, zone := w.patterns[t.ID], w.zoneOf(t)
+
+	return func(out []byte, v *vector.Vector, row int) []byte {
+		var instant int64
+		if t.ID == types.DateID {
+			instant, _ = zone.Instant(datetime.Wall{Date: int64(vector.At[int32](v, row))})
+		} else {
+			instant = vector.At[int64](v, row)
+		}
+
+		out, err := pattern.Append(out, instant, zone)
+		if err != nil {
+			w.err = err
+		}
+		return out
+	}
+}
+
+func (w *writer) structFormatter(t *types.Type) cast.Formatter {
+	var keys [][]byte
+	var fields []cast.Formatter
+	for _, field := range t.Fields {
+		keys, fields = append(keys, append(appendQuoted(nil, field.Name), ':')), append(fields, w.formatter(field.Type))
+	}
+
+	return func(out []byte, v *vector.Vector, row int) []byte {
+		v, row = v.Locate(row)
+		out = append(out, '{')
+
+		separator := ""
+		for i, child := range v.Children {
+			if w.keepsNulls || !child.IsNull(row) {
+				out, separator = fields[i](append(append(out, separator...), keys[i]...), child, row), ","
+			}
+		}
+		return append(out, '}')
+	}
+}
+
+func listFormatter(brackets string, children ...cast.Formatter) cast.Formatter {
+	return func(out []byte, v *vector.Vector, row int) []byte {
+		v, row = v.Locate(row)
+		span := vector.Values[vector.Span](v)[row]
+
+		out = append(out, brackets[0])
+		for member := span.Start; member < span.End(); member++ {
+			for i, format := range children {
+				if i > 0 || member > span.Start {
+					out = append(out, ",:"[i])
+				}
+				out = format(out, v.Children[i], int(member))
+			}
+		}
+		return append(out, brackets[1])
+	}
+}

@@ -34,6 +34,9 @@ type Function struct {
 
 	Overloads []Overload
 
+	// Strict marks a function whose overloads Spark casts nothing to, but a bare NULL.
+	Strict bool
+
 	// Resolve checks a call whose arguments are resolved, and returns it with its arguments cast and its type set, or
 	// an equivalent expression. The call is Resolve's own copy. Resolving the result again must change nothing.
 	Resolve func(r *Resolver, call *plan.Call) (plan.Expr, error)

@@ -91,7 +91,12 @@ func (r *Resolver) Cast(e plan.Expr, to *types.Type) plan.Expr {
 // cast to. It is the default for Resolve.
 func (f *Function) ResolveOverloads(r *Resolver, call *plan.Call) (plan.Expr, error) {
 	args := plan.Types(call.Args)
-	castable := func(arg, param *types.Type) bool { return coerce.Implicit(arg, param, r.ANSI()) }
+	castable := func(arg, param *types.Type) bool {
+		if f.Strict {
+			return arg.ID == types.VoidID || exactly(arg, param)
+		}
+		return coerce.Implicit(arg, param, r.ANSI())
+	}
 
 	overload, ok := f.overload(args, exactly)
 	if !ok {

@@ -101,3 +101,6 @@ SELECT to_date(s, 'yyyy-MM-dd'), to_date(s), unix_timestamp(s) FROM VALUES ('201
 date | date | bigint
 2019-08-14 | 2019-08-14 | NULL
 NULL | 2019-08-14 | 1565791503
+
+SELECT unix_timestamp('1', 1);
+---- error DATATYPE_MISMATCH

@@ -265,3 +265,6 @@ SELECT assert_true(id < 2, 'too big') FROM range(3);
 
 SELECT if(id < 2, id, raise_error('too big')) FROM range(3);
 ---- error USER_RAISED_EXCEPTION
+
+SELECT soundex(1);
+---- error DATATYPE_MISMATCH

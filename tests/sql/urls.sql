@@ -63,3 +63,11 @@ SELECT parse_url('a b', 'HOST');
 ----
 string
 NULL
+
+SELECT parse_url(1, 'PATH');
+---- error DATATYPE_MISMATCH
+
+SELECT parse_url(NULL, 'PATH');
+----
+string
+NULL

@@ -140,6 +140,11 @@ func resolveFromUnixtime(r *function.Resolver, call *plan.Call) (plan.Expr, erro
 }
 
 func resolveToUnixTimestamp(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if len(call.Args) == 2 {
+		if id := call.Args[1].Type().ID; id != types.StringID && id != types.VoidID {
+			return nil, function.WrongType(call, 1, "a string")
+		}
+	}
 	if err := withPattern(r, call); err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ var codes = []function.Function{
 		Name:      "soundex",
 		Doc:       "The Soundex code of an English name.",
 		Example:   function.Example{SQL: "soundex('Robert')", Result: "R163"},
+		Strict:    true,
 		Overloads: []function.Overload{function.Takes(types.String).Gives(types.String, function.Unary(soundex))},
 	},
 	{

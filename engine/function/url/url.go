@@ -40,6 +40,7 @@ var Functions = []function.Function{
 		Name:    "parse_url",
 		Doc:     "The PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, FILE, REF or QUERY of a URL, or the value of one key in the QUERY.",
 		Example: function.Example{SQL: "parse_url('https://example.com/a?k=v', 'QUERY', 'k')", Result: "v"},
+		Strict:  true,
 		Overloads: []function.Overload{
 			function.Takes(types.String, types.String).Gives(types.String, function.Binary(extractPart)),
 			function.Takes(types.String, types.String, types.String).Binds(types.String, bindExtractValue),

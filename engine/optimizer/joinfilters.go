@@ -106,7 +106,7 @@ func (j *joinTerms) sortInner(terms []plan.Expr) {
 	for _, term := range terms {
 		switch {
 		case j.sendDown(term, true, true):
-		case !library.NeedsGuard(term), j.isKey(term) && !(hasKey && takesDetour(term)):
+		case !library.NeedsGuard(term), j.isKey(term) && (!hasKey || !takesDetour(term)):
 			j.condition = append(j.condition, term)
 		case j.left.Covers(term) && joinsByKey(j.Left, term):
 			j.toLeft = append(j.toLeft, term)

@@ -176,6 +176,20 @@ func (r *Resolver) Constant(call *plan.Call, i int) (*plan.Literal, error) {
 	return literal, nil
 }
 
+// IsVolatile reports whether a resolved expression may give two answers for the same row.
+func IsVolatile(e plan.Expr, lookup func(name string) *Function) bool {
+	return plan.Contains(e, func(e plan.Expr) bool {
+		switch e := e.(type) {
+		case *plan.Call:
+			return lookup(e.Name).Volatile
+		case *plan.Detour:
+			return !e.Function.Deterministic
+		default:
+			return false
+		}
+	})
+}
+
 // Many is the upper bound for Count that means none.
 const Many = int(^uint(0) >> 1)
 

@@ -140,7 +140,7 @@ func (t *translator) codeUnits() rune {
 		return first
 	}
 
-	if t.next() == '\\' && t.next() == 'u' {
+	if backslash := t.next(); backslash == '\\' && t.next() == 'u' {
 		if r := utf16.DecodeRune(first, t.digits(16, 4, 4)); r != unicode.ReplacementChar {
 			return r
 		}

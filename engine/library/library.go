@@ -75,18 +75,7 @@ func TakesLambda(name string) bool {
 }
 
 // IsVolatile reports whether a resolved expression may give two answers for the same row.
-func IsVolatile(e plan.Expr) bool {
-	return plan.Contains(e, func(e plan.Expr) bool {
-		switch e := e.(type) {
-		case *plan.Call:
-			return byName[e.Name].Volatile
-		case *plan.Detour:
-			return !e.Function.Deterministic
-		default:
-			return false
-		}
-	})
-}
+func IsVolatile(e plan.Expr) bool { return function.IsVolatile(e, Lookup) }
 
 // NeedsGuard reports whether a resolved expression must see only the rows that the query lets reach it: it can fail,
 // takes a detour, or is volatile. Any other may move ahead of a filter or a join.

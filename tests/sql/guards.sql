@@ -86,3 +86,11 @@ SELECT * FROM (SELECT k, count(*) OVER (PARTITION BY k) FROM VALUES (0.0D), (-0.
 ----
 double | bigint
 0.0 | 1
+
+-- Only the chosen argument is evaluated.
+SELECT elt(CAST(least(id, 1) + 1 AS INT), "zero", CAST(6 div id AS STRING)) FROM range(3);
+----
+string
+zero
+6
+3

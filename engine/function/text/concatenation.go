@@ -145,7 +145,22 @@ func resolveElt(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err := r.Expect(call, 0, types.Int); err != nil {
 		return nil, err
 	}
-	return call, expectTexts(r, call, 1)
+	if err := expectTexts(r, call, 1); err != nil {
+		return nil, err
+	}
+
+	// Only the chosen argument may be evaluated. An index that is volatile cannot be asked twice.
+	if function.IsVolatile(call.Args[0], r.Lookup) {
+		return call, nil
+	}
+	for i, arg := range call.Args {
+		chosen := plan.Test(plan.Eq, call.Args[0], plan.NewLiteral(int32(i), types.Int))
+		guarded := plan.AsCall(arg, plan.Case)
+		if i > 0 && len(arg.Operands()) > 0 && (guarded == nil || !plan.Equal(guarded.Args[0], chosen)) {
+			call.Args[i] = &plan.Call{Name: plan.Case, Args: []plan.Expr{chosen, arg, plan.Null(arg.Type())}, T: arg.Type()}
+		}
+	}
+	return call, nil
 }
 
 func elt(b *function.Batch) {

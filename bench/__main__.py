@@ -11,10 +11,11 @@ from bench import data
 from bench.engines import ENGINES, OURS
 from bench.measure import Measurement, measure
 from bench.report import Report
+from bench.sparks import SETUPS
 from bench.suite import Workload
 from bench.suites import SUITES
 
-_PEERS = [engine for engine in ENGINES if engine != OURS]
+_PEERS = [engine for engine in (*ENGINES, *SETUPS) if engine != OURS]
 
 
 def main(arguments: list[str]) -> int:

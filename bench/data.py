@@ -78,7 +78,7 @@ def numbers(rows: int) -> dict[str, Path]:
 
 def spark_tests() -> zipfile.ZipFile:
     """Returns the jar of Spark's own tests."""
-    return zipfile.ZipFile(_cached(FOLDER / _QUERY_JAR, _fetch_queries))
+    return zipfile.ZipFile(maven_jar(_QUERY_ARTIFACT, _QUERY_JAR))
 
 
 def queries(benchmark: str) -> dict[str, str]:
@@ -89,10 +89,21 @@ def queries(benchmark: str) -> dict[str, str]:
         return {match[1]: jar.read(match[0]).decode() for match in found}
 
 
-def _fetch_queries(path: Path) -> None:
-    if shutil.which("mvn") is None:
-        sys.exit(f"The TPC queries come from {_QUERY_ARTIFACT}. Fetching it needs Maven, which was not found.")
+def maven_jar(artifact: str, name: str) -> Path:
+    """Returns an artifact from Maven's repository, whose file has that name."""
 
-    goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
-    options = ["--batch-mode", "--quiet", f"-Dartifact={_QUERY_ARTIFACT}", f"-DoutputDirectory={path.parent}"]
-    subprocess.run(["mvn", *options, goal], cwd=path.parent, check=True)
+    def fetch(path: Path) -> None:
+        if shutil.which("mvn") is None:
+            sys.exit(f"Fetching {artifact} needs Maven, which was not found.")
+
+        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
+        options = ["--batch-mode", "--quiet", f"-Dartifact={artifact}", f"-DoutputDirectory={path.parent}"]
+        subprocess.run(["mvn", *options, goal], cwd=path.parent, check=True)
+
+    return _cached(FOLDER / name, fetch)
+
+
+def pyspark(version: str) -> Path:
+    """Returns a folder to import one version of PySpark from."""
+    install = [sys.executable, "-m", "pip", "install", "--quiet", f"pyspark=={version}", "--target"]
+    return _cached(FOLDER / f"pyspark-{version}", lambda path: subprocess.run([*install, str(path)], check=True))

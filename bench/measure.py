@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow as pa
 
 from bench import answers
-from bench.engines import ENGINES, ENVIRONMENT, OURS
+from bench.engines import ENVIRONMENT, OURS
 from bench.suite import Tables, Work, Workload
 
 _SLOW_PEER_SECONDS = 20  # one run after a warm-up this long is enough
@@ -85,7 +85,7 @@ def _receive(pipe: Connection) -> Any:
 
 def _serve(pipe: Connection, name: str, workload: Workload, tables: Tables) -> None:
     try:
-        engine = ENGINES[name]()
+        engine = workload.start(name)
         work = workload.set_up(engine, tables)
         pipe.send((engine.version, *_timed(work)))
 

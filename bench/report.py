@@ -8,7 +8,7 @@ import re
 import statistics
 from pathlib import Path
 
-from bench.engines import ENGINES, OURS, THREADS
+from bench.engines import OURS, THREADS
 from bench.measure import Measurement
 from bench.suite import Figures, Suite, Workload
 
@@ -99,7 +99,7 @@ class Report:
 
     def _versions(self) -> dict[str, str]:
         found = {e: r.version for results in self._results.values() for e, r in results.items() if r.version}
-        return {**{e: found[e] for e in reversed(ENGINES) if e in found}, "python": platform.python_version()}
+        return {**dict(reversed(found.items())), "python": platform.python_version()}
 
     def _print_totals(self) -> None:
         engines = (OURS, *self._peers)

@@ -7,7 +7,7 @@ from typing import Literal
 
 import pyarrow as pa
 
-from bench.engines import OURS, Engine, Udf
+from bench.engines import ENGINES, OURS, Engine, Udf
 
 Tables = Mapping[str, Path]
 Work = Callable[[], pa.Table]
@@ -27,6 +27,10 @@ class Workload:
     in_memory: bool = False
     udfs: Sequence[Udf] = ()
     unit: Literal["s", "MB"] = "s"  # the time of a run, or the most memory that the process ever had
+
+    def start(self, engine: str) -> Engine:
+        """Returns the engine that goes by a name in this workload."""
+        return ENGINES[engine]()
 
     def set_up(self, engine: Engine, tables: Tables) -> Work:
         """Does what is not measured, and returns what is."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bench.suite import Suite
-from bench.suites import streaming, tpc, udfs, unions
+from bench.suites import spark, streaming, tpc, udfs, unions
 
 SUITES: dict[str, Callable[[float], Suite]] = {
     "scans": tpc.scans,
@@ -12,4 +12,5 @@ SUITES: dict[str, Callable[[float], Suite]] = {
     "streaming": streaming.suite,
     "tpch": tpc.tpch,
     "tpcds": tpc.tpcds,
+    "spark": spark.suite,
 }

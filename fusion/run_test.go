@@ -1,6 +1,7 @@
 package fusion_test
 
 import (
+	"fmt"
 	"runtime"
 	"sync"
 	"testing"
@@ -161,4 +162,16 @@ func TestAViewKeepsOnlyTheRelationsThatItNames(t *testing.T) {
 
 	assert.Len(t, c.Catalog().Relation("v").View.Catalog.Relations(), 1)
 	assert.Equal(t, []string{"3"}, lines(t, c, "SELECT * FROM v"))
+}
+
+func TestAnExpressionThatDoublesAtEachLevelIsRefused(t *testing.T) {
+	for _, form := range []string{"nullif(%s, 1)", "CAST(%s BETWEEN 1 AND 2 AS INT)", "CASE %s WHEN 1 THEN 2 WHEN 2 THEN 1 END"} {
+		nested := "id"
+		for range 60 {
+			nested = fmt.Sprintf(form, nested)
+		}
+
+		_, err := sql.Ask(connect(t), "SELECT "+nested+" FROM range(2)")
+		assert.True(t, errs.LimitExceeded.Matches(err), "%s: %v", form, err)
+	}
 }

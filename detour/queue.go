@@ -1,6 +1,14 @@
 package detour
 
-import "fuseline/engine/errs"
+import (
+	"time"
+
+	"fuseline/engine/errs"
+)
+
+// patience is how long a worker watches for its answer before it goes to sleep. Most answers come sooner, and waking a
+// sleeping thread costs both sides more than the call did.
+const patience = 500 * time.Microsecond
 
 // Queue carries calls from workers to the thread that is asking for results. Only there does a host find its
 // thread-locals, and a host that holds a lock while it waits, as Python does, would deadlock on any other.
@@ -23,6 +31,9 @@ func NewQueue(workers int) *Queue { return &Queue{make(chan *request, workers)} 
 func (q *Queue) Do(call func() error) error {
 	r := &request{call, make(chan error, 1)}
 	q.requests <- r
+
+	for start := time.Now(); len(r.done) == 0 && time.Since(start) < patience; {
+	}
 	return <-r.done
 }
 

@@ -164,8 +164,8 @@ func readDecimal128(out *vector.Vector, w window) error {
 	return nil
 }
 
-// sparseShare says when to fetch just the live decimals: below one row in so many, most cache lines hold none.
-const sparseShare = 5
+// sparseShare says when to fetch just the live decimals: a cache miss costs about as much as streaming so many.
+const sparseShare = 16
 
 // narrowLive is readDecimal128 for the live rows alone. It gives up, and returns false, at anything unusual.
 func narrowLive(out *vector.Vector, w window, live []int32) bool {

@@ -2,7 +2,7 @@ package vector
 
 // TileRows is the usual number of rows in a tile, few enough to stay in cache from source to sink. Nothing may rely on
 // it: a stage with a detour uses wider tiles, and tests use tiny ones.
-const TileRows = 1024
+const TileRows = 2048
 
 // Tile is a run of rows on its way through a stage. Whoever receives one only reads it.
 type Tile struct {

@@ -10,7 +10,7 @@ import (
 )
 
 // wideTiles is how many times wider the tiles of a stage with a detour are.
-const wideTiles = 16
+const wideTiles = 8
 
 // lane is one worker's way through a stage. It holds the worker's state for each step, and takes one task at a time
 // from its source to the sink.

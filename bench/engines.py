@@ -78,7 +78,7 @@ class Fuseline(Engine):
 
 
 class DuckDB(Engine):
-    """It may keep footers between queries, as a table of ours does, and is told to order NULLs as Spark does."""
+    """It may keep footers between queries, as a table of ours does, and is told to treat NULLs as Spark does."""
 
     def __init__(self) -> None:
         import duckdb
@@ -89,6 +89,7 @@ class DuckDB(Engine):
         self._con.execute("SET parquet_metadata_cache = true")
         self._con.execute("SET default_null_order = 'nulls_first_on_asc_last_on_desc'")
         self._con.execute("SET max_expression_depth = 100000")  # a union is as deep as it has branches
+        self._con.execute("CREATE MACRO concat(a, b) AS a || b, (a, b, c) AS a || b || c")  # its own skips NULLs
 
     def add_table(self, name: str, path: Path, *, in_memory: bool) -> None:
         if in_memory:

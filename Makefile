@@ -59,8 +59,9 @@ clean:
 
 # ---- Checks ----
 
+# A cache shared with another checkout gives that one's paths, which the exclusions then miss.
 lint-go: $(GOLANGCI_LINT) | need-go need-cc
-	$(GOLANGCI_LINT) run --allow-parallel-runners ./...
+	GOLANGCI_LINT_CACHE=$(CURDIR)/.build/golangci-cache $(GOLANGCI_LINT) run --allow-parallel-runners ./...
 
 lint-python: python-for-test
 	$(VENV)/bin/python -m ruff check

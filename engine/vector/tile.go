@@ -1,5 +1,7 @@
 package vector
 
+import "slices"
+
 // TileRows is the usual number of rows in a tile, few enough to stay in cache from source to sink. Nothing may rely on
 // it: a stage with a detour uses wider tiles, and tests use tiny ones.
 const TileRows = 2048
@@ -21,6 +23,11 @@ func (t *Tile) Fill(n int) { t.Len, t.Live = n, t.Live.All(n) }
 type Compactor struct {
 	tile Tile
 	rows []int32
+}
+
+// Suits reports whether a tile has the types of those that were compacted before it, as each must.
+func (c *Compactor) Suits(in *Tile) bool {
+	return slices.EqualFunc(c.tile.Columns, in.Columns, func(own, other *Vector) bool { return own.Type == other.Type })
 }
 
 // Compact returns a tile of just the live rows of in. It is good for as long as in is, or until the next call.

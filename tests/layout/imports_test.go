@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"engine/types", "engine/errs", "engine/decimal", "engine/strictmath"},
 	{"engine/kernel", "engine/memory", "engine/datetime", "engine/javaregex"},
 	{"engine/vector", "engine/snappy"},
-	{"engine/source", "engine/keys", "engine/sparkhash"},
+	{"engine/source", "engine/keys", "engine/sparkhash", "engine/block"},
 	{"engine/plan", "engine/operator", "engine/arrowio"},
 	{"engine", "engine/coerce", "engine/sql", "engine/store", "engine/inline", "engine/generate"},
 	{"engine/function", "engine/planjson", "engine/sorting", "engine/join"},

@@ -12,6 +12,7 @@ This package only translates between Python and the C library, where all the sem
 the first `connect`, so a process that has only imported the package may still fork.
 """
 
+from fuseline._column import Column
 from fuseline._connection import Connection, connect
 from fuseline._dataframe import DataFrame
 from fuseline._errors import (
@@ -25,6 +26,7 @@ from fuseline._errors import (
 )
 from fuseline._library import VERSION
 from fuseline._row import Row
+from fuseline.window import Window
 
 __version__ = VERSION
 
@@ -32,6 +34,7 @@ __all__ = [
     "AnalysisError",
     "ArgumentError",
     "CanceledError",
+    "Column",
     "Connection",
     "DataError",
     "DataFrame",
@@ -39,6 +42,7 @@ __all__ = [
     "ParseError",
     "Row",
     "UnsupportedError",
+    "Window",
     "connect",
 ]
 

@@ -141,7 +141,7 @@ def _structs(values: list[Any], want: pa.DataType) -> pa.Array:
 
 def _fields(value: Any, names: list[str]) -> Any:
     """Returns a struct's values in order. A tuple goes by position, unless it has just the same names."""
-    own_names = value.__fields__ if isinstance(value, Row) else getattr(value, "_fields", ())
+    own_names = value._names() if isinstance(value, Row) else getattr(value, "_fields", ())
     if dataclasses.is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     elif list(own_names) != names and sorted(own_names) == sorted(set(names)):

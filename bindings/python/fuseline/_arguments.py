@@ -1,4 +1,4 @@
-"""Arrow arrays as the Python values that PySpark would pass to a row UDF."""
+"""Arrow arrays as the Python values that PySpark would collect, or pass to a row UDF."""
 
 import itertools
 from collections.abc import Callable
@@ -16,7 +16,7 @@ def to_values(array: pa.Array) -> list[Any]:
     """Converts an array that has one of the library's own layouts. It works a column at a time, which is fastest."""
     kind = array.type
     if pa.types.is_struct(kind):
-        names = tuple(field.name for field in kind)
+        names = [field.name for field in kind]
         fields = [to_values(field) for field in array.flatten()]
         rows = zip(*fields, strict=True) if fields else itertools.repeat((), len(array))
         return _with_nulls([make_row(names, row) for row in rows], array)

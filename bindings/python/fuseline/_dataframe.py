@@ -1,43 +1,42 @@
 """Dataframes."""
 
 import importlib
+from collections.abc import Callable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import pyarrow as pa
 
 from fuseline import _show
 from fuseline._errors import ArgumentError
-from fuseline._plan import Leaf, Node
-from fuseline._query import Query, Run
-from fuseline._session import Session
-from fuseline._types import sql_type
+from fuseline._frames.actions import Actions
+from fuseline._frames.columns import Columns
+from fuseline._frames.combining import Combining
+from fuseline._frames.keeping import Keeping
+from fuseline._frames.rows import Rows
+from fuseline._query import Run
 
 if TYPE_CHECKING:
     import pandas
     import polars
 
 
-class DataFrame:
-    """A query. It never changes and holds no rows: it runs anew each time that they are asked for."""
+_Arguments = ParamSpec("_Arguments")
 
-    def __init__(self, session: Session, plan: Node, prepared: Query | None = None) -> None:
-        self._session = session
-        self._plan = plan
-        self._prepared = prepared
 
-    def __repr__(self) -> str:
-        return f"DataFrame[{', '.join(f'{field.name}: {sql_type(field.type)}' for field in self.schema)}]"
+class DataFrame(Columns, Rows, Combining, Actions, Keeping):
+    """A query, with the methods of PySpark's dataframes. It holds no rows: it runs anew when they are asked for."""
 
-    @property
-    def schema(self) -> pa.Schema:
-        """The columns, in the types that PySpark's `toArrow()` gives. Nothing is run."""
-        return self._query().schema
-
-    @property
-    def columns(self) -> list[str]:
-        """The names of the columns."""
-        return list(self.schema.names)
+    def transform(
+        self,
+        func: Callable[Concatenate["DataFrame", _Arguments], "DataFrame"],
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> "DataFrame":
+        """Returns `func(self, *args, **kwargs)`, so that calls can be chained."""
+        if not isinstance(result := func(self, *args, **kwargs), DataFrame):
+            raise ArgumentError(f"The function of transform must return a dataframe, not {type(result).__name__}.")
+        return result
 
     def to_arrow(self) -> pa.Table:
         """Runs the query, and returns all its rows."""
@@ -96,16 +95,6 @@ class DataFrame:
         with Run(self._query(), timed=True) as run:
             run.finish()
             return run.profile()
-
-    def _query(self) -> Query:
-        if self._prepared is None:
-            self._prepared = self._session.prepare_plan(self._plan)
-        return self._prepared
-
-    def _register(self, session: Session, name: str) -> None:
-        if session is not self._session:
-            session.loans.borrowed.add(self._session.loans)
-        session.register(name, self._plan.handle if isinstance(self._plan, Leaf) else self._query().handle)
 
 
 class _Text(str):

@@ -1,8 +1,11 @@
 """The exceptions, and how one is shown."""
 
 import unicodedata
+from typing import TypeVar
 
 _EXCERPT_WIDTH = 100
+
+_Value = TypeVar("_Value")
 
 
 class Error(Exception):
@@ -63,6 +66,13 @@ class ArgumentError(Error, TypeError, ValueError):
 
     def __init__(self, message: str, condition: str = "INVALID_ARGUMENT", sqlstate: str = "22023") -> None:
         super().__init__(message, condition, sqlstate)
+
+
+def expect(value: object, kind: type[_Value], parameter: str) -> _Value:
+    """Returns an argument, unless it is of the wrong class."""
+    if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
+        raise ArgumentError(f"The argument {parameter} must be of type {kind.__name__}, not {type(value).__name__}.")
+    return value
 
 
 # The first prefix that fits decides.

@@ -127,6 +127,7 @@ _FALLIBLE: dict[str, tuple[Any, ...]] = {
     "prepare_sql": (_Handle, c_char_p, c_size_t, _Schema, _Array, _Out),
     "prepare_plan": (_Handle, c_char_p, c_size_t, _Schema, _Array, _Out),
     "query_schema": (_Handle, _Schema),
+    "query_type": (_Handle, _Out),
     "query_explain": (_Handle, _Out),
     "run_start": (_Handle, POINTER(Bindings), _Out),
     "run_next": (_Handle, _Array),

@@ -2,65 +2,138 @@
 
 import itertools
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Protocol
 
 from fuseline._calls import Handle
 
+if TYPE_CHECKING:
+    from fuseline._session import Session
+
 _FORMAT_VERSION = 1
 
-_leaf_numbers = itertools.count(1)
+_private_numbers = itertools.count(1)
+
+
+class Private(Protocol):
+    """Something that a plan can refer to only by name: a table, a prepared query or a function.
+
+    It has that name only while a plan over it is being prepared. That is how a dataframe keeps its meaning when the
+    names and parameters that it was made from are gone.
+    """
+
+    name: str
+
+    def register(self, session: "Session") -> None:
+        """Gives it its name."""
+
+
+def private_name(stem: str) -> str:
+    """Returns a name that nothing else has."""
+    return f"{stem}#{next(_private_numbers)}"
 
 
 class Node:
-    """A relation or an expression. Its fields are JSON values, in which a node stands for a reference to it."""
+    """A relation or an expression. Its fields are JSON values, in which a node stands for a reference to it.
 
-    __slots__ = ("fields",)
+    Attributes:
+        size: How many nodes it stands for, with all sharing written out.
+        sql: The text that the positions of errors in it refer to.
+        private: What it calls by a private name.
+        is_open: It reads a column of a query that it is not yet inside, and so means nothing alone.
+        outline: The columns of a relation as a struct type, once they are known.
+        is_cached: The rows of this relation are to be kept.
+        rows: A relation that gives the rows that were kept.
+    """
+
+    __slots__ = ("fields", "is_cached", "is_open", "outline", "private", "references", "rows", "size", "sql")
 
     def __init__(self, op: str, **fields: Any) -> None:
         self.fields = {"op": op, **fields}
+        self.references = _references(fields.values(), [])
+
+        # The relation that a name is of lies below it anyway.
+        inside = [] if "of" in fields else self.references
+        self.size: int = 1 + sum(node.size for node in inside)
+        self.is_open: bool = op not in ("subquery", "lateral") and any(node.is_open for node in inside)
+
+        self.sql: str | None = fields["text"] if op in ("sql", "sql_expr") else None
+        self.private: Private | None = None
+        self.outline: str | None = None
+        self.is_cached = False
+        self.rows: Node | None = None
+
+    @property
+    def op(self) -> str:
+        """What kind of node it is."""
+        op: str = self.fields["op"]
+        return op
+
+    def changed(self, **fields: Any) -> "Node":
+        """Returns a node like this one, but for some fields."""
+        return Node(**{**self.fields, **fields})
 
 
 class Leaf(Node):
-    """A table or a prepared query that the library has already.
+    """A table or a prepared query that the library has already."""
 
-    A plan can refer to those only by name, so a leaf has a private one while a plan over it is being prepared. That is
-    how a dataframe keeps its meaning when the names and parameters that it was made from are gone.
-    """
-
-    __slots__ = ("handle", "name", "sql")
+    __slots__ = ("handle",)
 
     def __init__(self, handle: Handle, sql: str | None = None) -> None:
-        self.handle = handle
-        self.sql = sql
-        self.name = f"__dataframe_{next(_leaf_numbers)}"
-        super().__init__("table", name=[self.name])
+        relation = _Relation(handle)
+        super().__init__("table", name=[relation.name])
+        self.handle, self.private, self.sql = handle, relation, sql
 
 
-def flatten(root: Node) -> list[Node]:
-    """Returns each node once, after those that it refers to. It does not recurse, because plans get deep."""
-    done: dict[Node, None] = {}
-    path = [(root, _references(root.fields))]
+class _Relation:
+    def __init__(self, handle: Handle) -> None:
+        self.name = private_name("dataframe")
+        self._handle = handle
+
+    def register(self, session: "Session") -> None:
+        session.register(self.name, self._handle)
+
+
+Flattened = dict[Node, Node]
+
+
+def flatten(root: Node, stand_in: Callable[[Node], Node | None] = lambda _: None) -> Flattened:
+    """Returns each node once, after those that it refers to, with the one that is written in its place.
+
+    It does not recurse, because plans get deep.
+    """
+
+    def start(node: Node) -> tuple[Node, Node, Iterable[Node]]:
+        written = stand_in(node) or node
+        return node, written, iter(written.references)
+
+    done: Flattened = {}
+    path = [start(root)]
     while path:
-        node, references = path[-1]
-        if (waiting := next((other for other in references if other not in done), None)) is not None:
-            path.append((waiting, _references(waiting.fields)))
+        node, written, references = path[-1]
+        for other in references:
+            if other not in done:
+                path.append(start(other))
+                break
         else:
-            done[node] = None
+            done[node] = written
             path.pop()
-    return list(done)
+    return done
 
 
-def to_json(nodes: list[Node]) -> bytes:
+def to_json(nodes: Flattened) -> bytes:
     """Returns the document of a flattened plan."""
     indexes = {node: index for index, node in enumerate(nodes)}
-    document = {"version": _FORMAT_VERSION, "nodes": [node.fields for node in nodes]}
+    document = {"version": _FORMAT_VERSION, "nodes": [written.fields for written in nodes.values()]}
     return json.dumps(document, default=indexes.__getitem__, allow_nan=False).encode()
 
 
-def _references(value: object) -> Iterator[Node]:
-    if isinstance(value, Node):
-        yield value
-    elif isinstance(value, list | dict):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _references(part)
+def _references(values: Iterable[object], found: list[Node]) -> list[Node]:
+    for value in values:
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, list):
+            _references(value, found)
+        elif isinstance(value, dict):
+            _references(value.values(), found)
+    return found

@@ -33,6 +33,10 @@ class Query:
         call("query_schema", self.handle, schema)
         return pa.Schema._import_from_c(ctypes.addressof(schema))
 
+    def outline(self) -> str:
+        """Returns the columns of the result as a struct type, which says more than Arrow's types can."""
+        return call_for_text("query_type", self.handle)
+
     def explain(self) -> str:
         """Describes the stages."""
         return call_for_text("query_explain", self.handle)

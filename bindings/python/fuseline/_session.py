@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
-from fuseline import _library, _plan
+from fuseline import _caching, _library, _plan
 from fuseline._callbacks import Loans
 from fuseline._calls import Handle, call, encode
 from fuseline._query import Query
@@ -21,7 +21,7 @@ class Session:
         texts = [encode(text, "option") for pair in options.items() for text in pair]
         self.handle = Handle("connection").open("connect", (ctypes.c_char_p * (len(texts) + 1))(*texts))
         self.loans = Loans()
-        self._naming_leaves = threading.RLock()
+        self._naming = threading.RLock()
 
     def register(self, name: str, relation: Handle) -> None:
         """Names a table or a query."""
@@ -38,18 +38,21 @@ class Session:
         return Query(handle, self.loans, sql)
 
     def prepare_plan(self, root: _plan.Node) -> Query:
-        """Prepares a plan."""
-        nodes = _plan.flatten(root)
+        """Prepares a plan to run, over the rows of the cached dataframes in it."""
+        return _caching.prepare(self, root)
+
+    def prepare_nodes(self, nodes: _plan.Flattened) -> Query:
+        """Prepares a plan just as it is written."""
         text = _plan.to_json(nodes)
-        leaves = [node for node in nodes if isinstance(node, _plan.Leaf)]
+        privates = dict.fromkeys(node.private for node in nodes.values() if node.private is not None)
 
         # An error's position does not say which text it is in.
-        texts = {leaf.sql for leaf in leaves if leaf.sql is not None}
+        texts = {node.sql for node in nodes.values() if node.sql is not None}
         sql = texts.pop() if len(texts) == 1 else None
 
-        with self._naming_leaves, contextlib.ExitStack() as names:
-            for leaf in leaves:
-                names.callback(call, "drop", self.handle, leaf.name.encode())
-                self.register(leaf.name, leaf.handle)
+        with self._naming, contextlib.ExitStack() as names:
+            for private in privates:
+                names.callback(call, "drop", self.handle, private.name.encode())
+                private.register(self)
             handle = Handle("query").open("prepare_plan", self.handle, text, len(text), None, None, sql=sql)
         return Query(handle, self.loans, sql)

@@ -1,0 +1,71 @@
+"""Finds a dataframe's columns, and its mistakes, without the cost of its whole history.
+
+Preparing the whole plan at each call would make a loop of calls quadratic. So a step is prepared as a *sketch*, in
+which each input whose columns are known is only a table of those columns. A sketch that passes gives the columns of the
+step. One that fails proves nothing, since the step may name an alias or a column further down: then the whole plan
+decides.
+"""
+
+from collections.abc import Iterable
+
+from fuseline._errors import Error
+from fuseline._plan import Node, flatten
+from fuseline._session import Session
+
+# Every step of a plan of up to this many nodes is checked.
+_SMALL_PLAN = 500
+
+# In a larger one, a step is checked if its inputs were, and their outlines have up to this many characters.
+_SHORT_OUTLINE = 2000
+
+
+def is_cheap(plan: Node) -> bool:
+    """Reports whether a step over a plan can be checked in a time that does not grow with the plan."""
+    return plan.size <= _SMALL_PLAN or (plan.outline is not None and len(plan.outline) <= _SHORT_OUTLINE)
+
+
+def check(session: Session, plan: Node, inputs: Iterable[Node]) -> None:
+    """Raises the error of a plan's last step, if that is cheap to find. Otherwise it comes with the first action."""
+    if plan.is_open or not all(map(is_cheap, inputs)):
+        return
+
+    try:
+        if (found := _sketched(session, plan)) is None:
+            found = _whole(session, plan)
+            if plan.size > _SMALL_PLAN:
+                return  # The next steps are likely to need the whole plan too, so they are left unchecked.
+    except Error as error:
+        # A column that the engine cannot read does no harm if a later step leaves it out.
+        if error.condition != "UNSUPPORTED_DATATYPE":
+            raise
+    else:
+        plan.outline = found
+
+
+def outline(session: Session, plan: Node) -> str:
+    """Returns the columns of a plan as a struct type, whatever that costs."""
+    if plan.outline is None:
+        plan.outline = _sketched(session, plan) or _whole(session, plan)
+    return plan.outline
+
+
+def _sketched(session: Session, plan: Node) -> str | None:
+    try:
+        return session.prepare_nodes(flatten(_without_rows(plan), _table_of_outline)).outline()
+    except Error:
+        return None
+
+
+def _whole(session: Session, plan: Node) -> str:
+    return session.prepare_nodes(flatten(_without_rows(plan))).outline()
+
+
+def _without_rows(plan: Node) -> Node:
+    """Leaves the optimizer nothing to do."""
+    return Node("limit", input=plan, count=Node("literal", type="int", value=0))
+
+
+def _table_of_outline(node: Node) -> Node | None:
+    if node.outline is None:
+        return None
+    return Node("table_function", name="inline", args=[Node("literal", type=f"array<{node.outline}>", value=None)])

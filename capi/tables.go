@@ -9,6 +9,7 @@ import (
 	"fuseline/engine/arrowio"
 	"fuseline/engine/errs"
 	"fuseline/engine/source"
+	"fuseline/fusion/schedule"
 )
 
 // table is what a fuseline_table stands for.
@@ -49,7 +50,12 @@ func goTableFromBatches(c *C.struct_ArrowArrayStream, out *C.uintptr_t) *C.failu
 		if err != nil {
 			return err
 		}
-		return issueTo(out, newTable(collected, collected.Close))
+
+		keeper := schedule.NewKeeper(collected)
+		return issueTo(out, newTable(keeper, func() {
+			keeper.Close()
+			collected.Close()
+		}))
 	})
 }
 

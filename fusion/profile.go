@@ -37,6 +37,7 @@ type stepProfile struct {
 	Detail   string          `json:"detail"`
 	Rows     int64           `json:"rows"`
 	Seconds  float64         `json:"seconds"`
+	Label    string          `json:"label,omitempty"`    // of a union, if its plan gave it one
 	Stage    *int            `json:"stage,omitempty"`    // the one that it reads
 	Program  *int            `json:"program,omitempty"`  // the same for steps that share one
 	Branches []armProfile    `json:"branches,omitempty"` // of a shared scan
@@ -115,11 +116,13 @@ func (d *describer) step(in *stageProfile, step *stage.Step) *stepProfile {
 	case *stage.Program:
 		d.program(p, op, meter)
 	case *stage.Union:
-		p.Kind, p.Detail = "union", fmt.Sprintf("of %d branches", op.Branches)
+		p.Kind, p.Detail, p.Label = "union", fmt.Sprintf("of %d branches", op.Branches), op.Label
 	case *stage.Probe:
 		p.Kind, p.Detail, p.Stage, p.Detours = "probe", plan.Line(op.Node), &op.Build.ID, d.detours(op.Condition)
 	case *stage.Generate:
 		p.Kind, p.Detail = "generate", plan.Format(op.Node.Collection)
+	case *stage.Scatter:
+		p.Kind, p.Detail = "exchange", fmt.Sprintf("into %d partitions", op.Node.Partitions)
 	case *stage.Limit:
 		p.Kind, p.Detail = "limit", limitDetail(op)
 	}
@@ -174,6 +177,8 @@ func (d *describer) source(branch *stage.Branch) *stepProfile {
 	switch {
 	case from.Table != nil:
 		p.Kind, what = "scan", from.Table.String()
+	case from.Scatter != nil:
+		what = "the last blocks of the exchange"
 	case from.Remainder:
 		p.Stage, what = &from.Stage.ID, "what the probes left of the join table"
 	default:

@@ -25,6 +25,11 @@ type Query struct {
 }
 
 func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, error) {
+	optimize := optimizer.Optimize
+	if planned, ok := root.(*plan.Planned); ok {
+		root, optimize = planned.Input, optimizer.Polish
+	}
+
 	q := &Query{
 		session: s,
 		root:    root, params: maps.Clone(params), relations: map[*engine.Relation]bool{},
@@ -41,7 +46,7 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 	}
 	q.schema = plan.Schema(resolved.Output())
 
-	optimized, err := optimizer.Optimize(resolved)
+	optimized, err := optimize(resolved)
 	if err != nil {
 		return nil, err
 	}

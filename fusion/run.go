@@ -11,6 +11,7 @@ import (
 
 	"fuseline/detour"
 	"fuseline/engine/errs"
+	"fuseline/engine/exchange"
 	"fuseline/engine/kernel"
 	"fuseline/engine/memory"
 	"fuseline/engine/plan"
@@ -59,7 +60,7 @@ func (q *Query) Start(b Bindings) (*Run, error) {
 	if config.Params, err = q.bindParameters(b.Parameters); err != nil {
 		return nil, err
 	}
-	if config.Tables, err = q.bindInputs(b.Inputs); err != nil {
+	if err = q.bindInputs(b.Inputs, &config); err != nil {
 		return nil, err
 	}
 	if config.Functions, err = q.bindFunctions(b.Functions); err != nil {
@@ -84,22 +85,32 @@ func (q *Query) bindParameters(given map[string]*plan.Literal) (map[string]any, 
 	return values, nil
 }
 
-func (q *Query) bindInputs(given map[string]source.Table) (map[source.Table]source.Table, error) {
-	tables := map[source.Table]source.Table{}
+func (q *Query) bindInputs(given map[string]source.Table, config *schedule.Config) (err error) {
+	config.Tables, config.Keepers = map[source.Table]source.Table{}, map[source.Table]*schedule.Keeper{}
 	for _, input := range q.graph.Inputs {
 		table := given[input.Name]
-		if table == nil {
-			return nil, errs.UnboundInRun.New("The run was given no table for the input %s.", input.Name)
+		switch {
+		case table == nil:
+			return errs.UnboundInRun.New("The run was given no table for the input %s.", input.Name)
+		case input.Lasting && table.OneShot():
+			return errs.UnboundInRun.New("The input %s is lasting, but the run gave a table that can be read only once.", input.Name)
+		}
+
+		config.Keepers[input], _ = table.(*schedule.Keeper)
+		if input.Blocks {
+			if table, err = exchange.Table(table, input.Fields); err != nil {
+				return err
+			}
 		}
 
 		fits := func(got, want types.Field) bool { return got.Type.SameValues(want.Type) }
 		if !slices.EqualFunc(table.Schema(), input.Fields, fits) {
-			return nil, errs.UnboundInRun.New("The input %s was declared as %s, but the run gave %s.",
+			return errs.UnboundInRun.New("The input %s was declared as %s, but the run gave %s.",
 				input.Name, types.Struct(input.Fields...), types.Struct(table.Schema()...))
 		}
-		tables[input] = table
+		config.Tables[input] = table
 	}
-	return tables, nil
+	return nil
 }
 
 func (q *Query) bindFunctions(given map[string]detour.Function) (map[*plan.HostFunction]detour.Function, error) {

@@ -223,6 +223,8 @@ func (s *scope) dispatchUnary(node plan.Node, input *relation) (*relation, error
 		return s.hostGenerate(n, input)
 	case *plan.Window:
 		return s.hostWindow(n, input)
+	case *plan.Exchange:
+		return s.hostExchange(n, input)
 	default:
 		return nil, misplaced(node)
 	}

@@ -63,8 +63,11 @@ func (s *scope) union(n *plan.SetOp, branches []*relation) (*relation, error) {
 	}
 
 	result, err := s.concatenate(branches, n.Aligned)
-	if err != nil || n.All {
-		return result, err
+	if err != nil {
+		return nil, err
+	}
+	if result.node.(*plan.Union).Label = n.Label; n.All {
+		return result, nil
 	}
 	return s.distinct(result)
 }

@@ -101,11 +101,15 @@ func (s *scope) files(n *plan.Files) (*relation, error) {
 func (s *scope) input(n *plan.Input) (*relation, error) {
 	key := "input " + n.Name
 	if s.tables[key] == nil {
-		s.tables[key] = &source.Placeholder{Name: n.Name, Fields: n.Schema}
+		s.tables[key] = &source.Placeholder{Name: n.Name, Fields: n.Schema, Blocks: n.Blocks, Lasting: n.Lasting}
 	}
 
-	if !types.Struct(s.tables[key].Schema()...).Equal(types.Struct(n.Schema...)) {
+	first := s.tables[key].(*source.Placeholder)
+	if !types.Struct(first.Fields...).Equal(types.Struct(n.Schema...)) {
 		return nil, errs.InvalidPlan.New("The plan gives the input %s two different schemas.", quote(n.Name))
+	}
+	if first.Blocks != n.Blocks || first.Lasting != n.Lasting {
+		return nil, errs.InvalidPlan.New("The plan declares the input %s in two different ways.", quote(n.Name))
 	}
 	return s.scan(s.tables[key], n.Name), nil
 }

@@ -35,6 +35,9 @@ func Carve[T any](s *Slabs, n int) ([]T, error) {
 	return values, nil
 }
 
+// Bytes returns the size of all the slabs.
+func (s *Slabs) Bytes() int { return 8 * s.words }
+
 // Adopt takes over the slabs of another, of the same account.
 func (s *Slabs) Adopt(other *Slabs) {
 	s.slabs, s.words = append(s.slabs, other.slabs...), s.words+other.words

@@ -95,9 +95,12 @@ func prune(n plan.Node, needed plan.ColumnSet) plan.Node {
 	for _, slot := range n.Exprs() {
 		needed.AddUsed(*slot)
 	}
-	if window, ok := n.(*plan.Window); ok {
-		// A window holds all the columns of its input.
-		window.Input = pruneTo(window.Input, needed.Keep(window.Input.Output()))
+	switch n := n.(type) {
+	case *plan.Window: // it holds all the columns of its input
+		n.Input = pruneTo(n.Input, needed.Keep(n.Input.Output()))
+		return n
+	case *plan.Exchange:
+		n.Input = pruneTo(n.Input, n.Input.Output())
 		return n
 	}
 

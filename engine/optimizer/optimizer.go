@@ -31,6 +31,16 @@ var passes = []pass{
 	{"compute a repeated subplan once", reuseRepeats},
 }
 
+// polishes are the passes for a plan whose filters and joins are where its host wants them.
+var polishes = []pass{
+	{"fold constants", onEachTree(foldConstants)},
+	{"turn subqueries into joins", joinSubqueries},
+	{"aggregate before grouping sets", onEachTree(aggregateFirst)},
+	{"merge projections and unions", onEachTree(merge)},
+	{"defer projections that can fail", onEachTree(deferProjections)},
+	{"drop unused columns", pruneColumns},
+}
+
 // onEachTree makes a pass of a rewrite that keeps a tree's output columns as they are.
 func onEachTree(rewrite func(*query, plan.Node) plan.Node) func(*query) {
 	return func(q *query) {
@@ -50,7 +60,12 @@ type query struct {
 }
 
 // Optimize returns the optimized plan. It takes the given one apart.
-func Optimize(root plan.Node) (plan.Node, error) {
+func Optimize(root plan.Node) (plan.Node, error) { return rewrite(root, passes) }
+
+// Polish is Optimize for a plan that a host has optimized itself.
+func Polish(root plan.Node) (plan.Node, error) { return rewrite(root, polishes) }
+
+func rewrite(root plan.Node, passes []pass) (plan.Node, error) {
 	q := &query{root: root, estimates: map[plan.Node]*estimate{}}
 	for _, p := range passes {
 		if p.apply(q); q.err != nil {

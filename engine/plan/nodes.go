@@ -103,6 +103,8 @@ type Union struct {
 	// Aligned makes partition i of the union partition i of every branch. Otherwise its partitions are the first
 	// branch's, then the second's, and so on.
 	Aligned bool
+
+	Label string // what a host knows it by in the profile
 }
 
 func (n *Union) Inputs() []*Node   { return slots(n.Branches) }

@@ -56,6 +56,8 @@ type Input struct {
 	origin
 	Name   string
 	Schema []types.Field
+
+	Blocks, Lasting bool // as in source.Placeholder
 }
 
 // TableFunction is a call in FROM, such as range(10) or explode(array(1, 2)). Name is in lower case.
@@ -166,8 +168,9 @@ type SetOp struct {
 	Branches []Node
 
 	// These are for a union. ByName matches columns by name, and with AllowMissing fills those that a branch lacks
-	// with NULL. Aligned is as in Union.
+	// with NULL. Aligned and Label are as in Union.
 	ByName, AllowMissing, Aligned bool
+	Label                         string
 
 	Pos errs.Pos
 }

@@ -61,6 +61,19 @@ func checkJoin(n *plan.Join) error {
 	)
 }
 
+// maxPartitions is the most that Spark's shuffle can write in its serialized form.
+const maxPartitions = 1 << 24
+
+func checkExchange(n *plan.Exchange) error {
+	misfits := func(bound []plan.Expr) bool { return len(bound) != len(n.Keys) }
+	return firstOf(
+		must(n.Partitions >= 1 && n.Partitions <= maxPartitions, "partitions", "there must be 1 to 16,777,216"),
+		must(n.Target == nil || len(n.Keys)+len(n.Bounds) == 0, "target", "it takes the place of keys and bounds"),
+		must(len(n.Bounds) < n.Partitions, "bounds", "there must be fewer than partitions"),
+		must(!slices.ContainsFunc(n.Bounds, misfits), "bounds", "each needs a value for every key"),
+	)
+}
+
 func checkUsingJoin(n *plan.UsingJoin) error {
 	return firstOf(
 		must(n.Kind != plan.Single && n.Kind != plan.Existence, "kind", "it cannot be single or existence"),

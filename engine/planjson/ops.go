@@ -12,7 +12,7 @@ import (
 var ops = []*shape{
 	// Sources.
 	shapeOf[plan.Table]("table", "name+"),
-	shapeOf[plan.Input]("input", "name schema"),
+	shapeOf[plan.Input]("input", "name schema blocks? lasting?"),
 	shapeOf[plan.Files]("files", "paths+ format? options? schema?"),
 	shapeOf[plan.Range]("range", "start? end step? slices?", checkRange).withDefault("step", defaultStep),
 	shapeOf[plan.Values]("values", "rows columns?"),
@@ -28,7 +28,7 @@ var ops = []*shape{
 	shapeOf[plan.Sample]("sample", "input lower? upper seed?", checkSample),
 	shapeOf[plan.Aliased]("aliased", "input name? columns?"),
 	shapeOf[plan.With]("with", "definitions+ recursive? input"),
-	shapeOf[plan.SetOp]("set_op", "kind all? branches+ by_name? allow_missing? aligned?", checkSetOp),
+	shapeOf[plan.SetOp]("set_op", "kind all? branches+ by_name? allow_missing? aligned? label?", checkSetOp),
 	shapeOf[plan.Join]("join", "kind? left right keys? condition? mark?=Mark.Name null_aware? build_left?", checkJoin),
 	shapeOf[plan.UsingJoin]("using_join", "kind? left right columns? natural?", checkUsingJoin),
 	shapeOf[plan.Lateral]("lateral", "input"),
@@ -46,6 +46,8 @@ var ops = []*shape{
 	shapeOf[plan.Window]("window", "input partition_by? order_by? measures+"),
 	shapeOf[plan.Expand]("expand", "input projections+ columns", checkExpand),
 	shapeOf[plan.Generate]("generate", "input collection outer? position?=Position.Name elements+"),
+	shapeOf[plan.Exchange]("exchange", "input partitions target? keys? bounds?", checkExchange),
+	shapeOf[plan.Planned]("planned", "input"),
 
 	// Expressions.
 	shapeOf[plan.Literal]("literal", "type=T value"),

@@ -9,12 +9,15 @@ import (
 type Placeholder struct {
 	Name   string
 	Fields []types.Field
+
+	Blocks  bool // the table that is supplied holds the blocks of an exchange, and Fields are what is in those
+	Lasting bool // it can be read again, and many runs are given the same one
 }
 
 func (p *Placeholder) String() string        { return "input " + p.Name }
 func (p *Placeholder) Schema() []types.Field { return p.Fields }
 func (p *Placeholder) Partitions() int       { return 1 }
-func (p *Placeholder) OneShot() bool         { return true }
+func (p *Placeholder) OneShot() bool         { return !p.Lasting }
 func (p *Placeholder) Stats() Stats          { return Stats{Rows: -1} }
 
 // Scan fails: a run scans the table that it was given instead.

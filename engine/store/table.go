@@ -46,6 +46,9 @@ func NewTable(account *memory.Account, columns []*types.Type) *Table {
 // Len returns the number of rows.
 func (t *Table) Len() int { return t.len }
 
+// Bytes returns the memory that the table holds.
+func (t *Table) Bytes() int { return t.arena.Bytes() }
+
 // Type returns the type of a column.
 func (t *Table) Type(column int) *types.Type { return t.columns[column].t }
 

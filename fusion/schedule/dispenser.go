@@ -167,6 +167,8 @@ func (r *Run) scan(from *stage.Source) (source.Scan, error) {
 			table = bound
 		}
 		return table.Scan(source.Request{Fields: from.Fields, Filter: r.pruner(from)})
+	case from.Scatter != nil:
+		return r.scatters[from.Scatter].Rest(), nil
 	case from.Remainder:
 		return r.joinTable(from.Stage).Remainder(), nil
 	case from.Fields != nil:

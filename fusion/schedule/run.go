@@ -16,6 +16,7 @@ import (
 	"fuseline/detour"
 	"fuseline/engine/errs"
 	"fuseline/engine/eval"
+	"fuseline/engine/exchange"
 	"fuseline/engine/memory"
 	"fuseline/engine/operator"
 	"fuseline/engine/plan"
@@ -35,6 +36,7 @@ type Config struct {
 	Partition int                           // added to every partition's number
 	Params    map[string]any                // boxed
 	Tables    map[source.Table]source.Table // what stands in for each placeholder
+	Keepers   map[source.Table]*Keeper      // for those of them that have one
 	Functions map[*plan.HostFunction]detour.Function
 }
 
@@ -46,11 +48,12 @@ type Run struct {
 
 	stopped atomic.Pointer[error] // why the run is ending early
 
-	sinks  []operator.Sink // by stage, from when it starts until it is freed
-	limits map[*stage.Step]*limitState
-	sites  map[*eval.Site]int
-	round  int     // of the recursion whose step is running
-	stream *stream // the last stage, once it has begun
+	sinks    []operator.Sink // by stage, from when it starts until it is freed
+	limits   map[*stage.Step]*limitState
+	scatters map[*stage.Step]*exchange.Scatter
+	sites    map[*eval.Site]int
+	round    int     // of the recursion whose step is running
+	stream   *stream // the last stage, once it has begun
 
 	metersMu sync.Mutex
 	meters   *Meters
@@ -60,14 +63,20 @@ type Run struct {
 func NewRun(graph *stage.Graph, config Config) *Run {
 	r := &Run{
 		graph: graph, config: config,
-		sinks:  make([]operator.Sink, len(graph.Stages)),
-		limits: map[*stage.Step]*limitState{},
-		sites:  make(map[*eval.Site]int, len(graph.Sites)),
-		meters: NewMeters(graph),
+		sinks:    make([]operator.Sink, len(graph.Stages)),
+		limits:   map[*stage.Step]*limitState{},
+		scatters: map[*stage.Step]*exchange.Scatter{},
+		sites:    make(map[*eval.Site]int, len(graph.Sites)),
+		meters:   NewMeters(graph),
 	}
 	r.crew.init(config.Threads)
 
 	r.resetLimits(graph.Steps)
+	for _, step := range graph.Steps {
+		if op, ok := step.Op.(*stage.Scatter); ok {
+			r.scatters[step] = exchange.NewScatter(config.Budget, op.Node)
+		}
+	}
 	for id, site := range graph.Sites {
 		r.sites[site] = id
 	}
@@ -92,7 +101,12 @@ func (r *Run) Next() (batch arrow.RecordBatch, err error) {
 			if s.IsDriven() {
 				continue
 			}
-			if err := r.fill(s); err != nil {
+			if keeper := r.keeperOf(s); keeper != nil {
+				err = r.borrow(s, keeper)
+			} else {
+				err = r.fill(s)
+			}
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -162,6 +176,9 @@ func (r *Run) Close() {
 	}
 	for stage := range r.sinks {
 		r.free(stage)
+	}
+	for _, scatter := range r.scatters {
+		scatter.Close()
 	}
 }
 

@@ -38,6 +38,8 @@ func (l *lane) newStepper(step *stage.Step) stepper {
 		return plainStep{generate.New(op.Node, plan.Types(op.Repeated))}
 	case *stage.Limit:
 		return plainStep{&limitStep{limitState: l.worker.run.limits[step]}}
+	case *stage.Scatter:
+		return plainStep{l.worker.run.scatters[step]}
 	default:
 		return plainStep{&passStep{}}
 	}

@@ -104,6 +104,8 @@ func (c *cutter) feed(run *program.Run, f flow) int {
 		return c.feedGenerate(run, node, f)
 	case *plan.Limit:
 		return c.feedLimit(node, run.Inputs, c.through(run, f))
+	case *plan.Exchange:
+		return c.feedExchange(run, node, f)
 	default:
 		c.refuse(fmt.Sprintf("A plan node of type %T", node))
 		return 0

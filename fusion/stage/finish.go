@@ -13,12 +13,12 @@ func (c *cutter) spool() {
 	readers := map[source.Table][]*Source{}
 	reread := c.rereadBranches()
 	for _, branch := range c.graph.Branches {
-		if table := branch.Source.Table; table != nil && table.OneShot() {
+		if table := branch.Source.Table; table != nil {
 			if input, ok := table.(*source.Placeholder); ok && readers[table] == nil {
 				c.graph.Inputs = append(c.graph.Inputs, input)
 			}
 			readers[table] = append(readers[table], &branch.Source)
-			if (len(readers[table]) > 1 || reread[branch]) && !slices.Contains(tables, table) {
+			if table.OneShot() && (len(readers[table]) > 1 || reread[branch]) && !slices.Contains(tables, table) {
 				tables = append(tables, table)
 			}
 		}

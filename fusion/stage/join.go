@@ -48,7 +48,12 @@ func (c *cutter) feedJoin(node *plan.Join, wanted []*plan.Column, f flow) int {
 	}
 
 	sink := Sink{Kind: Held, Name: "join table", Open: func(rt operator.Runtime) operator.Sink { return join.NewTable(rt, spec) }}
-	op.Build = c.cutStage(sink, build.node, build.columns(), flow{sieves: passSieves(node, f.sieves, build, probe)})
+	keeping, building := keepingOf(op, build), flow{}
+	if keeping == nil {
+		building.sieves = passSieves(node, f.sieves, build, probe)
+	}
+	op.Build = c.cutStage(sink, build.node, build.columns(), building)
+	op.Build.Keeping = keeping
 
 	below := c.addStep(op, f)
 	below.wanted, below.sieves = 0, append(passSieves(node, f.sieves, probe, build), op.sieves(probe)...)

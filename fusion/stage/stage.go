@@ -47,6 +47,8 @@ type Stage struct {
 	Loop   *Loop
 	InLoop bool
 
+	Keeping *Keeping // nil unless other runs may use the join table that it builds
+
 	// Frees are the stages whose sinks no stage after this one needs.
 	Frees []*Stage
 }
@@ -97,6 +99,9 @@ type Source struct {
 
 	// Remainder marks the rows that a join's table gives after all the probes, so after the branches before this one.
 	Remainder bool
+
+	// Scatter is the step whose last rows these are, in place of a table or a stage.
+	Scatter *Step
 }
 
 // Step is one thing that happens to tiles.
@@ -119,7 +124,7 @@ func (s *Step) PartitionAfter(partition int) int {
 	return partition
 }
 
-// Op is a Program, a Union, a Probe, a Generate or a Limit.
+// Op is a Program, a Union, a Probe, a Generate, a Limit or a Scatter.
 type Op interface{ isOp() }
 
 // Program is a run of filters and projections, or in a shared scan several.
@@ -131,6 +136,7 @@ type Program struct {
 // Union is where branches meet. It only counts rows.
 type Union struct {
 	Branches int
+	Label    string
 }
 
 // Probe looks rows up in a join's table.

@@ -11,7 +11,7 @@ import (
 // feedUnion leads every branch of a union to one step. A branch computes only the wanted columns, and is free to hold
 // joins, further unions, or anything else.
 func (c *cutter) feedUnion(node *plan.Union, wanted []*plan.Column, f flow) int {
-	f = c.addStep(&Union{len(node.Branches)}, f)
+	f = c.addStep(&Union{len(node.Branches), node.Label}, f)
 
 	places := positions(node.Columns, wanted)
 	runs := make([]*program.Run, len(node.Branches))

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"engine/source", "engine/keys", "engine/sparkhash", "engine/block"},
 	{"engine/plan", "engine/operator", "engine/arrowio"},
 	{"engine", "engine/coerce", "engine/sql", "engine/store", "engine/inline", "engine/generate"},
-	{"engine/function", "engine/planjson", "engine/sorting", "engine/join"},
+	{"engine/function", "engine/planjson", "engine/sorting", "engine/join", "engine/exchange"},
 	{"engine/library"},
 	{"engine/aggregate"},
 	{"engine/eval", "engine/window"},

@@ -94,6 +94,10 @@ METHOD(jlong, tableFromStream, jlong stream) {
     CHECKED(fuseline_table, fuseline_table_from_stream(POINTER(stream), -1, &out, &error));
 }
 
+METHOD(jlong, tableFromBatches, jlong stream) {
+    CHECKED(fuseline_table, fuseline_table_from_batches(POINTER(stream), &out, &error));
+}
+
 METHOD(jlong, tableFromFiles, jlong format, jlong description, jobject files) {
     fuseline_file_system system;
     if (files) bind_file_system(env, files, &system);
@@ -185,6 +189,7 @@ static const JNINativeMethod methods[] = {
     ENTRY(typeToArrow, "(JJ)J"),
     ENTRY(exportStream, "(Lio/fuseline/Callbacks$Stream;J)V"),
     ENTRY(tableFromStream, "(J)J"),
+    ENTRY(tableFromBatches, "(J)J"),
     ENTRY(tableFromFiles, "(JJLio/fuseline/Callbacks$Files;)J"),
     ENTRY(closeTable, "(J)V"),
     ENTRY(describeFunction, "(JJJIILio/fuseline/Callbacks$Call;)J"),

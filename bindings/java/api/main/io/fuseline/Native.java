@@ -66,6 +66,8 @@ final class Native {
 
     static native long tableFromStream(long stream);
 
+    static native long tableFromBatches(long stream);
+
     static native long tableFromFiles(long format, long description, Callbacks.Files files);
 
     static native void closeTable(long table);

@@ -1,6 +1,7 @@
 package io.fuseline;
 
 import java.nio.ByteBuffer;
+import java.util.function.LongUnaryOperator;
 
 /** Rows for queries to read. Closing it does not disturb a connection or a run that has it. */
 public final class Table implements AutoCloseable {
@@ -24,10 +25,19 @@ public final class Table implements AutoCloseable {
 
     /** Returns a table that can be read once, of a type such as {@code struct<id:bigint,name:string>}. */
     public static Table of(String type, Producer producer) {
+        return streamed(type, producer, Native::tableFromStream);
+    }
+
+    /** Takes all of a producer's rows now, and returns a table that can be read any number of times. */
+    public static Table collect(String type, Producer producer) {
+        return streamed(type, producer, Native::tableFromBatches);
+    }
+
+    private static Table streamed(String type, Producer producer, LongUnaryOperator open) {
         try (var scratch = new Scratch()) {
             long stream = scratch.zeros(Native.STREAM_BYTES);
             Native.exportStream(new Callbacks.Stream(type, producer), stream);
-            return ofArrowStream(stream);
+            return new Table(open.applyAsLong(stream));
         }
     }
 

@@ -1,0 +1,28 @@
+package join
+
+import (
+	"slices"
+
+	"fuseline/engine/operator"
+	"fuseline/engine/types"
+)
+
+// BuildsAlike reports whether a table that was built for one spec serves another, given the same rows.
+func (s Spec) BuildsAlike(other Spec) bool {
+	return s.Kind == other.Kind && s.BuildLeft == other.BuildLeft && s.NullAware == other.NullAware &&
+		s.needsBuildRows() == other.needsBuildRows() && slices.Equal(s.NullSafe, other.NullSafe) &&
+		slices.EqualFunc(slices.Concat(s.Keys, s.Build), slices.Concat(other.Keys, other.Build), (*types.Type).Equal)
+}
+
+// Detach lets a finished table outlast the run that built it. It has no remainder, so probes change nothing in it.
+func (t *Table) Detach() { t.rt = operator.Serial(t.rt.Budget()) }
+
+// Lend returns a detached table as another run, and another join that builds alike, would have built it. Closing what
+// it returns frees nothing.
+func (t *Table) Lend(rt operator.Runtime, spec Spec) *Table {
+	return &Table{
+		rt: rt, spec: spec, account: rt.Budget().Open("hash join"),
+		rows: t.rows, ranges: t.ranges, packing: t.packing, index: t.index, groups: t.groups, filters: t.filters,
+		hashMask: t.hashMask, tileRows: t.tileRows, taskRows: t.taskRows,
+	}
+}

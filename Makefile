@@ -6,7 +6,7 @@
 #   make lint        the first part of `make test`
 #   make lib         dist/libfuseline.so
 #   make wheel       dist/fuseline-*.whl
-#   make bench       every benchmark beside its peers; narrow it with SUITE=name SF=n PEERS=none ONLY=pattern
+#   make bench       every benchmark beside its peers; narrow it with SUITE=name SF=n PEERS=none ONLY=pattern RUNS=n
 #   make clean       remove .build/ and dist/
 #
 # PYTHON= picks the interpreter. VENV= and GOLANGCI_LINT= name an environment and a linter to use as they are.
@@ -52,7 +52,7 @@ wheel: lib python-for-wheel
 
 bench: lib python-for-bench
 	$(RUN_PYTHON) -m bench $(if $(SUITE),--suite '$(SUITE)') $(if $(SF),--scale '$(SF)') \
-		$(if $(PEERS),--peers '$(PEERS)') $(if $(ONLY),--only '$(ONLY)')
+		$(if $(PEERS),--peers '$(PEERS)') $(if $(ONLY),--only '$(ONLY)') $(if $(RUNS),--runs '$(RUNS)')
 
 clean:
 	rm -rf .build dist

@@ -1,7 +1,9 @@
 """The command line. It fails if Fuseline fails or gives a different answer; a missed target is only reported."""
 
 import argparse
+import contextlib
 import dataclasses
+import itertools
 import re
 import sys
 from pathlib import Path
@@ -9,10 +11,10 @@ from typing import Any
 
 from bench import data
 from bench.engines import ENGINES, OURS
-from bench.measure import Measurement, measure
+from bench.measure import Runner
 from bench.report import Report
 from bench.sparks import SETUPS
-from bench.suite import Workload
+from bench.suite import Suite
 from bench.suites import SUITES
 
 _PEERS = [engine for engine in (*ENGINES, *SETUPS) if engine != OURS]
@@ -30,11 +32,12 @@ def main(arguments: list[str]) -> int:
         if not suite.workloads:
             continue
 
-        report = Report(name, suite, options.scale, peers)
-        for workload in suite.workloads:
-            report.add(workload, _compare(workload, peers, 0 if options.check else suite.runs))
+        if options.check or options.runs:
+            suite = dataclasses.replace(suite, method=dataclasses.replace(suite.method, runs=options.runs))
+
+        report = Report(name, suite, options.scale, peers, options.output)
+        _run(suite, peers, report)
         report.finish()
-        print(f"Saved in {report.save(options.output)}")
         reports.append(report)
 
     if not reports:
@@ -42,12 +45,21 @@ def main(arguments: list[str]) -> int:
     return 0 if all(report.we_were_right() for report in reports) else 1
 
 
-def _compare(workload: Workload, peers: list[str], runs: int) -> dict[str, Measurement]:
-    results, expected = {}, None
-    for engine in (*(peer for peer in peers if peer in workload.peers), OURS):
-        results[engine], answer = measure(engine, workload, expected, runs)
-        expected = answer if expected is None else expected
-    return results
+def _run(suite: Suite, peers: list[str], report: Report) -> None:
+    """Only one engine has a process at a time. Ours comes last, when there is an answer to compare with."""
+    engines = [*peers, OURS]
+    turns = [(e, workload) for workload in suite.workloads for e in engines if e == OURS or e in workload.peers]
+    if suite.method.one_process:
+        turns.sort(key=lambda turn: engines.index(turn[0]))
+
+    expected = {workload.name: workload.expected() for workload in suite.workloads if workload.expected}
+    for engine, its_turns in itertools.groupby(turns, key=lambda turn: turn[0]):
+        with contextlib.closing(Runner(engine, suite.method)) as runner:
+            for _, workload in its_turns:
+                result, answer = runner.measure(workload, expected.get(workload.name))
+                if answer is not None:
+                    expected.setdefault(workload.name, answer)
+                report.add(workload, engine, result)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -64,7 +76,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--peers", **names([*_PEERS, "none"]))
     parser.add_argument("--scale", type=float, default=1, help="TPC's scale factor; other data grows with it")
     parser.add_argument("--only", type=re.compile, default="", help="a regular expression for workloads' names")
-    parser.add_argument("--check", action="store_true", help="compare the answers, and time nothing")
+    timing = parser.add_mutually_exclusive_group()
+    timing.add_argument("--runs", type=int, default=0, help="how many timed runs, in place of the suite's number")
+    timing.add_argument("--check", action="store_true", help="compare the answers, and time nothing")
     parser.add_argument("--output", type=Path, default=data.BUILD / "bench", help="the folder for the results")
     return parser
 

@@ -31,10 +31,10 @@ def _cached(path: Path, make: Callable[[Path], object]) -> Path:
     return path
 
 
-def _generate(benchmark: str, scale: float, folder: Path, *options: str) -> None:
+def _generate(benchmark: str, scale: float, folder: Path, *options: str, form: str = "parquet") -> None:
     generator = Path(sys.executable).with_name("tpcgen-cli")
     options = (*options, f"--scale-factor={scale:g}", f"--output-dir={folder}", "--quiet")
-    subprocess.run([generator, benchmark, "parquet", *options], check=True)
+    subprocess.run([generator, benchmark, form, *options], check=True)
 
 
 def tpch(scale: float, *names: str) -> dict[str, Path]:
@@ -62,6 +62,15 @@ def lineitem_pieces(scale: float, count: int) -> dict[str, Path]:
 
     folder = _cached(FOLDER / f"lineitem-{scale:g}-in-{count}", make)
     return {f"piece_{i}": folder / f"lineitem.{i + 1}.parquet" for i in range(count)}
+
+
+def orders_csv(scale: float) -> dict[str, Path]:
+    """Returns TPC-H's orders as a CSV file with a header."""
+
+    def make(path: Path) -> None:
+        _generate("tpch", scale, path.parent, "--tables=orders", form="csv")
+
+    return {"orders_csv": _cached(FOLDER / f"tpch-{scale:g}" / "orders.csv", make)}
 
 
 def numbers(rows: int) -> dict[str, Path]:

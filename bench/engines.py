@@ -51,6 +51,14 @@ class Engine(ABC):
         """Lets queries call a function."""
         raise NotImplementedError
 
+    def cancel(self) -> None:
+        """Stops the query that another thread is running."""
+        raise NotImplementedError
+
+    def is_alive(self) -> bool:
+        """Reports whether it can go on after a failure."""
+        return True
+
 
 class Fuseline(Engine):
     """The library in dist/, through the Python package."""

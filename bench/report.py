@@ -6,32 +6,42 @@ import json
 import platform
 import re
 import statistics
+import sys
 from pathlib import Path
 
 from bench.engines import OURS, THREADS
 from bench.measure import Measurement
 from bench.suite import Figures, Suite, Workload
 
-_CELL = 12
+_CELL = 14
 
 
 class Report:
-    """Prints each row as it arrives, and what can be said of them all at the end."""
+    """Prints and saves each figure as it arrives, and prints what can be said of them all at the end."""
 
-    def __init__(self, name: str, suite: Suite, scale: float, peers: list[str]) -> None:
+    def __init__(self, name: str, suite: Suite, scale: float, peers: list[str], folder: Path) -> None:
         self._name, self._suite, self._scale = name, suite, scale
         self._peers = [peer for peer in peers if any(peer in workload.peers for workload in suite.workloads)]
         self._width = max(len("geometric mean"), *(len(workload.name) for workload in suite.workloads))
         self._results: dict[str, dict[str, Measurement]] = {}
+        self._time = datetime.datetime.now(datetime.timezone.utc)
+        self._path = folder / f"{name}-sf{scale:g}-{self._time:%Y%m%d-%H%M%S}.json"
 
         print(f"\n{name}, at scale {scale:g}, with {THREADS} threads of {_processor()}\n")
         self._print_row("", [OURS, *self._peers, *(f"vs {peer}" for peer in self._peers)])
 
-    def add(self, workload: Workload, results: dict[str, Measurement]) -> None:
-        """Prints one workload. A ratio is the peer's figure over ours, so more is better."""
-        self._results[workload.name] = results
-        figures = self._figures()[workload.name]
+    def add(self, workload: Workload, engine: str, result: Measurement) -> None:
+        """Takes one measurement. Ours ends a row, where a ratio is the peer's figure over ours, so more is better."""
+        results = self._results.setdefault(workload.name, {})
+        results[engine] = result
+        self._save()
 
+        if engine != OURS:
+            if self._suite.method.one_process:
+                print(f"  {engine}, {workload.name}: {_cell(result, workload.unit)}", file=sys.stderr, flush=True)
+            return
+
+        figures = self._figures()[workload.name]
         cells = [_cell(results.get(engine), workload.unit) for engine in (OURS, *self._peers)]
         ratios = [f"{figures[p] / figures[OURS]:.2f}x" if {p, OURS} <= figures.keys() else "" for p in self._peers]
         self._print_row(workload.name, cells + ratios)
@@ -48,20 +58,19 @@ class Report:
         for name, results in self._results.items():
             for engine, result in results.items():
                 if trouble := result.error or result.difference:
-                    print(f"{name}: {engine} {'failed' if result.error else 'differs'}: {trouble[:200]}")
+                    print(f"{name}: {engine} {'failed' if result.error else 'differs'}: {trouble}")
 
         if unchecked := [name for name, results in self._results.items() if not results[OURS].compared]:
             print(f"No peer's answer was compared in {len(unchecked)} of {len(self._results)} workloads.")
         print(", ".join(f"{engine} {version}" for engine, version in self._versions().items()))
+        print(f"Saved in {self._path}")
 
-    def save(self, folder: Path) -> Path:
-        """Writes all that was measured to a new file."""
-        now = datetime.datetime.now(datetime.timezone.utc)
+    def _save(self) -> None:
         units = {workload.name: workload.unit for workload in self._suite.workloads}
         document = {
             "suite": self._name,
             "scale": self._scale,
-            "time": now.isoformat(timespec="seconds"),
+            "time": self._time.isoformat(timespec="seconds"),
             "processor": _processor(),
             "threads": THREADS,
             "versions": self._versions(),
@@ -72,10 +81,8 @@ class Report:
             },
         }
 
-        path = folder / f"{self._name}-sf{self._scale:g}-{now:%Y%m%d-%H%M%S}.json"
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(document, indent=1) + "\n")
-        return path
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._path.write_text(json.dumps(document, indent=1) + "\n")
 
     def we_were_right(self) -> bool:
         """Reports whether Fuseline answered everything, and as the first peer did."""
@@ -123,7 +130,7 @@ def _cell(result: Measurement | None, unit: str) -> str:
         return "failed" if result.error else "differs" if result.difference else "answered"
 
     text = _duration(result.figure) if unit == "s" else f"{result.figure:.0f} {unit}"
-    return f"({text})" if result.difference else text
+    return f">{text}" if result.stopped else f"({text})" if result.difference else text
 
 
 def _duration(seconds: float) -> str:

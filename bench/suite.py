@@ -10,7 +10,7 @@ import pyarrow as pa
 from bench.engines import ENGINES, OURS, Engine, Udf
 
 Tables = Mapping[str, Path]
-Work = Callable[[], pa.Table]
+Work = Callable[[], pa.Table | None]
 
 # A workload's figure for each engine, under the workload's name.
 Figures = Mapping[str, Mapping[str, float]]
@@ -27,6 +27,8 @@ class Workload:
     in_memory: bool = False
     udfs: Sequence[Udf] = ()
     unit: Literal["s", "MB"] = "s"  # the time of a run, or the most memory that the process ever had
+    expected: Callable[[], pa.Table] | None = None  # the answer, if it is known without a peer
+    patience: float | None = None  # the seconds after which a peer's first run is stopped
 
     def start(self, engine: str) -> Engine:
         """Returns the engine that goes by a name in this workload."""
@@ -40,9 +42,13 @@ class Workload:
             engine.add_udf(udf)
         return lambda: self.work(engine)
 
-    def work(self, engine: Engine) -> pa.Table:
-        """Does the work once, and returns its answer."""
+    def work(self, engine: Engine) -> pa.Table | None:
+        """Does the work once."""
         return engine.collect(self.sql)
+
+    def answer(self, engine: Engine, work: Work) -> pa.Table:
+        """Does the work for the first time, and returns its answer."""
+        return work()
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Faster:
     factor: float
 
     def __str__(self) -> str:
-        return f"{self.workload}: at least {self.factor:g}x as fast as {' and '.join(self.than)}"
+        return f"{self.workload}: at least {self.factor:.3g}x as fast as {' and '.join(self.than)}"
 
     def ratio(self, figures: Figures) -> float:
         """Raises KeyError if a figure is missing."""
@@ -62,6 +68,35 @@ class Faster:
 
     def is_met(self, ratio: float) -> bool:
         return ratio >= self.factor
+
+
+@dataclass(frozen=True)
+class FasterInTotal:
+    """The target of beating a peer by a factor, over all the workloads together."""
+
+    than: str
+    factor: float
+
+    def __str__(self) -> str:
+        return f"in total: at least {self.factor:.3g}x as fast as {self.than}"
+
+    def ratio(self, figures: Figures) -> float:
+        """Raises KeyError if a figure is missing."""
+        return sum(row[self.than] for row in figures.values()) / sum(row[OURS] for row in figures.values())
+
+    def is_met(self, ratio: float) -> bool:
+        return ratio >= self.factor
+
+
+class FasterAtEach(FasterInTotal):
+    """The same, in the workload where we do worst."""
+
+    def __str__(self) -> str:
+        return f"every workload: at least {self.factor:.3g}x as fast as {self.than}"
+
+    def ratio(self, figures: Figures) -> float:
+        """Raises KeyError if a figure is missing."""
+        return min(row[self.than] / row[OURS] for row in figures.values())
 
 
 @dataclass(frozen=True)
@@ -84,10 +119,21 @@ class Within:
 
 
 @dataclass(frozen=True)
+class Method:
+    """How a suite's figures are taken. The first run of a workload gives its answer, and is never a sample."""
+
+    runs: int = 5
+    peer_seconds: float = 20  # a peer gets no more runs once its samples have taken this long
+    one_process: bool = False  # an engine does all the workloads in one process
+    warm_up_seconds: float = 0  # how long a workload runs before its samples, the first run included
+    first_warm_up_seconds: float = 0  # the same in a new process
+
+
+@dataclass(frozen=True)
 class Suite:
     """Workloads that are run and reported together."""
 
     workloads: Sequence[Workload]
-    targets: Sequence[Faster | Within] = ()
-    runs: int = 5
+    targets: Sequence[Faster | FasterInTotal | Within] = ()
+    method: Method = Method()
     totaled: bool = False  # the workloads are alike enough to add up

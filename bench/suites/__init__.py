@@ -12,5 +12,8 @@ SUITES: dict[str, Callable[[float], Suite]] = {
     "streaming": streaming.suite,
     "tpch": tpc.tpch,
     "tpcds": tpc.tpcds,
-    "spark": spark.suite,
+    "spark": spark.stages,
+    "spark-jobs": spark.jobs,
+    "spark-tpch": spark.tpch,
+    "spark-tpcds": spark.tpcds,
 }

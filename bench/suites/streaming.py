@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from bench import data
 from bench.engines import Engine
-from bench.suite import Suite, Within, Workload
+from bench.suite import Method, Suite, Within, Workload
 
 _SQL = """
     SELECT l_orderkey, l_extendedprice * (1 - l_discount) AS revenue, l_shipdate, l_comment
@@ -33,4 +33,4 @@ def suite(scale: float) -> Suite:
         Streaming(f"peak-sf{size:g}", _SQL, partial(data.tpch, size, "lineitem"), ("duckdb",), unit="MB")
         for size in (scale, scale * 10)
     )
-    return Suite([small, large], [Within(large.name, [small.name], 1.2)], runs=1)
+    return Suite([small, large], [Within(large.name, [small.name], 1.2)], Method(runs=1))

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from bench import data
-from bench.suite import Faster, Suite, Workload
+from bench.suite import Faster, Method, Suite, Workload
 
 
 def scans(scale: float) -> Suite:
@@ -35,7 +35,7 @@ def tpcds(scale: float) -> Suite:
     """All 99 queries, of which four have two parts, from Parquet."""
     tables = partial(data.tpcds, scale)
     workloads = [Workload(name, _portable(sql), tables) for name, sql in data.queries("tpcds").items()]
-    return Suite(workloads, runs=3, totaled=True)
+    return Suite(workloads, method=Method(runs=3), totaled=True)
 
 
 def _portable(sql: str) -> str:

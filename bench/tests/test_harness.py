@@ -9,8 +9,8 @@ import pytest
 
 from bench.__main__ import main
 from bench.answers import difference
-from bench.measure import measure
-from bench.suite import Faster, Within, Workload
+from bench.measure import Runner
+from bench.suite import Faster, FasterAtEach, FasterInTotal, Method, Within, Workload
 
 
 @pytest.mark.parametrize(
@@ -41,12 +41,15 @@ def test_targets() -> None:
     assert (faster.ratio(figures), within.ratio(figures)) == (3, 2)
     assert (faster.is_met(3), within.is_met(2)) == (False, True)
 
+    figures = {"w": {"fuseline": 2.0, "spark": 8.0}, "v": {"fuseline": 2.0, "spark": 1.0}}
+    assert (FasterInTotal("spark", 2).ratio(figures), FasterAtEach("spark", 1).ratio(figures)) == (2.25, 0.5)
+
 
 def test_a_wrong_answer_or_a_failure_gets_no_figure() -> None:
-    wrong, _ = measure("fuseline", Workload("w", "SELECT 1"), pa.table({"x": [2]}), runs=5)
+    wrong, _ = Runner("fuseline", Method()).measure(Workload("w", "SELECT 1"), pa.table({"x": [2]}))
     assert (wrong.figure, wrong.difference) == (None, "x is 1, not 2")
 
-    failed, _ = measure("fuseline", Workload("w", "SELECT 1 / 0"), None, runs=5)
+    failed, _ = Runner("fuseline", Method()).measure(Workload("w", "SELECT 1 / 0"), None)
     assert failed.figure is None
     assert "DIVIDE_BY_ZERO" in str(failed.error)
 

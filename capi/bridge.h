@@ -69,6 +69,10 @@ typedef struct crossing {
 void call_function(const fuseline_function *, crossing *, const struct ArrowSchema *argument_schema);
 void end_crossing(crossing *);
 void open_source(const fuseline_source *, struct ArrowArrayStream *, fuseline_outcome *);
+void write_file(const fuseline_file_system *, const char *path, int64_t offset, const void *data, int64_t length,
+                bool last, fuseline_outcome *);
+void move_file(const fuseline_file_system *, const char *from, const char *to, fuseline_outcome *);
+void remove_files(const fuseline_file_system *, const char *path, fuseline_outcome *);
 void list_files(const fuseline_file_system *, const char *path, uintptr_t listing, fuseline_outcome *);
 void read_file(const fuseline_file_system *, const char *path, int64_t offset, void *buffer, int64_t length,
                fuseline_outcome *);

@@ -100,3 +100,16 @@ void read_file(const fuseline_file_system *files, const char *path, int64_t offs
                fuseline_outcome *outcome) {
     files->read(files->user_data, path, offset, buffer, length, outcome);
 }
+
+void write_file(const fuseline_file_system *files, const char *path, int64_t offset, const void *data, int64_t length,
+                bool last, fuseline_outcome *outcome) {
+    files->write(files->user_data, path, offset, data, length, last, outcome);
+}
+
+void move_file(const fuseline_file_system *files, const char *from, const char *to, fuseline_outcome *outcome) {
+    files->move(files->user_data, from, to, outcome);
+}
+
+void remove_files(const fuseline_file_system *files, const char *path, fuseline_outcome *outcome) {
+    files->remove(files->user_data, path, outcome);
+}

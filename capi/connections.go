@@ -24,6 +24,7 @@ type connection struct {
 
 	mu        sync.Mutex
 	lent      lent
+	files     holdings        // its file system, if it has one
 	snapshot  *snapshot       // of lent, or nil
 	checked   *engine.Catalog // a catalog that reaches all of lent
 	preparing int             // while a query is being prepared it may use anything, so nothing is let go
@@ -78,6 +79,7 @@ func (c *connection) close() {
 	c.engine.Close()
 	c.forgetSnapshot().drop()
 	holdings(slices.Collect(maps.Values(c.lent))).drop()
+	c.files.drop()
 }
 
 //export goRegisterTable

@@ -93,6 +93,11 @@ fuseline_status fuseline_drop(fuseline_connection *connection, const char *name,
     return CALL(goDrop((uintptr_t)connection, (char *)name), error);
 }
 
+fuseline_status fuseline_register_file_system(fuseline_connection *connection, const fuseline_file_system *file_system,
+                                              fuseline_error **error) {
+    return CALL(goRegisterFileSystem((uintptr_t)connection, (fuseline_file_system *)file_system), error);
+}
+
 fuseline_status fuseline_prepare_sql(fuseline_connection *connection, const char *sql, size_t length,
                                      struct ArrowSchema *parameter_schema, struct ArrowArray *parameters,
                                      fuseline_query **out, fuseline_error **error) {
@@ -118,6 +123,11 @@ fuseline_status fuseline_query_schema(fuseline_query *query, struct ArrowSchema 
 fuseline_status fuseline_query_type(fuseline_query *query, char **out, fuseline_error **error) {
     out = OUT(out);
     return CALL(goQueryType((uintptr_t)query, out), error);
+}
+
+fuseline_status fuseline_query_writes(fuseline_query *query, int32_t *out, fuseline_error **error) {
+    out = OUT(out);
+    return CALL(goQueryWrites((uintptr_t)query, out), error);
 }
 
 fuseline_status fuseline_query_explain(fuseline_query *query, char **out, fuseline_error **error) {
@@ -150,6 +160,12 @@ fuseline_status fuseline_run_error(fuseline_run *run, fuseline_error **error) {
 }
 
 fuseline_status fuseline_run_cancel(fuseline_run *run) { return CALL(goRunCancel((uintptr_t)run), NULL); }
+
+fuseline_status fuseline_run_progress(fuseline_run *run, int64_t *rows, double *fraction, fuseline_error **error) {
+    rows = OUT(rows);
+    fraction = OUT(fraction);
+    return CALL(goRunProgress((uintptr_t)run, rows, fraction), error);
+}
 
 fuseline_status fuseline_run_profile(fuseline_run *run, char **out, fuseline_error **error) {
     out = OUT(out);

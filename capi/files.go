@@ -24,14 +24,8 @@ func goTableFromFiles(format, description *C.char, c *C.fuseline_file_system, ou
 
 		var system files.System
 		if c != nil {
-			if err := checkSize(c, "fuseline_file_system"); err != nil {
+			if system, t.end, err = importFileSystem(c); err != nil {
 				return err
-			}
-
-			kept := keepCopy(c)
-			system, t.end = hostFiles{kept}, func() { releaseCopy(kept, kept.release, &kept.user_data) }
-			if c.list == nil || c.read == nil {
-				return errs.InvalidCall.New("A fuseline_file_system lacks list or read.")
 			}
 		}
 
@@ -44,6 +38,53 @@ func goTableFromFiles(format, description *C.char, c *C.fuseline_file_system, ou
 		t.hold()
 		return issueTo(out, t)
 	})
+}
+
+//export goRegisterFileSystem
+func goRegisterFileSystem(h C.uintptr_t, given *C.fuseline_file_system) *C.failure {
+	return serve(func() error {
+		system, release, err := importFileSystem(given)
+		kept := &holders{end: release}
+		defer kept.drop()
+		if err != nil {
+			return err
+		}
+
+		// Each query holds its connection, so the system lasts for as long as any of them can use it.
+		return using(h, func(c *connection) error {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+
+			if c.files != nil {
+				return errs.InvalidCall.New("The connection has a file system already.")
+			}
+			kept.hold()
+			c.files = holdings{kept}
+			c.engine.ServeFiles(system)
+			return nil
+		})
+	})
+}
+
+// importFileSystem returns the host's file system, and what releases it. That may be there even after an error.
+func importFileSystem(c *C.fuseline_file_system) (system files.System, release func(), err error) {
+	if err := checkSize(c, "fuseline_file_system"); err != nil {
+		return nil, nil, err
+	}
+
+	kept := keepCopy(c)
+	release = func() { releaseCopy(kept, kept.release, &kept.user_data) }
+
+	switch writes := c.write != nil; {
+	case c.list == nil || c.read == nil:
+		return nil, release, errs.InvalidCall.New("A fuseline_file_system lacks list or read.")
+	case writes != (c.move != nil) || writes != (c.remove != nil):
+		return nil, release, errs.InvalidCall.New("A fuseline_file_system needs all of write, move and remove, or none.")
+	case writes:
+		return writableFiles{hostFiles{kept}}, release, nil
+	default:
+		return hostFiles{kept}, release, nil
+	}
 }
 
 // hostFiles is a fuseline_file_system as a files.System.
@@ -69,6 +110,31 @@ func (h hostFiles) ReadAt(path string, buffer []byte, offset int64) error {
 		start := unsafe.Pointer(unsafe.SliceData(buffer))
 		C.read_file(h.c, path, C.int64_t(offset), start, C.int64_t(len(buffer)), outcome)
 	})
+}
+
+// writableFiles is a fuseline_file_system as a writing.System.
+type writableFiles struct {
+	hostFiles
+}
+
+// Write implements writing.System.
+func (h writableFiles) Write(path string, offset int64, data []byte, isLast bool) error {
+	return askAbout(path, func(path *C.char, outcome *C.fuseline_outcome) {
+		start := unsafe.Pointer(unsafe.SliceData(data))
+		C.write_file(h.c, path, C.int64_t(offset), start, C.int64_t(len(data)), C.bool(isLast), outcome)
+	})
+}
+
+// Move implements writing.System.
+func (h writableFiles) Move(from, to string) error {
+	target := C.CString(to)
+	defer free(target)
+	return askAbout(from, func(from *C.char, outcome *C.fuseline_outcome) { C.move_file(h.c, from, target, outcome) })
+}
+
+// Remove implements writing.System.
+func (h writableFiles) Remove(path string) error {
+	return askAbout(path, func(path *C.char, outcome *C.fuseline_outcome) { C.remove_files(h.c, path, outcome) })
 }
 
 func askAbout(path string, call func(path *C.char, outcome *C.fuseline_outcome)) error {

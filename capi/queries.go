@@ -101,6 +101,16 @@ func goQueryType(h C.uintptr_t, out **C.char) *C.failure {
 	return serveWith(h, func(q *query) error { return giveText(out, types.Struct(q.engine.Schema()...).String()) })
 }
 
+//export goQueryWrites
+func goQueryWrites(h C.uintptr_t, out *C.int32_t) *C.failure {
+	return serveWith(h, func(q *query) error {
+		if out != nil && q.engine.Writes() {
+			*out = 1
+		}
+		return need(out, "output")
+	})
+}
+
 //export goQueryExplain
 func goQueryExplain(h C.uintptr_t, out **C.char) *C.failure {
 	return serveWith(h, func(q *query) error { return giveText(out, q.engine.Explain()) })

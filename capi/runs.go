@@ -4,6 +4,7 @@ package main
 import "C"
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -214,6 +215,18 @@ func goRunError(h C.uintptr_t) *C.failure {
 func goRunCancel(h C.uintptr_t) *C.failure {
 	return serveWith(h, func(r *run) error {
 		r.engine.Cancel()
+		return nil
+	})
+}
+
+//export goRunProgress
+func goRunProgress(h C.uintptr_t, rows *C.int64_t, fraction *C.double) *C.failure {
+	return serveWith(h, func(r *run) error {
+		if err := cmp.Or(need(rows, "output"), need(fraction, "output")); err != nil {
+			return err
+		}
+		read, done := r.engine.Progress()
+		*rows, *fraction = C.int64_t(read), C.double(done)
 		return nil
 	})
 }

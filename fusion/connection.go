@@ -13,6 +13,7 @@ import (
 
 	"fuseline/detour"
 	"fuseline/engine"
+	"fuseline/engine/files"
 	"fuseline/engine/memory"
 	"fuseline/engine/plan"
 	"fuseline/engine/planjson"
@@ -34,6 +35,7 @@ type session struct {
 	settings
 	catalog *engine.Catalog
 	budget  *memory.Budget
+	remote  files.System // serves the paths that have a scheme; may be nil
 }
 
 // Connect returns a connection with the given options, and the defaults for the rest.

@@ -23,7 +23,7 @@ func OpenFiles(format string, description []byte, system files.System) (source.T
 }
 
 // openFiles returns the table that a plan names.
-func openFiles(node *plan.Files) (source.Table, error) {
+func (s session) openFiles(node *plan.Files) (source.Table, error) {
 	format := node.Format
 	if format == "" {
 		format = formatByName(node.Paths)
@@ -37,7 +37,12 @@ func openFiles(node *plan.Files) (source.Table, error) {
 		options = map[string]string{"schema": types.Struct(node.Schema...).String()}
 		maps.Copy(options, node.Options)
 	}
-	return parquet.Open(node.Paths, options)
+
+	system, err := s.systemFor(node.Paths...)
+	if err != nil {
+		return nil, err
+	}
+	return parquet.OpenIn(system, node.Paths, options)
 }
 
 // formatByName takes files for Parquet, unless the name of one says that it is something else.

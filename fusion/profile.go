@@ -87,7 +87,7 @@ func describe(graph *stage.Graph, meters *schedule.Meters) *profile {
 
 func (d *describer) stage(s *stage.Stage) *stageProfile {
 	p := &stageProfile{
-		ID: s.ID, Sink: s.Sink.Name, Detail: sinkDetail(s.Sink.Node), Serial: s.Serial,
+		ID: s.ID, Sink: s.Sink.Name, Detail: cmp.Or(s.Sink.Detail, sinkDetail(s.Sink.Node)), Serial: s.Serial,
 		Seconds: d.meters.Stages[s.ID].Seconds(),
 	}
 	for _, branch := range s.Branches {

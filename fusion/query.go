@@ -36,8 +36,8 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 		functions: map[*plan.HostFunction]detour.Function{},
 	}
 
-	resolved, err := analyzer.Analyze(root, analyzer.Config{
-		Catalog: s.catalog, Parameters: params, Env: s.env(), Now: time.Now().UnixMicro(), OpenFiles: openFiles,
+	resolved, err := analyzer.Analyze(rowsOf(root), analyzer.Config{
+		Catalog: s.catalog, Parameters: params, Env: s.env(), Now: time.Now().UnixMicro(), OpenFiles: s.openFiles,
 		UseRelation: func(relation *engine.Relation) { q.relations[relation] = true },
 		UseFunction: func(function *plan.HostFunction, code any) { q.functions[function] = code.(detour.Function) },
 	})
@@ -50,7 +50,7 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 	if err != nil {
 		return nil, err
 	}
-	if q.graph, err = stage.Cut(optimized, stage.Options{FuseUnions: s.unionFusion}); err != nil {
+	if q.graph, err = q.cut(optimized); err != nil {
 		return nil, err
 	}
 	return q, nil

@@ -32,7 +32,7 @@ type Bindings struct {
 	Timed       bool  // time each step for the profile, which costs a few percent
 }
 
-// Run is one execution of a query. Cancel, Profile and Explain are safe at any time; Next and Close take turns.
+// Run is one execution of a query. Cancel, Progress, Profile and Explain are safe at any time; Next and Close take turns.
 type Run struct {
 	query *Query
 	run   *schedule.Run
@@ -168,6 +168,9 @@ func (r *Run) Close() {
 		r.end(r.run.Err())
 	}
 }
+
+// Progress returns the rows read so far, and about what part of the work is done, which is negative if unknown.
+func (r *Run) Progress() (rows int64, fraction float64) { return r.run.Progress() }
 
 func (r *Run) profile() (p *profile) {
 	r.run.ReadMeters(func(meters *schedule.Meters) { p = describe(r.query.graph, meters) })

@@ -195,6 +195,21 @@ typedef struct fuseline_file_system {
     void (*read)(void *user_data, const char *path, int64_t offset, void *buffer, int64_t length,
                  fuseline_outcome *outcome);
 
+    /*
+     * The next three are for writing, and are all NULL if the files can only be read.
+     *
+     * write adds length bytes to a file that has offset bytes so far. At offset 0 it creates the file, and any folders
+     * above it. If last is 1, the file is then finished. Several files may be unfinished at once.
+     */
+    void (*write)(void *user_data, const char *path, int64_t offset, const void *data, int64_t length, int32_t last,
+                  fuseline_outcome *outcome);
+
+    /* Gives a finished file another path, in place of any file that has it, and creates the folders above that. */
+    void (*move)(void *user_data, const char *from, const char *to, fuseline_outcome *outcome);
+
+    /* Deletes the file at path or all the files below it, unfinished ones too. If nothing is there, it succeeds. */
+    void (*remove)(void *user_data, const char *path, fuseline_outcome *outcome);
+
     void *user_data;
     void (*release)(void *user_data);
 } fuseline_file_system;
@@ -301,6 +316,13 @@ fuseline_status fuseline_register_function(fuseline_connection *connection, cons
                                            fuseline_error **error);
 fuseline_status fuseline_drop(fuseline_connection *connection, const char *name, fuseline_error **error);
 
+/*
+ * Has a file system serve every path with a scheme other than file:, such as 's3://bucket/key', that the connection's
+ * queries read or write. A connection can be given only one, which tells the schemes apart itself.
+ */
+fuseline_status fuseline_register_file_system(fuseline_connection *connection, const fuseline_file_system *file_system,
+                                              fuseline_error **error);
+
 /* ---- Queries ---- */
 
 /*
@@ -323,6 +345,12 @@ fuseline_status fuseline_query_schema(fuseline_query *query, struct ArrowSchema 
 
 /* Gives the same as a SQL struct type, which also has what Arrow cannot say, such as the units of an interval. */
 fuseline_status fuseline_query_type(fuseline_query *query, char **out, fuseline_error **error);
+
+/*
+ * Gives 1 if the query writes files, as INSERT OVERWRITE DIRECTORY does, and otherwise 0. Preparing it writes nothing.
+ * Each run does the whole write in its first fuseline_run_next, and has neither columns nor batches.
+ */
+fuseline_status fuseline_query_writes(fuseline_query *query, int32_t *out, fuseline_error **error);
 
 /* Describes the query's stages, branches, shared scans and detours, for people to read. */
 fuseline_status fuseline_query_explain(fuseline_query *query, char **out, fuseline_error **error);
@@ -379,6 +407,12 @@ fuseline_status fuseline_run_error(fuseline_run *run, fuseline_error **error);
  * call it at any time, but a signal handler may not.
  */
 fuseline_status fuseline_run_cancel(fuseline_run *run);
+
+/*
+ * Gives the rows that the run has read from tables so far, and an estimate from 0 to 1 of how much of its work is done,
+ * or -1 if the size of a table is unknown. It is cheap, and meant for another thread to call while the run works.
+ */
+fuseline_status fuseline_run_progress(fuseline_run *run, int64_t *rows, double *fraction, fuseline_error **error);
 
 /* These give what each step has done so far: as JSON, and added to the text of fuseline_query_explain. */
 fuseline_status fuseline_run_profile(fuseline_run *run, char **out, fuseline_error **error);

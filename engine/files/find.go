@@ -54,17 +54,23 @@ func Find(system System, paths []string) ([]File, error) {
 
 // Resolve returns a path as Find spells it: a local one is made absolute, so that it outlives a change of folder.
 func Resolve(system System, given string) (string, error) {
-	switch scheme, _, remote := strings.Cut(given, "://"); {
+	switch scheme, _, _ := strings.Cut(given, "://"); {
 	case given == "":
 		return "", errs.PathNotFound.New("The path is empty.")
 	case system != nil:
 		return strings.TrimSuffix(given, "/"), nil
-	case remote && scheme != "file" && !strings.Contains(scheme, "/"):
+	case IsRemote(given):
 		return "", errs.UnsupportedFeature.New("Cannot read %s: the host serves no file system for %s://.", given, scheme)
 	}
 
 	full, err := filepath.Abs(localPath(given))
 	return full, explainListing(given, err)
+}
+
+// IsRemote reports whether a path has a scheme, such as s3://, that only a host's System can serve.
+func IsRemote(path string) bool {
+	scheme, _, found := strings.Cut(path, "://")
+	return found && scheme != "file" && !strings.Contains(scheme, "/")
 }
 
 func explainListing(given string, err error) error {

@@ -19,6 +19,9 @@ type Budget struct {
 // NewBudget returns a budget of limit bytes. Zero means no limit.
 func NewBudget(limit int64) *Budget { return &Budget{limit: limit} }
 
+// Limit returns the most bytes that may be held, or 0 for any number.
+func (b *Budget) Limit() int64 { return b.limit }
+
 // Used returns the bytes held now.
 func (b *Budget) Used() int64 { return b.used.Load() }
 

@@ -72,6 +72,7 @@ var ops = []*shape{
 	shapeOf[exprText]("sql_expr", "text"),
 
 	// Statements.
+	shapeOf[plan.Write]("write", "query path format mode? partition_by? options? single_file?"),
 	shapeOf[plan.CreateView]("create_view", "name query columns? replace?"),
 	shapeOf[plan.DropView]("drop_view", "name if_exists?"),
 	shapeOf[plan.Describe]("describe", "query"),
@@ -111,6 +112,9 @@ func nullsLeast(key any) any { return !key.(*plan.SortKey).Descending }
 var enums = []enum{
 	enumOf(map[string]plan.Mode{
 		"session": plan.SessionMode, "ansi": plan.ANSI, "legacy": plan.Legacy, "try": plan.Try,
+	}),
+	enumOf(map[string]plan.SaveMode{
+		"error": plan.ErrorIfExists, "overwrite": plan.Overwrite, "append": plan.Append, "ignore": plan.Ignore,
 	}),
 	enumOf(map[string]plan.SetKind{"union": plan.UnionOp, "intersect": plan.IntersectOp, "except": plan.ExceptOp}),
 	enumOf(map[string]plan.SubqueryKind{"scalar": plan.Scalar, "exists": plan.Exists, "in": plan.InQuery}),

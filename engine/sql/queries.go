@@ -29,22 +29,31 @@ var tailWords = setOf("union except minus intersect order sort cluster distribut
 // atQueryTail reports whether the current token continues the query before it.
 func (p *parser) atQueryTail() bool { return tailWords[p.word] && p.atClause() }
 
-// query = [WITH [RECURSIVE] definition, ...] unionChain organization
+// query = [with] queryBody
 func (p *parser) query() plan.Node {
 	defer p.leave(p.enter())
 
-	if !p.accept("with") {
-		windowUses := len(p.windowUses)
-		return p.organization(p.unionChain(p.queryPrimary()), windowUses)
+	if !p.at("with") {
+		return p.queryBody()
 	}
+	with := p.with()
+	with.Input = p.queryBody()
+	return with
+}
 
+// with = WITH [RECURSIVE] definition, ...
+func (p *parser) with() *plan.With {
+	p.expect("with")
 	with := &plan.With{Recursive: p.peek(1).isIdentifier() && p.peek(1).word != "as" && p.accept("recursive")}
 	names := map[string]bool{}
 	with.Definitions = list(p, func() plan.Definition { return p.definition(names, with.Recursive) })
-
-	windowUses := len(p.windowUses)
-	with.Input = p.organization(p.unionChain(p.queryPrimary()), windowUses)
 	return with
+}
+
+// queryBody = unionChain organization
+func (p *parser) queryBody() plan.Node {
+	windowUses := len(p.windowUses)
+	return p.organization(p.unionChain(p.queryPrimary()), windowUses)
 }
 
 // queryAfter parses the rest of a query whose first primary has been read.

@@ -32,7 +32,7 @@ var otherStatements = setOf(`add alter analyze begin cache call clear comment co
 	export grant import insert list load lock map merge msck reduce refresh repair replace revoke rollback show
 	start truncate uncache unlock update use`)
 
-// statement = query | createView | dropView | describe | showTables | set | reset | explain
+// statement = queryOrInsert | createView | dropView | describe | showTables | set | reset | explain
 func (p *parser) statement() plan.Node {
 	switch {
 	case p.at("create"):
@@ -49,10 +49,10 @@ func (p *parser) statement() plan.Node {
 		return &plan.Reset{Key: unquoteSetting(p.restOfStatement())}
 	case p.accept("explain"):
 		return p.explain()
-	case otherStatements[p.word]:
+	case otherStatements[p.word] && !p.atInsertDirectory():
 		return p.refuseStatement("")
 	default:
-		return p.query()
+		return p.queryOrInsert()
 	}
 }
 
@@ -258,11 +258,11 @@ func (p *parser) timeZone() plan.Node {
 	return &plan.Set{Key: plan.TimeZoneKey, Value: sign + strings.TrimSuffix(clock, ":00")}
 }
 
-// explain = EXPLAIN [EXTENDED | FORMATTED | COST | CODEGEN | ANALYZE] query
+// explain = EXPLAIN [EXTENDED | FORMATTED | COST | CODEGEN | ANALYZE] queryOrInsert
 func (p *parser) explain() plan.Node {
 	mode := p.acceptOne("extended", "formatted", "cost", "codegen", "analyze")
-	if otherStatements[p.word] || p.at("describe") || p.at("desc") || p.at("set") {
+	if otherStatements[p.word] && !p.atInsertDirectory() || p.at("describe") || p.at("desc") || p.at("set") {
 		p.refuse("EXPLAIN of anything but a query")
 	}
-	return &plan.Explain{Mode: mode, Query: p.query()}
+	return &plan.Explain{Mode: mode, Query: p.queryOrInsert()}
 }

@@ -116,6 +116,7 @@ func (d *dispenser) useTurn(w *worker) (t *task, number int, err error) {
 		if t, err = d.nextOf(branch, w); t != nil || err != nil {
 			return t, 0, err
 		}
+		d.run.progress.passed[branch.ID].Store(true)
 		d.run.crew.announce(func() { d.barred = false })
 	}
 	return nil, 0, nil

@@ -57,6 +57,7 @@ type Run struct {
 
 	metersMu sync.Mutex
 	meters   *Meters
+	progress progress
 }
 
 // NewRun returns a run that has not begun.
@@ -70,6 +71,7 @@ func NewRun(graph *stage.Graph, config Config) *Run {
 		meters:   NewMeters(graph),
 	}
 	r.crew.init(config.Threads)
+	r.progress.passed = make([]atomic.Bool, len(graph.Branches))
 
 	r.resetLimits(graph.Steps)
 	for _, step := range graph.Steps {
@@ -110,6 +112,9 @@ func (r *Run) Next() (batch arrow.RecordBatch, err error) {
 				return nil, err
 			}
 		}
+		if r.graph.Stages[last].Sink.Kind == stage.Sent {
+			return nil, r.fill(r.graph.Stages[last])
+		}
 		r.stream = r.newStream(r.graph.Stages[last])
 	}
 
@@ -129,7 +134,11 @@ func (r *Run) fill(s *stage.Stage) error {
 		r.together(1, func(*worker) error { return r.recur(s.Loop, sink.NewWriter()) })
 	} else {
 		work := r.newDispenser(s)
-		r.together(r.workersFor(s), func(w *worker) error { return w.fill(work, sink) })
+		if s.Sink.Kind == stage.Sent {
+			r.convey(work, sink.(operator.Outlet))
+		} else {
+			r.together(r.workersFor(s), func(w *worker) error { return w.fill(work, sink) })
+		}
 		work.close()
 	}
 	if err := r.Err(); err != nil {

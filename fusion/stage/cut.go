@@ -12,9 +12,10 @@ import (
 	"fuseline/fusion/program"
 )
 
-// Options are the choices in cutting that must not change a result.
+// Options are the choices in cutting that must not change the rows.
 type Options struct {
 	FuseUnions bool
+	Outlet     *Outlet // may be nil
 }
 
 // Cut returns the stages of a resolved plan.
@@ -27,7 +28,10 @@ func Cut(root plan.Node, options Options) (*Graph, error) {
 		params:  map[string]bool{},
 	}
 
-	c.cutStage(Sink{Kind: Result, Name: "result"}, root, plan.Refs(root.Output()), flow{ordered: true})
+	last := c.cutStage(Sink{Kind: Result, Name: "result"}, root, plan.Refs(root.Output()), flow{ordered: true})
+	if o := options.Outlet; o != nil {
+		last.Sink, last.Serial = Sink{Kind: Sent, Name: o.Name, Detail: o.Detail, Open: o.Open}, last.Serial || o.Serial
+	}
 	c.spool()
 	c.finish()
 	return c.graph, c.err

@@ -63,6 +63,8 @@ const (
 	HandOver
 	// Held rows go into an operator.
 	Held
+	// Sent rows go, in order, through an operator.Outlet. Only the last stage sends them, in place of a Result.
+	Sent
 )
 
 // Sink is the end of a stage.
@@ -71,7 +73,16 @@ type Sink struct {
 	Name string    // such as "aggregate"
 	Node plan.Node // what it was made from, if explain has something to say of it
 
-	Open func(operator.Runtime) operator.Sink // if Held
+	Detail string // what explain says in place of that
+
+	Open func(operator.Runtime) operator.Sink // if Held or Sent
+}
+
+// Outlet is where the rows of a query go, if not to the host.
+type Outlet struct {
+	Name, Detail string
+	Serial       bool // one worker must pack all the rows
+	Open         func(operator.Runtime) operator.Sink
 }
 
 // Branch is one way into a stage.

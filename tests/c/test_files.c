@@ -59,7 +59,8 @@ TEST(the_host_serves_files) {
     fclose(sample);
 
     fuseline_table *table;
-    fuseline_file_system system = {sizeof system, list_files, read_range, lent(&s), release_lent};
+    fuseline_file_system system = {
+        .size = sizeof system, .list = list_files, .read = read_range, .user_data = lent(&s), .release = release_lent};
     FAILS(fuseline_table_from_files("parquet", "{\"paths\": [\"mock://store/u\"]}", &system, &table, &error),
           "PATH_NOT_FOUND", "mock://store/u");
     CHECK(loans == 0);

@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"engine/aggregate"},
 	{"engine/eval", "engine/window"},
 	{"engine/analyzer", "engine/optimizer", "engine/prune", "engine/files"},
-	{"engine/parquet"},
+	{"engine/parquet", "engine/writing"},
 	{"detour"},
 	{"fusion/program"},
 	{"fusion/sharing"},

@@ -112,5 +112,6 @@ static void read_file(void *files, const char *path, int64_t offset, void *buffe
 }
 
 void bind_file_system(JNIEnv *env, jobject files, fuseline_file_system *out) {
-    *out = (fuseline_file_system){sizeof *out, list_files, read_file, (*env)->NewGlobalRef(env, files), forget};
+    *out = (fuseline_file_system){.size = sizeof *out, .list = list_files, .read = read_file,
+                                  .user_data = (*env)->NewGlobalRef(env, files), .release = forget};
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"maps"
 	"strings"
+	"unicode/utf8"
 
 	"fuseline/engine/datetime"
 	"fuseline/engine/errs"
@@ -80,7 +81,14 @@ func bindWriter(signature function.Signature) function.Kernel {
 
 func appendQuoted(out []byte, s string) []byte {
 	out = append(out, '"')
-	for _, r := range text.Decoded(s) {
+
+	plain := 0
+	for plain < len(s) && ' ' <= s[plain] && s[plain] < utf8.RuneSelf && s[plain] != '"' && s[plain] != '\\' {
+		plain++
+	}
+	out = append(out, s[:plain]...)
+
+	for _, r := range text.Decoded(s[plain:]) {
 		out = appendCharacter(out, r, false)
 	}
 	return append(out, '"')

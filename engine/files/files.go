@@ -1,8 +1,9 @@
 // Package files finds and reads the files of a table, whatever their format.
 //
 // A System holds files. The local one is built in, and a host may serve others, such as S3 or HDFS, so that the engine
-// links no client for them. Find turns paths and patterns into Files, Partition reads Hive's name=value folders as
-// columns, and a Handle reads one File for as long as it stays the file that was found.
+// links no client for them. List turns a Description into a Listing: Find turns its paths and patterns into Files, and
+// Partition reads Hive's name=value folders as columns. A format makes a table of that, and reads each File through a
+// Handle, for as long as it stays the file that was found.
 package files
 
 import (

@@ -94,7 +94,7 @@ func TestPartitionFolders(t *testing.T) {
 	assert.Equal(t, boxed[int32](2024), survivors(t, table, 2, plan.Gt, int32(2023)))
 
 	declared := mustOpen(t, folder, map[string]string{"schema": "code string"})
-	assert.Equal(t, [][]any{{"007", "010"}, boxed[int32](2023, 2024)}, mustRead(t, declared))
+	assert.Equal(t, [][]any{boxed[int32](2023, 2024), {"007", "010"}}, mustRead(t, declared))
 
 	plain := mustOpen(t, folder, map[string]string{"recursiveFileLookup": "true"})
 	assert.Equal(t, "struct<code:string,n:int>", schemaText(plain))

@@ -135,7 +135,7 @@ func (r *reader) openColumn(i int) column {
 	case r.table.origins[field] == rowIndex:
 		return &countingColumn{next: r.firstRow, out: vector.New(types.BigInt)}
 	case b == nil || b.node == nil:
-		value, _ := r.constant(i)
+		_, value := r.constant(i)
 		return constantColumn{vector.NewConst(r.table.fields[field].Type, value)}
 	case b.leaf != nil:
 		return newFlatColumn(r.openChunk(b))

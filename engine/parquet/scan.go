@@ -1,9 +1,9 @@
 package parquet
 
 import (
-	"slices"
-
+	"fuseline/engine/files"
 	"fuseline/engine/source"
+	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
 
@@ -85,7 +85,7 @@ func (s *scan) startPart(host source.Host) (err error) {
 	s.nextPart++
 	s.file, s.nextGroup, s.firstRow = nil, 0, 0
 
-	if s.filter != nil && !file.constantsMayMatch() {
+	if !files.MayMatch(s.filter, file.constant) {
 		return nil
 	}
 	if file.footer = file.part.footer; file.footer == nil {
@@ -108,26 +108,19 @@ func (s *scan) startPart(host source.Host) (err error) {
 	return nil
 }
 
-// constant returns the value of a column that is the same in all the part's rows.
-func (f *boundFile) constant(column int) (value any, ok bool) {
-	if origin := f.table.origins[f.fields[column]]; origin >= 0 {
-		return f.constants[origin], true
+// constant returns the type and the value of a column that is the same in all the part's rows, or else a nil type.
+func (f *boundFile) constant(column int) (*types.Type, any) {
+	if field := f.fields[column]; f.table.origins[field] >= 0 {
+		return f.table.fields[field].Type, f.constants[f.table.origins[field]]
 	}
-	return nil, false
+	return nil, nil
 }
 
 func (f *boundFile) constantBounds(column int) source.Bounds {
-	if value, ok := f.constant(column); ok {
+	if t, value := f.constant(column); t != nil {
 		return source.Exactly(value)
 	}
 	return source.Bounds{}
-}
-
-func (f *boundFile) constantsMayMatch() bool {
-	return f.filter.MayMatch(f.constantBounds) && !slices.ContainsFunc(f.filter.Columns(), func(i int) bool {
-		value, ok := f.constant(i)
-		return ok && !f.filter.MayMatchValues(i, vector.Of(f.table.fields[f.fields[i]].Type, value))
-	})
 }
 
 func (f *boundFile) bind() (err error) {

@@ -120,7 +120,7 @@ func New(system files.System, spec Spec) (source.Table, error) {
 		}
 		paths[i] = split.Path
 	}
-	t.name = describe(paths)
+	t.name = files.Describe(paths)
 	return t, nil
 }
 

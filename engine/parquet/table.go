@@ -22,7 +22,6 @@ import (
 	"slices"
 	"sync"
 
-	"fuseline/engine/errs"
 	"fuseline/engine/files"
 	"fuseline/engine/source"
 	"fuseline/engine/types"
@@ -45,7 +44,7 @@ type Table struct {
 
 // The origins of a field that is not constant.
 const (
-	stored   = -1
+	stored   = files.Stored
 	rowIndex = -2
 )
 
@@ -66,7 +65,7 @@ func (t *Table) Partitions() int {
 	if t.onePartition {
 		return 1
 	}
-	return len(t.parts)
+	return max(len(t.parts), 1)
 }
 
 // Stats implements source.Table.
@@ -77,11 +76,8 @@ func (t *Table) Stats() source.Stats {
 
 // Scan implements source.Table.
 func (t *Table) Scan(request source.Request) (source.Scan, error) {
-	for _, i := range request.Fields {
-		if unsupported := t.fields[i].Type.Find(types.UnsupportedID); unsupported != nil {
-			return nil, errs.UnsupportedType.New(
-				"Cannot read column %s of %s: its type is %s.", types.QuoteName(t.fields[i].Name), t.name, unsupported)
-		}
+	if err := files.CheckSupported(t.name, t.fields, request.Fields); err != nil {
+		return nil, err
 	}
 	return &scan{table: t, fields: slices.Clone(request.Fields), filter: request.Filter}, nil
 }

@@ -6,6 +6,7 @@
 package source
 
 import (
+	"fuseline/engine/memory"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -67,6 +68,9 @@ type ValueSet interface {
 type Request struct {
 	Fields []int  // the columns to read, as indexes into the schema; readers and filters number them in this order
 	Filter Filter // may be nil
+
+	Budget  *memory.Budget // for a source's large buffers; may be nil
+	Stopped func() error   // returns an error once the run is canceled, for work that outlasts a tile; may be nil
 }
 
 // Filter tells a source which rows the query will drop anyway. Using it is optional. It is safe for concurrent use.

@@ -167,7 +167,7 @@ func (r *Run) scan(from *stage.Source) (source.Scan, error) {
 		if bound, ok := r.config.Tables[table]; ok {
 			table = bound
 		}
-		return table.Scan(source.Request{Fields: from.Fields, Filter: r.pruner(from)})
+		return table.Scan(source.Request{Fields: from.Fields, Filter: r.pruner(from), Budget: r.Budget(), Stopped: r.Err})
 	case from.Scatter != nil:
 		return r.scatters[from.Scatter].Rest(), nil
 	case from.Remainder:

@@ -1,0 +1,172 @@
+package files
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"fuseline/engine/errs"
+	"fuseline/engine/memory"
+	"fuseline/engine/sql"
+	"fuseline/engine/types"
+)
+
+// Description says which files make a table, how to read them, and what opening it may use.
+type Description struct {
+	System  System
+	Paths   []string // files, folders or patterns
+	Options *Options
+
+	Zone    string         // of timestamps, unless the option timeZone names another
+	Budget  *memory.Budget // nil for no limit
+	Threads int            // zero for all the processors
+}
+
+// Listing is the files of a table, and what is known of its columns before any is read.
+type Listing struct {
+	Description
+
+	Name       string
+	Files      []File
+	Partitions Partitioning
+
+	// Declared is the columns that the option schema gives the files, without those of partitions. It is nil if the
+	// files have to say.
+	Declared []types.Field
+}
+
+// List finds the files of a description, by the options that all formats have. It is called on the host's thread.
+func List(d Description) (*Listing, error) {
+	o := d.Options
+	l := &Listing{Description: d, Name: Describe(d.Paths)}
+	l.Zone = o.Text("timeZone", d.Zone)
+	l.Budget = cmp.Or(d.Budget, memory.NewBudget(0))
+	if l.Threads = cmp.Or(d.Threads, runtime.GOMAXPROCS(0)); d.System != nil {
+		l.Threads = 1
+	}
+
+	partitions := PartitionOptions{Zone: l.Zone, AsStrings: !o.Bool("inferPartitionTypes", true)}
+	isFlat, base := o.Bool("recursiveFileLookup", false), o.Text("basePath", "")
+	namePattern := cmp.Or(o.Text("pathGlobFilter", ""), "*")
+	if _, err := path.Match(namePattern, ""); err != nil {
+		o.Reject("pathGlobFilter", "a pattern")
+	}
+	o.Refuse([]string{"modifiedAfter", "modifiedBefore", "ignoreCorruptFiles", "ignoreMissingFiles"}, "false")
+	l.Declared = o.Fields("schema")
+	if err := o.Err(); err != nil {
+		return nil, err
+	}
+
+	err := l.find(namePattern)
+	if err == nil && base != "" {
+		partitions.Base, err = Resolve(d.System, base)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	if l.Partitions.Values = make([][]any, len(l.Files)); !isFlat {
+		partitions.Declared = l.Declared
+		if l.Partitions, err = Partition(l.Files, partitions); err != nil {
+			return nil, err
+		}
+	}
+	l.Declared = slices.DeleteFunc(l.Declared, func(f types.Field) bool { return IndexOf(l.Partitions.Fields, f.Name) >= 0 })
+	return l, nil
+}
+
+// Fields returns an option that lists columns in SQL, or nil.
+func (o *Options) Fields(name string) []types.Field {
+	text := o.Text(name, "")
+	if text == "" {
+		return nil
+	}
+
+	fields, err := sql.ParseSchema(text)
+	o.Fail(err)
+	return fields
+}
+
+func (l *Listing) find(namePattern string) error {
+	found, err := Find(l.System, l.Paths)
+	if err != nil {
+		return err
+	}
+
+	l.Files = slices.DeleteFunc(found, func(file File) bool {
+		matches, _ := path.Match(namePattern, path.Base(file.Path)) // List has checked the pattern
+		return !matches
+	})
+	if len(l.Files) == 0 && l.Declared == nil {
+		return errs.NoSchema.New("There is no file to take a schema from in %s.", l.Name)
+	}
+	return nil
+}
+
+// Describe names some paths in a few words.
+func Describe(paths []string) string {
+	switch len(paths) {
+	case 0:
+		return "no files"
+	case 1:
+		return paths[0]
+	default:
+		return fmt.Sprintf("%s and %d more", paths[0], len(paths)-1)
+	}
+}
+
+// IndexOf returns the first field that has a name in any case, or -1.
+func IndexOf(fields []types.Field, name string) int {
+	return slices.IndexFunc(fields, func(f types.Field) bool { return strings.EqualFold(f.Name, name) })
+}
+
+// Stored is the origin of a column that is read from the files. That of a partition column is its place in Partitions.
+const Stored = -1
+
+// Columns returns the columns of the table, given those that its files store, and the origin of each.
+func (l *Listing) Columns(stored []types.Field) (fields []types.Field, origins []int) {
+	fields, origins = slices.Clone(stored), slices.Repeat([]int{Stored}, len(stored))
+
+	// As in Spark, a folder's value takes the place of a stored column of the same name.
+	for origin, field := range l.Partitions.Fields {
+		if i := IndexOf(fields, field.Name); i >= 0 {
+			fields[i], origins[i] = field, origin
+		} else {
+			fields, origins = append(fields, field), append(origins, origin)
+		}
+	}
+	return fields, origins
+}
+
+// Each calls look for the first count files, on several threads if they are many. It returns the error of the first
+// file that has one.
+func (l *Listing) Each(count int, look func(file int) error) error {
+	const filesPerThread = 8
+
+	failures := make([]error, count)
+	var next atomic.Int64
+	guarded := func(i int64) (err error) {
+		defer errs.Recover(&err)
+		return look(int(i))
+	}
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(count); i = next.Add(1) - 1 {
+			if failures[i] = guarded(i); failures[i] != nil {
+				next.Store(int64(count))
+			}
+		}
+	}
+
+	var workers sync.WaitGroup
+	for range min(count/filesPerThread, l.Threads) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	return cmp.Or(failures...)
+}

@@ -3,7 +3,8 @@ package io.fuseline.spark
 import io.fuseline.spark.planning.Planner
 import org.apache.spark.sql.ExtendedExplainGenerator
 import org.apache.spark.sql.execution.{ColumnarToRowExec, InputAdapter, SparkPlan, WholeStageCodegenExec}
-import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, QueryStageExec}
+import org.apache.spark.sql.execution.adaptive.{AQEShuffleReadExec, AdaptiveSparkPlanExec, QueryStageExec}
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec
 
 /** Adds to explain what runs natively, and why the rest does not. */
 final class FuselineExplain extends ExtendedExplainGenerator {
@@ -15,8 +16,8 @@ final class FuselineExplain extends ExtendedExplainGenerator {
 
     val all = operators(plan, settings)
     val stages = all.collect { case node: FuselineStageExec => node }
-    val others = all.filterNot(_.isInstanceOf[FuselineStageExec])
-    val native = stages.map(_.stage.operators).sum
+    val (ours, others) = all.partition(_.nodeName.startsWith("Fuseline"))
+    val native = stages.map(_.stage.operators).sum + ours.size - stages.size
 
     val coverage = s"$native of ${native + others.size} operators run natively, in ${stages.size} stages " +
       s"with ${stages.map(_.stage.detours.size).sum} detours."
@@ -34,7 +35,9 @@ final class FuselineExplain extends ExtendedExplainGenerator {
     // AQE plans each query stage only when it is about to run, so show what would become of the rest.
     case adaptive: AdaptiveSparkPlanExec => operators(new Planner(settings).fuse(adaptive.executedPlan), settings)
     case stage: QueryStageExec => operators(stage.plan, settings)
-    case _: WholeStageCodegenExec | _: InputAdapter | _: ColumnarToRowExec => operators(plan.children.head, settings)
+    case _: WholeStageCodegenExec | _: InputAdapter | _: ColumnarToRowExec | _: AQEShuffleReadExec =>
+      operators(plan.children.head, settings)
+    case _: ReusedExchangeExec => Nil
     case _ => plan +: plan.children.flatMap(operators(_, settings))
   }
 }

@@ -1,13 +1,15 @@
 package io.fuseline.spark
 
-import io.fuseline.spark.planning.{Stage, Tasks}
-import io.fuseline.spark.running.{Meters, StageRDD}
+import io.fuseline.spark.planning.{Node, Stage, Tasks}
+import io.fuseline.spark.running.{Input, Meters, StageRDD}
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{Attribute, AttributeSet, Expression, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
-import org.apache.spark.sql.execution.{ColumnarToRowExec, SparkPlan}
+import org.apache.spark.sql.execution.{ColumnarToRowExec, GenerateExec, SparkPlan}
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec
 import org.apache.spark.sql.execution.metric.SQLMetric
+import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 /** A stage, as one node of Spark's plan.
@@ -37,20 +39,25 @@ final case class FuselineStageExec(
        |Steps: ${stage.describe(conf.maxToStringFields)}
        |""".stripMargin
 
-  @transient private lazy val batches: RDD[ColumnarBatch] = {
-    val inputs = children.map(child => if (child.supportsColumnar) child.executeColumnar() else child.execute())
-    val tasks = new Tasks(stage, session, stageSubqueries.toIndexedSeq, inputs.toIndexedSeq)
-    new StageRDD(
-      sparkContext,
-      inputs.toIndexedSeq,
-      tasks.plans,
-      output.map(_.dataType),
-      tasks.shared,
-      new Meters(metrics)
-    )
-  }
+  @transient private lazy val inputs = children.map(Input.execute).toIndexedSeq
+  @transient private lazy val tasks = new Tasks(stage, session, stageSubqueries.toIndexedSeq, inputs)
 
-  override protected def doExecuteColumnar(): RDD[ColumnarBatch] = batches
+  private def rdd(tail: Node, columns: Seq[DataType], meters: Meters) =
+    new StageRDD(sparkContext, inputs, tasks.plans(tail), columns, tasks.shared, meters)
+
+  /** Runs the stage with one more step at its end, for the exchange above it, which counts the rows. */
+  private[spark] def executeInto(tail: Node, columns: Seq[DataType]): RDD[ColumnarBatch] =
+    executeQuery(rdd(tail, columns, new Meters(metrics).withoutRows))
+
+  /** Whether the stage is one task over shuffles that AQE found too small to share out, and makes no more rows than that. */
+  private[spark] def isSmall: Boolean =
+    stage.tree.leaves.size == 1 && !stage.tree.operators.exists(_.isInstanceOf[GenerateExec]) && children.exists {
+      case read: AQEShuffleReadExec => read.isCoalescedRead && read.partitionSpecs.size == 1
+      case _ => false
+    }
+
+  override protected def doExecuteColumnar(): RDD[ColumnarBatch] =
+    rdd(Node.Below, output.map(_.dataType), new Meters(metrics))
 
   override protected def doExecute(): RDD[InternalRow] = ColumnarToRowExec(this).execute()
 

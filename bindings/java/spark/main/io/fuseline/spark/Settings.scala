@@ -9,6 +9,7 @@ private[spark] final class Settings(val conf: SQLConf) {
   val enabled: Boolean = flag("spark.fuseline.enabled")
   val unions: Boolean = flag("spark.fuseline.union.enabled")
   val aggregates: Boolean = flag("spark.fuseline.aggregate.enabled")
+  val exchanges: Boolean = flag("spark.fuseline.exchange.enabled")
   val detours: Boolean = flag("spark.fuseline.detour.enabled")
 
   private val forced = conf.getConfString("spark.fuseline.detour.force", "").split(',').map(normal).toSet
@@ -16,6 +17,9 @@ private[spark] final class Settings(val conf: SQLConf) {
   /** Whether a setting is in force that may change what a function means in a way that the engine does not model. */
   lazy val legacy: Boolean =
     conf.getAllConfs.keys.exists(key => key.startsWith("spark.sql.legacy.") || key.startsWith("spark.sql.icu."))
+
+  /** Whether Spark compares the rows of a map task's attempts, which it cannot do inside blocks. */
+  def checksShuffles: Boolean = conf.shuffleChecksumMismatchFullRetryEnabled
 
   def forces(function: String): Boolean = forced("*") || forced(normal(function))
 

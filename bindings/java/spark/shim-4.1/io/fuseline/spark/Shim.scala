@@ -2,12 +2,15 @@ package io.fuseline.spark
 
 import org.apache.spark.sql.catalyst.expressions.Expression
 import org.apache.spark.sql.execution.SampleExec
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
 
 /** What is particular to Spark 4.1. */
 private[spark] object Shim {
 
   /** Whether an expression means something else here than in the engine, which follows this very version. */
   val differs: Expression => Boolean = _ => false
+
+  val isPipelined: ShuffleExchangeExec => Boolean = _ => false
 
   def seed(sample: SampleExec): Long = sample.seed
 }

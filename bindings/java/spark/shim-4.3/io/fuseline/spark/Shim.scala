@@ -1,8 +1,9 @@
 package io.fuseline.spark
 
 import org.apache.spark.sql.catalyst.expressions.{Ceil, Expression, Floor}
-import org.apache.spark.sql.catalyst.expressions.aggregate.Corr
+import org.apache.spark.sql.catalyst.expressions.aggregate.{CollectList, CollectSet, Corr}
 import org.apache.spark.sql.execution.SampleExec
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
 import org.apache.spark.sql.types.DoubleType
 
 /** What is particular to Spark 4.3. */
@@ -12,8 +13,12 @@ private[spark] object Shim {
   val differs: Expression => Boolean = {
     case e @ (_: Ceil | _: Floor) => e.children.head.dataType == DoubleType // fails beyond a long, under ANSI
     case _: Corr => true // is NULL for a constant
+    case list: CollectList => !list.ignoreNulls
+    case set: CollectSet => !set.ignoreNulls
     case _ => false
   }
+
+  val isPipelined: ShuffleExchangeExec => Boolean = _.pipelined
 
   def seed(sample: SampleExec): Long = sample.resolvedSeed
 }

@@ -4,11 +4,11 @@ import io.fuseline.spark.{Settings, Shim}
 import io.fuseline.spark.planning.Node.{Below, Op, column}
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.aggregate._
-import org.apache.spark.sql.execution.aggregate.HashAggregateExec
-import org.apache.spark.sql.types.DataType
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
+import org.apache.spark.sql.types.{ArrayType, DataType}
 
-/** Translates a hash aggregate. Its buffers have Spark's layout, so the phase across a shuffle may run in either engine. */
-private final class Aggregates(aggregate: HashAggregateExec, settings: Settings, work: HostWork) {
+/** Translates an aggregate. Its buffers have Spark's layout, so the phase across a shuffle may run in either engine. */
+private final class Aggregates(aggregate: BaseAggregateExec, settings: Settings, work: HostWork) {
   import Aggregates._
 
   private val calls = aggregate.aggregateExpressions
@@ -24,16 +24,41 @@ private final class Aggregates(aggregate: HashAggregateExec, settings: Settings,
     val grouped = Op("aggregate", "input" -> Below, "keys" -> Node.items(keys), "measures" -> calls.map(measure))
     val keyColumns = aggregate.groupingExpressions.map(_.toAttribute)
 
-    if (calls.exists(givesBuffer)) {
-      val buffers = calls.zipWithIndex.flatMap { case (call, i) => results(call, column(keys.size + i)) }
-      Node.project(grouped, keyColumns.indices.map(i => column(i) -> keyColumns(i).dataType) ++ buffers)
-    } else {
+    val gathered = calls.map(call => AttributeReference("gathered", ArrayType(gatheredValue(call).dataType))())
+    val groups = new Expressions(keyColumns ++ gathered, settings, work)
+    val values = calls.zipWithIndex.flatMap {
+      case (call, i) if isGathered(call) =>
+        val function = Collected.bind(call.aggregateFunction)
+        Seq(groups.typed(Collected(function, gathered(i), readsBuffer(call), givesBuffer(call))))
+      case (call, i) => results(call, column(keys.size + i))
+    }
+    val phase = Node.project(grouped, keyColumns.indices.map(i => column(i) -> keyColumns(i).dataType) ++ values)
+
+    if (calls.exists(givesBuffer)) phase
+    else {
       val above = new Expressions(keyColumns ++ aggregate.aggregateAttributes, settings, work)
-      Node.project(grouped, aggregate.resultExpressions.map(above.typed))
+      Node.project(phase, aggregate.resultExpressions.map(above.typed))
     }
   }
 
+  private def isGathered(call: AggregateExpression) = call.aggregateFunction match {
+    case function @ (_: CollectList | _: CollectSet) => !Shim.differs(function)
+    case _ => false
+  }
+
+  private def gatheredValue(call: AggregateExpression): Expression =
+    if (!isGathered(call)) Literal(null)
+    else if (readsBuffer(call)) call.aggregateFunction.inputAggBufferAttributes.head
+    else call.aggregateFunction.children.head
+
   private def measure(call: AggregateExpression): Map[String, Any] = {
+    val declaration =
+      if (!isGathered(call)) native(call)
+      else Map("function" -> "collect_list", "name" -> "gathered", "args" -> Seq(expressions.translate(gatheredValue(call))))
+    declaration + ("filter" -> call.filter.filterNot(_ => readsBuffer(call)).map(expressions.translate))
+  }
+
+  private def native(call: AggregateExpression): Map[String, Any] = {
     val function = call.aggregateFunction
     val name = function.prettyName
     Unsupported.when(
@@ -41,7 +66,7 @@ private final class Aggregates(aggregate: HashAggregateExec, settings: Settings,
       s"$name takes a type that the engine lacks"
     )
 
-    val declaration = declare(function, Suffixes(call.mode))
+    val declaration = declare(function, Suffixes(call.mode), settings)
     val arguments = function match {
       case _ if !readsBuffer(call) => function.children
       case _: Count => function.inputAggBufferAttributes
@@ -53,28 +78,7 @@ private final class Aggregates(aggregate: HashAggregateExec, settings: Settings,
       Node.project(alone, results(call, column(0)))
     }
     refusal.foreach(why => Unsupported(s"the engine refuses $name: $why"))
-
-    val filter = call.filter.filterNot(_ => readsBuffer(call)).map(expressions.translate)
-    declaration + ("args" -> arguments.map(expressions.translate)) + ("filter" -> filter)
-  }
-
-  /** Spark has removed the duplicates before a DISTINCT call reaches this operator, so that flag is not passed on. */
-  private def declare(function: AggregateFunction, suffix: String): Map[String, Any] = {
-    def named(name: String, mode: String = Functions.mode(settings.conf.ansiEnabled), ignoreNulls: Boolean = false) =
-      Map("function" -> (name + suffix), "name" -> name, "mode" -> mode, "ignore_nulls" -> ignoreNulls)
-
-    function match {
-      case _ if Shim.differs(function) => Unsupported(s"${function.prettyName} means something else in this Spark")
-      case sum: Sum => named("sum", Functions.mode(sum.evalContext.evalMode))
-      case average: Average => named("avg", Functions.mode(average.evalMode))
-      case first: First => named("first", ignoreNulls = first.ignoreNulls)
-      case last: Last => named("last", ignoreNulls = last.ignoreNulls)
-      case _: Count | _: Min | _: Max | _: BitAggregate | _: MinBy | _: MaxBy => named(Functions.name(function))
-      case _: StddevSamp if !settings.legacy => named("stddev_samp")
-      case _: VarianceSamp if !settings.legacy => named("var_samp")
-      case _: CentralMomentAgg | _: Covariance | _: Corr if !settings.legacy => named(Functions.name(function))
-      case _ => Unsupported(s"the engine lacks the aggregate ${function.prettyName}")
-    }
+    declaration + ("args" -> arguments.map(expressions.translate))
   }
 
   private def results(call: AggregateExpression, measured: Node): Seq[(Node, DataType)] =
@@ -93,12 +97,34 @@ private object Aggregates {
 
   private def givesBuffer(call: AggregateExpression) = call.mode == Partial || call.mode == PartialMerge
 
-  /** Whether an aggregate is a first phase, whose final result depends neither on partitions nor on the order of rows. */
-  def ignoresLayout(aggregate: HashAggregateExec): Boolean =
-    aggregate.requiredChildDistributionExpressions.isEmpty && aggregate.aggregateExpressions.forall { call =>
-      call.mode == Partial && (call.aggregateFunction match {
-        case _: First | _: Last | _: MinBy | _: MaxBy => false
-        case _ => true
-      })
+  /** Spark has removed the duplicates before a DISTINCT call reaches this operator, so that flag is not passed on. */
+  def declare(function: AggregateFunction, suffix: String, settings: Settings): Map[String, Any] = {
+    def named(name: String, mode: String = Functions.mode(settings.conf.ansiEnabled), ignoreNulls: Boolean = false) =
+      Map("function" -> (name + suffix), "name" -> name, "mode" -> mode, "ignore_nulls" -> ignoreNulls)
+
+    function match {
+      case _ if Shim.differs(function) => Unsupported(s"${function.prettyName} means something else in this Spark")
+      case sum: Sum => named("sum", Functions.mode(sum.evalContext.evalMode))
+      case average: Average => named("avg", Functions.mode(average.evalMode))
+      case first: First => named("first", ignoreNulls = first.ignoreNulls)
+      case last: Last => named("last", ignoreNulls = last.ignoreNulls)
+      case _: Count | _: Min | _: Max | _: BitAggregate | _: MinBy | _: MaxBy => named(Functions.name(function))
+      case _: CollectList | _: CollectSet if suffix.isEmpty => named(Functions.name(function))
+      case _: StddevSamp if !settings.legacy => named("stddev_samp")
+      case _: VarianceSamp if !settings.legacy => named("var_samp")
+      case _: CentralMomentAgg | _: Covariance | _: Corr if !settings.legacy => named(Functions.name(function))
+      case _ => Unsupported(s"the engine lacks the aggregate ${function.prettyName}")
     }
+  }
+
+  /** Whether an aggregate's result may depend on the order of its rows. */
+  def seesOrder(aggregate: BaseAggregateExec): Boolean = aggregate.aggregateExpressions.map(_.aggregateFunction).exists {
+    case _: First | _: Last | _: MinBy | _: MaxBy | _: Collect[_] => true
+    case _ => false
+  }
+
+  /** Whether an aggregate is a first phase, whose final result depends neither on partitions nor on the order of rows. */
+  def ignoresLayout(aggregate: BaseAggregateExec): Boolean =
+    aggregate.requiredChildDistributionExpressions.isEmpty && aggregate.aggregateExpressions.forall(_.mode == Partial) &&
+      !seesOrder(aggregate)
 }

@@ -1,7 +1,11 @@
 package io.fuseline.spark.planning
 
+import java.util.Locale
+
 import org.apache.spark.sql.execution._
-import org.apache.spark.sql.execution.aggregate.HashAggregateExec
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
+import org.apache.spark.sql.execution.joins.BaseJoinExec
+import org.apache.spark.sql.execution.window.{WindowExec, WindowGroupLimitExec}
 
 /** A stage as a line of text, in the order that rows flow. */
 private final class Description(maxFields: Int) {
@@ -18,6 +22,8 @@ private final class Description(maxFields: Int) {
       val pruning = if (scan.partitionFilters.isEmpty) "" else s" of partitions ${list(scan.partitionFilters)}"
       s"scan parquet ${table.mkString} ${list(scan.output)}$pruning"
     case Step(operator, _, input, _) => s"${tree(input)} -> ${step(operator)}"
+    case Join(operator, _, _, left, right, _) => s"[${tree(left)} | ${tree(right)}] -> ${step(operator)}"
+    case coalesced: Coalesced[Source] => s"${tree(coalesced.parts.head)} -> coalesce ${coalesced.operator.numPartitions}"
     case Union(_, _, _, aligned, branches) =>
       s"${if (aligned) "aligned " else ""}union of ${branches.size} branches ${list(branches.view.map(tree), " | ")}"
   }
@@ -25,8 +31,15 @@ private final class Description(maxFields: Int) {
   private def step(operator: SparkPlan): String = operator match {
     case filter: FilterExec => s"filter ${filter.condition}"
     case project: ProjectExec => s"project ${list(project.projectList)}"
-    case aggregate: HashAggregateExec =>
+    case aggregate: BaseAggregateExec =>
       s"aggregate ${list(aggregate.aggregateExpressions)} by ${list(aggregate.groupingExpressions)}"
+    case join: BaseJoinExec =>
+      val keys = join.leftKeys.lazyZip(join.rightKeys).map((left, right) => s"$left = $right")
+      s"${join.joinType.sql.toLowerCase(Locale.ROOT)} join ${list(keys ++ join.condition)}"
+    case sort: SortExec => s"sort ${list(sort.sortOrder)}"
+    case window: WindowExec => s"window ${list(window.windowExpression)}"
+    case limit: WindowGroupLimitExec => s"first ${limit.limit} of each ${list(limit.partitionSpec)}"
+    case generate: GenerateExec => s"generate ${generate.generator}"
     case expand: ExpandExec => s"expand ${expand.projections.size} ways"
     case sample: SampleExec => s"sample ${sample.lowerBound} to ${sample.upperBound}"
     case limit: BaseLimitExec => s"limit ${limit.limit}"

@@ -17,6 +17,9 @@ private[spark] object Node {
   /** The relation that a step reads. */
   case object Below extends Node
 
+  /** The right side of a join, whose left side is Below. */
+  case object Beside extends Node
+
   /** A node that depends on the partition index which its step has in Spark. Below a union, that is not the task's. */
   final case class ByPartition(node: Int => Node) extends Node
 
@@ -33,10 +36,12 @@ private[spark] object Node {
 
   def call(name: String, arguments: Node*): Node = Op("call", "name" -> name, "args" -> arguments)
 
-  def input(name: String, columns: Seq[DataType]): Node =
+  def input(name: String, columns: Seq[DataType], blocks: Boolean = false, lasting: Boolean = false): Node =
     Op(
       "input",
       "name" -> name,
+      "blocks" -> blocks,
+      "lasting" -> lasting,
       "schema" -> columns.zipWithIndex.map { case (t, i) => Map("name" -> s"c$i", "type" -> t) }
     )
 
@@ -60,16 +65,16 @@ private object Json {
 }
 
 /** Writes one plan. Its root is the node that was added last. */
-private final class PlanWriter(subquery: Int => Literal) {
+private[spark] final class PlanWriter(subquery: Int => Literal) {
   private val nodes = mutable.ArrayBuffer.empty[String]
 
   /** The detours that the plan calls, each with its partition index. */
   val detours: mutable.Map[Int, Int] = mutable.Map.empty
 
   /** Adds a node after those that it refers to, and returns its index. */
-  def add(node: Node, below: Int = -1, partition: Int = 0): Int = {
+  def add(node: Node, below: Int = -1, partition: Int = 0, beside: Int = -1): Int = {
     def refer(value: Any): Any = value match {
-      case inner: Node => add(inner, below, partition)
+      case inner: Node => add(inner, below, partition, beside)
       case _: DataType => value
       case fields: Map[_, _] => fields.map { case (name, field) => name -> refer(field) }
       case list: Seq[_] => list.map(refer)
@@ -79,11 +84,12 @@ private final class PlanWriter(subquery: Int => Literal) {
 
     node match {
       case Node.Below => below
-      case Node.ByPartition(inner) => add(inner(partition), below, partition)
-      case Node.Subquery(index) => add(Node.literal(subquery(index)), below, partition)
+      case Node.Beside => beside
+      case Node.ByPartition(inner) => add(inner(partition), below, partition, beside)
+      case Node.Subquery(index) => add(Node.literal(subquery(index)), below, partition, beside)
       case Node.DetourCall(index, call) =>
         detours(index) = partition
-        add(call, below, partition)
+        add(call, below, partition, beside)
       case op: Node.Op =>
         val text = Json.write(refer(op.fields.toMap + ("op" -> op.name)))
         nodes += text

@@ -4,16 +4,23 @@ import java.util.IdentityHashMap
 
 import scala.collection.mutable
 
-import io.fuseline.spark.running.Files
+import io.fuseline.spark.running.{Files, Input}
 import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.expressions.Expression
+import org.apache.spark.sql.catalyst.plans.physical.{HashPartitioning, SinglePartition}
+import org.apache.spark.sql.execution.{ExpandExec, FilterExec, ProjectExec, UnionExec}
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec
 
 /** Cuts a stage whose partitions nobody can see into as few tasks as keep the cluster busy.
   *
   * The sources are laid end to end, and each task takes an equal stretch of their bytes. Branches that read the same
   * files in the same way count as one source, so they land in the same tasks, where the engine shares their scan.
   */
-private final class Packing(tree: Tree[Source], session: SparkSession, subqueries: IndexedSeq[Expression]) {
+private final class Packing(tree: Tree[Source], session: SparkSession, subqueries: IndexedSeq[Expression])(
+    broadcast: InputSource => Slice
+) {
 
   /** Some bytes, the sources that read them, and how to make a slice of those from one offset up to another. */
   private class Stretch(val readers: Seq[Source], val bytes: BigInt, val slice: (BigInt, BigInt) => Slice)
@@ -71,8 +78,12 @@ private final class Packing(tree: Tree[Source], session: SparkSession, subquerie
   }
 
   private def prune(node: Tree[Source], slices: IdentityHashMap[Source, Slice]): Option[Tree[Slice]] = node match {
+    case Leaf(source: InputSource) => Some(Leaf(broadcast(source)))
     case Leaf(source) => Option(slices.get(source)).map(Leaf(_))
     case step: Step[Source] => prune(step.input, slices).map(input => step.copy(input = input))
+    case join: Join[Source] =>
+      for (left <- prune(join.left, slices); right <- prune(join.right, slices)) yield join.copy(left = left, right = right)
+    case coalesced: Coalesced[Source] => prune(coalesced.parts.head, slices)
     case union: Union[Source] =>
       Some(union.branches.flatMap(prune(_, slices))).filter(_.nonEmpty).map(branches => union.copy(branches = branches))
   }
@@ -80,4 +91,24 @@ private final class Packing(tree: Tree[Source], session: SparkSession, subquerie
 
 private object Packing {
   private val MostTasks = 100000
+
+  /** Whether a stage takes rows one by one from scans and ranges, into an aggregate and a shuffle that hide their layout. */
+  def suits(stage: Costs.Candidate): Boolean = {
+    val operators = stage.tree.operators
+    val hidden = stage.parent.exists {
+      case shuffle: ShuffleExchangeLike =>
+        shuffle.outputPartitioning == SinglePartition || shuffle.outputPartitioning.isInstanceOf[HashPartitioning]
+      case _ => false
+    }
+    val rowByRow = operators.tail.forall {
+      case _: ProjectExec | _: FilterExec | _: UnionExec | _: ExpandExec | _: BroadcastHashJoinExec => true
+      case _ => false
+    }
+    val deterministic = operators.forall(_.expressions.forall(_.deterministic))
+
+    hidden && rowByRow && deterministic && stage.children.forall(Input.isBroadcast) && (operators.head match {
+      case aggregate: BaseAggregateExec => Aggregates.ignoresLayout(aggregate)
+      case _ => false
+    })
+  }
 }

@@ -1,16 +1,17 @@
 package io.fuseline.spark.planning
 
-import io.fuseline.spark.{Engine, FuselineStageExec, Settings}
-import org.apache.spark.sql.catalyst.expressions._
-import org.apache.spark.sql.catalyst.plans.physical.{HashPartitioning, SinglePartition}
+import java.util.IdentityHashMap
+
+import io.fuseline.spark._
+import org.apache.spark.sql.catalyst.expressions.{Left => _, Right => _, _}
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag
 import org.apache.spark.sql.execution._
-import org.apache.spark.sql.execution.aggregate.HashAggregateExec
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike
-import org.apache.spark.sql.execution.joins.{BroadcastNestedLoopJoinExec, HashJoin}
+import org.apache.spark.sql.execution.exchange.{BroadcastExchangeExec, Exchange, ShuffleExchangeExec}
 
 /** Replaces each longest run of operators that the engine has with a stage, where that is worth it. */
 private[spark] final class Planner(settings: Settings) {
+  private val inputs = new IdentityHashMap[SparkPlan, SparkPlan]
+
   def fuse(plan: SparkPlan): SparkPlan =
     if (!settings.enabled) plan
     else
@@ -34,75 +35,102 @@ private[spark] final class Planner(settings: Settings) {
     }
   }
 
+  /** Returns an operator with all that is below it rewritten, as a parent that stays Spark's reads it. */
   private def rewrite(operator: SparkPlan, parent: Option[SparkPlan]): SparkPlan = {
-    val operators = new Operators(settings)
-    val tree = operators.tree(operator)
+    val ordered = !parent.exists(node => node.isInstanceOf[Exchange] || node.isInstanceOf[SortExec])
+    val draft = new Draft(operator, parent, ordered)
 
-    objection(operator, parent, tree) match {
-      case Some(reason) =>
-        if (!tree.isInstanceOf[Leaf[_]] || operator.isInstanceOf[RangeExec])
-          operator.setTagValue(Planner.Reason, reason)
-        rewriteBelow(operator)
-      case None =>
-        val detours = operators.work.detours.toIndexedSeq
-        val packed = operators.unions > 0 && !detours.exists(_.userCode) && parent.exists(hidesLayout) && canPack(tree)
-        val stage = new Stage(operator, tree, detours, operators.unions, packed)
-
-        val inputs = operators.inputs.toSeq.map(rewriteBelow)
-        val node = FuselineStageExec(stage, operator.output, operators.work.subqueries.toSeq, inputs)
-        operator.logicalLink.foreach(node.setTagValue(SparkPlan.LOGICAL_PLAN_TAG, _))
-        if (operator.supportsColumnar) node else ColumnarToRowExec(node)
+    val rewritten = Costs.objection(draft).fold[SparkPlan](draft.node(Nil)) { reason =>
+      if (draft.holdsOperators) operator.setTagValue(Planner.Reason, reason)
+      rewriteInput(operator)
     }
+
+    // AQE wants a shuffle at the root of each query stage to stay one.
+    val converts = rewritten.supportsColumnar && !operator.supportsColumnar
+    if (converts && (parent.nonEmpty || !rewritten.isInstanceOf[Exchange])) ColumnarToRowExec(rewritten) else rewritten
   }
 
-  private def rewriteBelow(operator: SparkPlan): SparkPlan = operator.mapChildren(rewrite(_, Some(operator)))
-
-  /** Returns why a stage is better left to Spark, if it is. */
-  private def objection(top: SparkPlan, parent: Option[SparkPlan], tree: Tree[Source]): Option[String] = {
-    val steps = tree.operators
-    val heavy = steps.exists(step => step.isInstanceOf[HashAggregateExec] || step.isInstanceOf[UnionExec])
-    val computes = steps.exists {
-      case project: ProjectExec => !project.projectList.forall(_.isInstanceOf[Attribute])
-      case step => !step.isInstanceOf[BaseLimitExec]
+  /** Rewrites an operator that is in no stage. A stage that is drafted and given up asks for its inputs again. */
+  private def rewriteInput(operator: SparkPlan): SparkPlan = Option(inputs.get(operator)).getOrElse {
+    val replacement = operator match {
+      case shuffle: ShuffleExchangeExec => attempt(shuffle)(shuffled(shuffle))
+      case broadcast: BroadcastExchangeExec => attempt(broadcast)(broadcasted(broadcast))
+      case top: TakeOrderedAndProjectExec => attempt(top)(firstRows(top))
+      case _ => None
     }
 
-    val pays = heavy || (tree.leaves.head match {
-      case _: ScanSource => true
-      case _: RangeSource => steps.nonEmpty
-      case InputSource(_, _: LeafExecNode | _: SerializeFromObjectExec) => computes
-      case InputSource(_, input) => computes && !input.isInstanceOf[CodegenSupport]
-    })
+    val rewritten = replacement.getOrElse(operator.mapChildren(rewrite(_, Some(operator))))
+    inputs.put(operator, rewritten)
+    rewritten
+  }
 
-    if (!pays) Some("a stage here would only add conversions")
-    else Option.when(parent.exists(defers(_, top)))(
-      "it can fail, and Spark evaluates it only for the rows that its parent keeps"
+  private def attempt(operator: SparkPlan)(replace: => SparkPlan): Option[SparkPlan] =
+    new HostWork().attempt(replace) match {
+      case Right(replacement) =>
+        operator.logicalLink.foreach(replacement.setTagValue(SparkPlan.LOGICAL_PLAN_TAG, _))
+        Some(replacement)
+      case Left(reason) =>
+        operator.setTagValue(Planner.Reason, reason)
+        None
+    }
+
+  private def shuffled(shuffle: ShuffleExchangeExec): SparkPlan = {
+    val (partitioning, child) = (shuffle.outputPartitioning, shuffle.child)
+    val keys = Routes.keys(partitioning, child.output, settings.conf)
+    Unsupported.when(!settings.exchanges, "spark.fuseline.exchange.enabled is false")
+    Unsupported.when(Shim.isPipelined(shuffle), "it is pipelined")
+    Unsupported.when(
+      !keys.forall(_.deterministic) || settings.checksShuffles && child.exists(_.expressions.exists(!_.deterministic)),
+      "Spark must notice if a task that is tried again gives other rows"
     )
+
+    val draft = new Draft(child, Some(shuffle), ordered = false, packsRows = true)
+    Costs.objection(draft).foreach(Unsupported(_))
+    FuselineShuffleExchangeExec(partitioning, draft.node(keys), shuffle.shuffleOrigin, shuffle.advisoryPartitionSize)
   }
 
-  /** Spark's generated code evaluates a projection at its first use, which is never for a row that is dropped before. */
-  private def defers(parent: SparkPlan, child: SparkPlan): Boolean = (parent, child) match {
-    case (_: HashJoin | _: BroadcastNestedLoopJoinExec | _: FilterExec, project: ProjectExec) =>
-      project.projectList.exists(item => item.deterministic && !Functions.cannotFail(item))
-    case _ => false
+  /** A broadcast is small, and the join that reads it can be native only if it is, so no cost speaks against it. */
+  private def broadcasted(broadcast: BroadcastExchangeExec): SparkPlan = {
+    Unsupported.when(!settings.exchanges, "spark.fuseline.exchange.enabled is false")
+    val draft = new Draft(broadcast.child, Some(broadcast), ordered = false, packsRows = true)
+    FuselineBroadcastExchangeExec(broadcast.mode, draft.node(Nil))
   }
 
-  private def hidesLayout(parent: SparkPlan): Boolean = parent match {
-    case shuffle: ShuffleExchangeLike =>
-      shuffle.outputPartitioning == SinglePartition || shuffle.outputPartitioning.isInstanceOf[HashPartitioning]
-    case _ => false
-  }
-
-  private def canPack(tree: Tree[Source]): Boolean = {
-    val rowByRow = tree.operators.tail.forall {
-      case _: ProjectExec | _: FilterExec | _: UnionExec | _: ExpandExec => true
+  private def firstRows(top: TakeOrderedAndProjectExec): SparkPlan = {
+    val draft = new Draft(Sorts.inSteps(top), None, ordered = true)
+    val whole = draft.tree.operators.exists(_.isInstanceOf[SortExec]) && !draft.children.exists {
+      case _: ShuffleExchangeExec => true
       case _ => false
     }
-    val deterministic = tree.operators.forall(_.expressions.forall(_.deterministic))
 
-    rowByRow && deterministic && !tree.leaves.exists(_.isInstanceOf[InputSource]) && (tree.operators.head match {
-      case aggregate: HashAggregateExec => Aggregates.ignoresLayout(aggregate)
-      case _ => false
-    })
+    Unsupported.when(!whole, "its keys or its rows are not native")
+    Costs.objection(draft).foreach(Unsupported(_))
+    draft.node(Nil)
+  }
+
+  /** The longest stage that ends in an operator, before it is known to be worth having. */
+  private final class Draft(val top: SparkPlan, val parent: Option[SparkPlan], ordered: Boolean, val packsRows: Boolean = false)
+      extends Costs.Candidate {
+    private val operators = new Operators(settings, rewriteInput)
+    val tree: Tree[Source] = operators.tree(top, Above(ordered))
+
+    lazy val children: IndexedSeq[SparkPlan] = operators.inputs.toIndexedSeq.map(rewriteInput)
+
+    def holdsOperators: Boolean = !tree.isInstanceOf[Leaf[_]] || top.isInstanceOf[RangeExec]
+
+    def node(keys: Seq[Expression]): FuselineStageExec = {
+      operators.checkTypes(top.output)
+      val expressions = new Expressions(top.output, settings, operators.work)
+      val translated = keys.map(expressions.translate)
+
+      val detours = operators.work.detours.toIndexedSeq
+      val packed = operators.unions > 0 && !detours.exists(_.userCode) && Packing.suits(this)
+      val stage = new Stage(top, tree, detours, translated, operators.unions, ordered, packed)
+
+      val node = FuselineStageExec(stage, top.output, operators.work.subqueries.toSeq, children)
+      top.logicalLink.foreach(node.setTagValue(SparkPlan.LOGICAL_PLAN_TAG, _))
+      node
+    }
   }
 }
 

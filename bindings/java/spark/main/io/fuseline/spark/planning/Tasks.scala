@@ -4,7 +4,6 @@ import scala.collection.mutable
 
 import io.fuseline.spark.planning.Node.Op
 import io.fuseline.spark.running._
-import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.expressions.{Expression, Literal}
 import org.apache.spark.sql.execution.RangeExec
@@ -24,23 +23,24 @@ private[spark] final class Tasks(
     stage: Stage,
     session: SparkSession,
     subqueries: IndexedSeq[Expression],
-    inputs: IndexedSeq[RDD[_]]
+    inputs: IndexedSeq[Input]
 ) {
   private val texts = mutable.Map.empty[String, String] // tasks over one table have equal plans
 
-  val plans: IndexedSeq[TaskPlan] = {
-    val trees = if (stage.packed) new Packing(stage.tree, session, subqueries).trees else cut(stage.tree)
-    trees.map(write)
-  }
+  private val trees =
+    if (stage.packed) new Packing(stage.tree, session, subqueries)(slices(_).head).trees else cut(stage.tree)
 
-  def shared: Shared = {
+  /** Returns each task's plan, which ends in `tail`. */
+  def plans(tail: Node): IndexedSeq[TaskPlan] = trees.zipWithIndex.map { case (tree, task) => write(tree, tail, task) }
+
+  lazy val shared: Shared = {
     val code = stage.detours.map { detour =>
       DetourCode(
         detour.label,
         DetourCode.serialize(detour.bound.transform { case SubqueryValue(index, _) => value(index) })
       )
     }
-    val remote = plans.exists(_.tables.exists { case files: Files => !files.local; case _ => false })
+    val remote = trees.exists(_.leaves.exists { case TableSlice(files: Files, _, _) => !files.local; case _ => false })
 
     val spark = session.sparkContext
     Shared(
@@ -55,6 +55,17 @@ private[spark] final class Tasks(
     case Leaf(source) => slices(source).toIndexedSeq.map(Leaf(_))
     case step: Step[Source] =>
       cut(step.input).zipWithIndex.map { case (input, index) => step.copy(input = input, partition = index) }
+    case join: Join[Source] =>
+      val (left, right) = (cut(join.left), cut(join.right))
+      require(!join.zipped || left.size == right.size, "The sides of a join have different numbers of partitions.")
+
+      val pairs = if (join.zipped) left.zip(right) else left.flatMap(one => right.map(one -> _))
+      pairs.zipWithIndex.map { case ((one, other), index) => join.copy(left = one, right = other, partition = index) }
+    case coalesced: Coalesced[Source] =>
+      val parts = cut(coalesced.parts.head)
+      val count = coalesced.operator.numPartitions min parts.size max 1
+      def edge(task: Int) = (task.toLong * parts.size / count).toInt
+      (0 until count).map(task => Coalesced(coalesced.operator, parts.slice(edge(task), edge(task + 1)): _*))
     case union: Union[Source] if union.aligned =>
       val branches = union.branches.map(cut)
       (0 until branches.map(_.size).max).map(index => union.copy(branches = branches.flatMap(_.lift(index))))
@@ -69,7 +80,12 @@ private[spark] final class Tasks(
 
     case InputSource(index, operator) =>
       val columns = operator.output.map(_.dataType)
-      inputs(index).partitions.toSeq.map(partition => TableSlice(Rows(index, partition, columns), columns))
+      val tables = inputs(index) match {
+        case Input.OfRows(rdd) => rdd.partitions.toSeq.map(Rows(index, _, columns))
+        case Input.OfBlocks(rdd) => rdd.partitions.toSeq.map(Shuffled(index, _))
+        case _: Input.OfBroadcast => Seq(Sent(index))
+      }
+      tables.map(TableSlice(_, columns))
 
     case source @ ScanSource(scan, _) =>
       val (table, columns) = (Scans.files(scan), scan.output.map(_.dataType))
@@ -79,14 +95,23 @@ private[spark] final class Tasks(
       }
   }
 
-  private def write(root: Tree[Slice]): TaskPlan = {
+  private def write(root: Tree[Slice], tail: Node, task: Int): TaskPlan = {
     val writer = new PlanWriter(value)
     val tables = mutable.LinkedHashMap.empty[TaskTable, Int]
-    val unions = mutable.ArrayBuffer.empty[Int]
 
     // Branches with equal tables get the same input, which lets the engine share its scan.
-    def input(table: TaskTable, columns: Seq[DataType]): Int =
-      writer.add(Node.input(TaskPlan.inputName(tables.getOrElseUpdate(table, tables.size)), columns))
+    def input(table: TaskTable, columns: Seq[DataType]): Int = {
+      val name = TaskPlan.inputName(tables.getOrElseUpdate(table, tables.size))
+      val lasting = table.isInstanceOf[Sent]
+      writer.add(Node.input(name, columns, blocks = lasting || table.isInstanceOf[Shuffled], lasting))
+    }
+
+    // The engine has a union, and counts its rows, only if there are two branches.
+    def union(parts: Seq[Tree[Slice]], columns: Seq[DataType], label: Option[String]): Int = {
+      val none = Op("values", "rows" -> Nil, "columns" -> columns.map(t => Map("name" -> "none", "type" -> t)))
+      val branches = parts.map(add) ++ Seq.fill(2 - parts.size)(writer.add(none))
+      writer.add(Op("set_op", "kind" -> "union", "all" -> true, "aligned" -> true, "branches" -> branches, "label" -> label))
+    }
 
     def add(tree: Tree[Slice]): Int = tree match {
       case Leaf(TableSlice(table, columns, _)) => input(table, columns)
@@ -95,17 +120,14 @@ private[spark] final class Tasks(
           if (row == range.numElements) range.end.toString else (row * range.step + range.start).toString
         writer.add(Op("range", "start" -> at(from), "end" -> at(until), "step" -> range.step.toString))
       case Step(_, node, input, partition) => writer.add(node, add(input), partition)
-      case Union(_, index, columns, _, branches) =>
-        unions += index
-
-        // The engine counts the rows of a union only if there is one, which takes two branches.
-        val all = branches.map(add) ++ Option.when(branches.size == 1)(input(NoRows(columns), columns))
-        writer.add(Op("set_op", "kind" -> "union", "all" -> true, "aligned" -> true, "branches" -> all))
+      case Join(_, node, _, left, right, partition) => writer.add(node, add(left), partition, add(right))
+      case Union(_, index, columns, _, branches) => union(branches, columns, Some(Meters.unionRows(index)))
+      case coalesced: Coalesced[Slice] => union(coalesced.parts, coalesced.operator.output.map(_.dataType), None)
     }
 
-    add(root)
+    writer.add(Op("planned", "input" -> tail), add(root), task)
     val json = writer.json
     val hosts = root.leaves.collect { case slice: TableSlice => slice.hosts }.flatten
-    TaskPlan(texts.getOrElseUpdate(json, json), tables.keys.toList, writer.detours.toList, unions.toList, hosts.toList)
+    TaskPlan(texts.getOrElseUpdate(json, json), tables.keys.toList, writer.detours.toList, hosts.toList)
   }
 }

@@ -13,10 +13,10 @@ private final class InputDependency[T](input: RDD[T], @transient private val rea
   override def getParents(task: Int): Seq[Int] = read.getOrElse(task, Nil)
 }
 
-/** A stage's batches. Each of its inputs holds either rows or batches. */
+/** A stage's batches. */
 private[spark] final class StageRDD(
     spark: SparkContext,
-    inputs: IndexedSeq[RDD[_]],
+    inputs: IndexedSeq[Input],
     @transient private val plans: IndexedSeq[TaskPlan],
     columns: Seq[DataType],
     shared: Shared,
@@ -32,9 +32,11 @@ private[spark] final class StageRDD(
 }
 
 private object StageRDD {
-  private def dependencies(inputs: IndexedSeq[RDD[_]], plans: IndexedSeq[TaskPlan]): Seq[Dependency[_]] = {
-    val reads = plans.indices.flatMap(task => plans(task).tables.collect { case rows: Rows => (task, rows) })
+  private def dependencies(inputs: IndexedSeq[Input], plans: IndexedSeq[TaskPlan]): Seq[Dependency[_]] = {
+    val reads = plans.indices.flatMap(task => plans(task).tables.collect { case rows: InputPartition => (task, rows) })
     val byInput = reads.groupBy(_._2.input).withDefaultValue(Nil)
-    inputs.indices.map(i => new InputDependency(inputs(i), byInput(i).groupMap(_._1)(_._2.partition.index)))
+    inputs.zipWithIndex.collect { case (input: Input.Partitioned, i) =>
+      new InputDependency(input.rdd, byInput(i).groupMap(_._1)(_._2.partition.index))
+    }
   }
 }

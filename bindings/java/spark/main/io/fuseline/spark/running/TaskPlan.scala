@@ -11,13 +11,11 @@ import org.apache.spark.util.SerializableConfiguration
   *
   * @param tables one for each input of the plan
   * @param detours the stage's index of each that the plan calls, with the partition index that it is to see
-  * @param unions the stage's index of each in the plan, from the top down
   */
 private[spark] final case class TaskPlan(
     json: String,
     tables: Seq[TaskTable],
     detours: Seq[(Int, Int)],
-    unions: Seq[Int],
     hosts: Seq[String]
 )
 
@@ -34,9 +32,17 @@ private[spark] final case class Shared(
 private[spark] sealed trait TaskTable
 
 /** A partition of one of the stage's inputs. */
-private[spark] final case class Rows(input: Int, partition: Partition, columns: Seq[DataType]) extends TaskTable
+private[spark] sealed trait InputPartition extends TaskTable {
+  def input: Int
+  def partition: Partition
+}
 
-private[spark] final case class NoRows(columns: Seq[DataType]) extends TaskTable
+private[spark] final case class Rows(input: Int, partition: Partition, columns: Seq[DataType]) extends InputPartition
+
+private[spark] final case class Shuffled(input: Int, partition: Partition) extends InputPartition
+
+/** All of an input that is a broadcast. */
+private[spark] final case class Sent(input: Int) extends TaskTable
 
 /** Parquet files. `rules` is the engine's description of them, all but the splits, and `options` are for Hadoop. */
 private[spark] final case class Files(rules: String, options: Seq[(String, String)], splits: Seq[Split])

@@ -1,22 +1,23 @@
 package io.fuseline.spark.running
 
-import java.util.concurrent.{ScheduledThreadPoolExecutor, TimeUnit}
+import java.util.concurrent.TimeUnit
 
 import scala.jdk.CollectionConverters._
 import scala.util.Using
 
-import io.fuseline.{Batch, FuselineException, Run, Table}
+import io.fuseline.{Batch, FuselineException, Query, Run, Table}
 import io.fuseline.spark.Engine
 import io.fuseline.spark.planning.Types
 import org.apache.spark.TaskContext
-import org.apache.spark.rdd.RDD
+import org.apache.spark.broadcast.Broadcast
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 /** Runs a task's plan on the task's thread. As with Spark's own readers, a batch lasts until the next is asked for. */
 private final class TaskRun(
     plan: TaskPlan,
-    inputs: IndexedSeq[RDD[_]],
+    inputs: IndexedSeq[Input],
     columns: Seq[DataType],
     shared: Shared,
     meters: Meters,
@@ -32,18 +33,26 @@ private final class TaskRun(
   context.addTaskCompletionListener[Unit](_ => close())
 
   private def start(): Run = Using.Manager { use =>
-    val tables = plan.tables.zipWithIndex.map { case (table, i) => TaskPlan.inputName(i) -> use(open(table)) }
+    val tables = plan.tables.zipWithIndex.map { case (table, i) => TaskPlan.inputName(i) -> open(table, use) }
     val functions = plan.detours.map { case (index, partition) =>
       shared.detours.get.value(index).function(index, partition, meters)
     }
-    use(Engine.connection.plan(plan.json)).start(tables.toMap.asJava, functions.asJava, 0)
+    use(TaskRun.queries.borrow(plan.json)(Engine.connection.plan(plan.json))).value.start(tables.toMap.asJava, functions.asJava, 0)
   }.get
 
-  private def open(table: TaskTable): Table = table match {
-    case files: Files => reader.open(files)
-    case NoRows(types) => Table.of(Types.row(types), _ => ())
-    case Rows(input, partition, types) =>
-      Table.of(Types.row(types), new RowProducer(() => inputs(input).iterator(partition, context), types))
+  private def open(table: TaskTable, use: Using.Manager): Table = {
+    def read(from: InputPartition) = inputs(from.input).asInstanceOf[Input.Partitioned].rdd.iterator(from.partition, context)
+
+    table match {
+      case files: Files => use(reader.open(files))
+      case rows: Rows => use(Table.of(Types.row(rows.columns), new RowProducer(() => read(rows), rows.columns)))
+      case shuffled: Shuffled => use(Blocks.stream(read(shuffled).map(_.asInstanceOf[UnsafeRow].getBytes)))
+      case Sent(input) =>
+        val blocks = inputs(input).asInstanceOf[Input.OfBroadcast].blocks
+        val loan = TaskRun.broadcasts.borrow(blocks)(Blocks.table(blocks.value))
+        context.addTaskCompletionListener[Unit](_ => loan.close())
+        loan.value
+    }
   }
 
   override def hasNext: Boolean = {
@@ -59,7 +68,7 @@ private final class TaskRun(
   override def next(): ColumnarBatch = {
     if (!hasNext) throw new NoSuchElementException("The stage has no more batches.")
     waiting = false
-    meters.rows += batch.length.toLong
+    meters.countRows(batch.length)
     ArrowVector.batch(batch, columns)
   }
 
@@ -67,7 +76,7 @@ private final class TaskRun(
     val start = System.nanoTime()
     try work
     catch { case error: FuselineException => throw Errors.toSpark(error) }
-    finally meters.time += System.nanoTime() - start
+    finally meters.countTime(System.nanoTime() - start)
   }
 
   private def release(): Unit = if (batch != null) batch.close()
@@ -76,7 +85,7 @@ private final class TaskRun(
     closed = true
     waiting = false
     watch.cancel(false)
-    try if (plan.unions.nonEmpty) meters.countUnions(plan.unions, run.profile())
+    try meters.countRun(run.profile())
     finally {
       release()
       run.close()
@@ -88,19 +97,14 @@ private final class TaskRun(
 private object TaskRun {
   private val PollMilliseconds = 50L
 
-  private val watcher = new ScheduledThreadPoolExecutor(
-    1,
-    (work: Runnable) => {
-      val thread = new Thread(null, work, "fuseline-kill-watcher", 0, false)
-      thread.setDaemon(true)
-      thread
-    }
-  )
-  watcher.setRemoveOnCancelPolicy(true)
+  private val queries = new Shelf[String, Query]
+
+  /** The engine keeps the join tables that it builds of a broadcast with the broadcast's own table. */
+  private val broadcasts = new Shelf[Broadcast[_], Table]
 
   /** Spark only sets a flag when it kills a task, and the task's thread may be in the engine for a long time. */
   private def whenKilled(context: TaskContext)(act: => Unit) =
-    watcher.scheduleWithFixedDelay(
+    Background.timer.scheduleWithFixedDelay(
       () => if (context.isInterrupted()) act,
       PollMilliseconds,
       PollMilliseconds,

@@ -1,0 +1,33 @@
+package org.apache.spark.sql.execution.fuseline
+
+import java.util.concurrent.ExecutorService
+
+import scala.concurrent.Future
+
+import org.apache.spark.{MapOutputStatistics, RangePartitioner, ShuffleDependency, SparkContext}
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec
+import org.apache.spark.util.random.XORShiftRandom
+
+/** All that the plugin uses of what Scala keeps private to Spark. To the JVM it is public, so any class loader will do. */
+object Internals {
+  type MapStatistics = MapOutputStatistics
+
+  def broadcastThreads: ExecutorService = BroadcastExchangeExec.executionContext
+
+  def submitMapStage[K, V](spark: SparkContext, shuffle: ShuffleDependency[K, V, V]): Future[MapStatistics] =
+    spark.submitMapStage(shuffle)
+
+  /** Returns the partition after which a task starts to deal out its rows, in a round-robin shuffle. */
+  def firstTurn(task: Int, partitions: Int): Int = new XORShiftRandom(task.toLong).nextInt(partitions)
+
+  /** Samples keys as Spark does, and returns the last of each partition but the last. */
+  def rangeBounds(keys: RDD[(InternalRow, Null)], partitions: Int, samples: Int)(implicit
+      order: Ordering[InternalRow]
+  ): Seq[InternalRow] = {
+    val bounds = classOf[RangePartitioner[_, _]].getDeclaredField("rangeBounds")
+    bounds.setAccessible(true)
+    bounds.get(new RangePartitioner(partitions, keys, true, samples)).asInstanceOf[Array[InternalRow]].toSeq
+  }
+}

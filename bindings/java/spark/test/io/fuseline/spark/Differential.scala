@@ -36,6 +36,13 @@ final class Ran(val frame: DataFrame) extends AdaptiveSparkPlanHelper {
     this
   }
 
+  /** Checks that Spark is left with nothing but the final collect. */
+  def native(): Ran = {
+    val frames = "Fuseline.*|Adaptive.*|.*QueryStage|AQEShuffleRead|Reused.*|Subquery.*|ColumnarToRow|WholeStage.*|InputAdapter"
+    assertEquals(Nil, operators.map(_.nodeName).filterNot(_.matches(frames)), () => explain)
+    this
+  }
+
   def detouring(labels: String*): Ran = {
     assertEquals(labels.toSet, detours.toSet, () => explain)
     this

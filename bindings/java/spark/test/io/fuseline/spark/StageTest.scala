@@ -77,7 +77,7 @@ class StageTest {
     new Ran(sql("SELECT sha1(s), count(*) FROM t GROUP BY 1 ORDER BY 2"))
       .saying("FuselineStage scan parquet")
       .saying("detours [sha1(")
-      .saying("Sort falls back")
+      .saying("-> sort [")
 
   @Test def aKilledTaskStops(): Unit = {
     val context = spark.sparkContext

@@ -1,7 +1,5 @@
 package io.fuseline.spark.planning
 
-import java.util.Locale
-
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
 import org.apache.spark.sql.execution.joins.BaseJoinExec
@@ -35,7 +33,7 @@ private final class Description(maxFields: Int) {
       s"aggregate ${list(aggregate.aggregateExpressions)} by ${list(aggregate.groupingExpressions)}"
     case join: BaseJoinExec =>
       val keys = join.leftKeys.lazyZip(join.rightKeys).map((left, right) => s"$left = $right")
-      s"${join.joinType.sql.toLowerCase(Locale.ROOT)} join ${list(keys ++ join.condition)}"
+      s"${Joins.kind(join.joinType)} join ${list(keys ++ join.condition)}"
     case sort: SortExec => s"sort ${list(sort.sortOrder)}"
     case window: WindowExec => s"window ${list(window.windowExpression)}"
     case limit: WindowGroupLimitExec => s"first ${limit.limit} of each ${list(limit.partitionSpec)}"

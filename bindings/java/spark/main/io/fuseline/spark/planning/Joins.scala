@@ -13,17 +13,7 @@ import org.apache.spark.sql.execution.joins._
   * @param ordered whether something above may rely on the order that Spark's own join would give
   */
 private final class Joins(join: BaseJoinExec, ordered: Boolean, settings: Settings, work: HostWork) {
-  private val kind = join.joinType match {
-    case _: InnerLike => "inner"
-    case LeftOuter => "left"
-    case RightOuter => "right"
-    case FullOuter => "full"
-    case LeftSingle => "single"
-    case LeftSemi => "semi"
-    case LeftAnti => "anti"
-    case _: ExistenceJoin => "existence"
-    case other => Unsupported(s"it is a join of the kind ${other.sql}")
-  }
+  private val kind = Joins.kind(join.joinType)
 
   private val buildLeft = join match {
     case broadcast: BroadcastHashJoinExec => broadcast.buildSide == BuildLeft
@@ -79,5 +69,19 @@ private final class Joins(join: BaseJoinExec, ordered: Boolean, settings: Settin
     }
     if (measured.forall(_.nonEmpty)) measured.flatten.sum
     else side.collectFirst(Function.unlift(_.logicalLink)).fold(BigInt(0))(_.stats.sizeInBytes)
+  }
+}
+
+private object Joins {
+  def kind(joinType: JoinType): String = joinType match {
+    case _: InnerLike => "inner"
+    case LeftOuter => "left"
+    case RightOuter => "right"
+    case FullOuter => "full"
+    case LeftSingle => "single"
+    case LeftSemi => "semi"
+    case LeftAnti => "anti"
+    case _: ExistenceJoin => "existence"
+    case other => Unsupported(s"it is a join of the kind $other")
   }
 }

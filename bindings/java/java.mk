@@ -12,8 +12,8 @@ JAVA_SHIM := $(JAVA_NATIVE)/libfuseline_jni.so
 JAVA_SOURCES := bindings/java/pom.xml $(JAVA_SHIM) $(shell find bindings/java/api/main -type f)
 
 LINTS += lint-java
-TESTS += test-spark
-FULL_TESTS += test-java test-spark-4.3 test-spark-submit
+TESTS += test-spark test-plugin-tpc
+FULL_TESTS += test-java test-spark-4.3 test-plugin-tpc-full test-spark-submit
 
 .PHONY: jar format-java need-jdk
 
@@ -50,6 +50,16 @@ test-spark: $(JAVA_SHIM)
 
 test-spark-4.3: $(JAVA_SHIM)
 	$(MAVEN) -Dspark=4.3 test
+
+# TPC-H in every run, and with TPC-DS on both versions in the long one.
+PLUGIN_TPC = PYTHONPATH=$(CURDIR) $(VENV)/bin/python tests/oracle/plugin_tpc.py
+
+test-plugin-tpc: dist/fuseline-spark-4.1.jar python-for-bench
+	$(PLUGIN_TPC) --only tpch
+
+test-plugin-tpc-full: dist/fuseline-spark-4.1.jar dist/fuseline-spark-4.3.jar python-for-bench
+	$(PLUGIN_TPC) --spark 4.1
+	$(PLUGIN_TPC) --spark 4.3
 
 test-spark-submit: dist/fuseline-spark-4.1.jar python-for-demo
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyspark==4.1.4

@@ -1,6 +1,6 @@
 package io.fuseline.spark
 
-import java.util.concurrent.{CompletableFuture, ExecutionException, TimeUnit, TimeoutException}
+import java.util.concurrent.{CompletableFuture, TimeUnit, TimeoutException}
 
 import scala.concurrent.Future
 import scala.jdk.FutureConverters._
@@ -59,7 +59,6 @@ final case class FuselineBroadcastExchangeExec(mode: BroadcastMode, child: Spark
   private[spark] def blocks: Broadcast[Array[Array[Byte]]] =
     try relationFuture.get(conf.broadcastTimeout, TimeUnit.SECONDS).asInstanceOf[Broadcast[Array[Array[Byte]]]]
     catch {
-      case failed: ExecutionException => throw failed.getCause
       case late: TimeoutException =>
         sparkContext.cancelJobsWithTag(jobTag)
         throw new SparkException("A broadcast took longer than spark.sql.broadcastTimeout allows.", late)

@@ -76,7 +76,7 @@ test-arm64: | need-go
 	GOARCH=arm64 CGO_ENABLED=0 go build ./...
 
 test-python: lib python-for-test
-	$(RUN_PYTHON) -m pytest -q
+	tests/s3/serve.sh env $(RUN_PYTHON) -m pytest -q
 
 test-wheel: wheel
 	PYTHON='$(PYTHON)' sh bindings/python/tests/check-wheel.sh dist/fuseline-*.whl
@@ -105,7 +105,7 @@ PACKAGES_demo := pyarrow tpcgen-cli
 PACKAGES_wheel := hatchling
 PACKAGES_bench := $(PACKAGES_demo) duckdb numpy polars
 PACKAGES_spark := $(PACKAGES_bench) pyspark
-PACKAGES_test := $(PACKAGES_bench) $(PACKAGES_wheel) mypy pandas pytest ruff
+PACKAGES_test := $(PACKAGES_bench) $(PACKAGES_wheel) fsspec mypy pandas pexpect prompt_toolkit pyte pytest rich ruff
 
 PYTHON_USES := demo wheel bench spark test
 .PHONY: $(PYTHON_USES:%=python-for-%)

@@ -26,6 +26,7 @@ from fuseline._errors import (
 )
 from fuseline._library import VERSION
 from fuseline._row import Row
+from fuseline._writer import DataFrameWriter
 from fuseline.window import Window
 
 __version__ = VERSION
@@ -38,6 +39,7 @@ __all__ = [
     "Connection",
     "DataError",
     "DataFrame",
+    "DataFrameWriter",
     "Error",
     "ParseError",
     "Row",

@@ -27,6 +27,7 @@ def connect(
     timezone: str = "UTC",
     union_fusion: bool = True,
     simd: bool = True,
+    progress: bool = True,
 ) -> "Connection":
     """Opens a connection.
 
@@ -38,6 +39,7 @@ def connect(
         timezone: As `spark.sql.session.timeZone`.
         union_fusion: False runs each branch of a union as a stage of its own. Results are the same.
         simd: False uses no vector instructions. Results are the same.
+        progress: Whether a query that takes over a second shows a bar, in a terminal or a notebook.
     """
     options = {
         "threads": threads,
@@ -48,7 +50,7 @@ def connect(
         "union_fusion": union_fusion,
         "simd": simd,
     }
-    return Connection(Session(_as_text(options)))
+    return Connection(Session(_as_text(options), shows_progress=progress))
 
 
 class Connection:
@@ -77,7 +79,7 @@ class Connection:
         return session
 
     def sql(self, query: str, args: Mapping[str, Any] | Sequence[Any] | None = None) -> DataFrame:
-        """Checks a query, and returns it as a dataframe. A statement such as SET or CREATE VIEW takes effect now.
+        """Checks a query, and returns it as a dataframe. A statement such as SET or INSERT takes effect now.
 
         Args:
             query: One statement in Spark SQL.
@@ -85,6 +87,11 @@ class Connection:
         """
         session = self._session
         prepared = session.prepare_sql(query, parameter_batch(args))
+        if prepared.writes():
+            prepared.collect()
+            nothing = Node("limit", input=Node("values", rows=[[]]), count=Node("literal", type="int", value=0))
+            return DataFrame(session, nothing)
+
         return DataFrame(session, Leaf(prepared.handle, query), prepared)
 
     def table(self, name: str) -> DataFrame:
@@ -101,7 +108,18 @@ class Connection:
             paths: A file, a folder or a glob, or several. Hive's partition folders become columns.
             options: Spark's options for reading Parquet, such as `mergeSchema=False` or `basePath`.
         """
-        return DataFrame(self._session, Leaf(_tables.from_files("parquet", paths, _as_text(options))))
+        session = self._session
+        return DataFrame(session, Leaf(_tables.from_files("parquet", paths, _as_text(options), session.stores)))
+
+    def register_filesystem(self, scheme: str, filesystem: object) -> None:
+        """Has the paths of a scheme read and written through a filesystem, in place of the one that is found for it.
+
+        Args:
+            scheme: Such as "s3".
+            filesystem: One of `pyarrow.fs` or of fsspec, with its own endpoint and keys.
+        """
+        encode(scheme, "scheme")
+        self._session.stores.register(scheme, filesystem)
 
     def register(self, name: str, data: object) -> None:
         """Gives a name to some rows, in place of whatever had it.

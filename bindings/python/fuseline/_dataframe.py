@@ -14,6 +14,7 @@ from fuseline._frames.columns import Columns
 from fuseline._frames.combining import Combining
 from fuseline._frames.keeping import Keeping
 from fuseline._frames.rows import Rows
+from fuseline._frames.writing import Writing
 from fuseline._query import Run
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 _Arguments = ParamSpec("_Arguments")
 
 
-class DataFrame(Columns, Rows, Combining, Actions, Keeping):
+class DataFrame(Columns, Rows, Combining, Actions, Keeping, Writing):
     """A query, with the methods of PySpark's dataframes. It holds no rows: it runs anew when they are asked for."""
 
     def transform(

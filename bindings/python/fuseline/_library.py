@@ -73,6 +73,30 @@ class Source(ctypes.Structure):
     )
 
 
+# Each takes the user data and a path first, and the outcome last.
+_Found = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_int64)
+ListFiles = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, _Found, c_void_p, c_void_p)
+ReadFile = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_int64, c_void_p, c_int64, c_void_p)
+WriteFile = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_int64, c_void_p, c_int64, c_int32, c_void_p)
+MoveFile = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_char_p, c_void_p)
+RemoveFiles = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_void_p)
+
+
+class FileSystem(ctypes.Structure):
+    """fuseline_file_system."""
+
+    _fields_ = (
+        ("size", c_size_t),
+        ("list", ListFiles),
+        ("read", ReadFile),
+        ("write", WriteFile),
+        ("move", MoveFile),
+        ("remove", RemoveFiles),
+        ("user_data", c_void_p),
+        ("release", Release),
+    )
+
+
 class Function(ctypes.Structure):
     """fuseline_function."""
 
@@ -118,19 +142,22 @@ _FALLIBLE: dict[str, tuple[Any, ...]] = {
     "table_from_stream": (_Stream, c_int64, _Out),
     "table_from_batches": (_Stream, _Out),
     "table_from_source": (POINTER(Source), _Out),
-    "table_from_files": (c_char_p, c_char_p, c_void_p, _Out),
+    "table_from_files": (c_char_p, c_char_p, POINTER(FileSystem), _Out),
     "connect": (POINTER(c_char_p), _Out),
     "register_table": (_Handle, c_char_p, _Handle),
     "register_view": (_Handle, c_char_p, _Handle),
     "register_function": (_Handle, POINTER(Function)),
+    "register_file_system": (_Handle, POINTER(FileSystem)),
     "drop": (_Handle, c_char_p),
     "prepare_sql": (_Handle, c_char_p, c_size_t, _Schema, _Array, _Out),
     "prepare_plan": (_Handle, c_char_p, c_size_t, _Schema, _Array, _Out),
     "query_schema": (_Handle, _Schema),
     "query_type": (_Handle, _Out),
+    "query_writes": (_Handle, POINTER(c_int32)),
     "query_explain": (_Handle, _Out),
     "run_start": (_Handle, POINTER(Bindings), _Out),
     "run_next": (_Handle, _Array),
+    "run_progress": (_Handle, POINTER(c_int64), POINTER(ctypes.c_double)),
     "run_profile": (_Handle, _Out),
     "run_explain": (_Handle, _Out),
 }

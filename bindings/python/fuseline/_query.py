@@ -11,7 +11,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from fuseline import _library
+from fuseline import _library, _progress
 from fuseline._callbacks import Failures, Loans, collecting
 from fuseline._calls import Handle, call, call_for_text
 from fuseline._errors import Error
@@ -21,9 +21,10 @@ from fuseline._interrupts import cancelable
 class Query:
     """A prepared query, which goes on meaning the tables and functions that it was prepared with."""
 
-    def __init__(self, handle: Handle, loans: Loans, sql: str | None) -> None:
+    def __init__(self, handle: Handle, loans: Loans, sql: str | None, *, shows_progress: bool) -> None:
         self.handle = handle
         self.sql = sql  # what the positions in its errors refer to
+        self.shows_progress = shows_progress
         self._loans = loans
 
     @functools.cached_property
@@ -36,6 +37,12 @@ class Query:
     def outline(self) -> str:
         """Returns the columns of the result as a struct type, which says more than Arrow's types can."""
         return call_for_text("query_type", self.handle)
+
+    def writes(self) -> bool:
+        """Reports whether running it writes files."""
+        writes = ctypes.c_int32()
+        call("query_writes", self.handle, writes)
+        return bool(writes)
 
     def explain(self) -> str:
         """Describes the stages."""
@@ -53,6 +60,7 @@ class Query:
         """Runs the query as far as its batches are asked for."""
         with Run(self) as run:
             while (batch := run.next()) is not None:
+                run.pause_progress()
                 yield batch
 
 
@@ -65,11 +73,17 @@ class Run:
 
         bindings = _library.Bindings(size=ctypes.sizeof(_library.Bindings), timed=timed)
         self._handle = Handle("run").open("run_start", query.handle, bindings, sql=query.sql)
+        self._bar: _progress.Bar | None = None
 
     def __enter__(self) -> "Run":
+        if self._query.shows_progress:
+            self._bar = _progress.start(functools.partial(_measure, self._handle))
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.end()
+
         # Ending a run may call its inputs once more, and what they raise then is not for any run around this one.
         with collecting(self._failures):
             self._handle.close()
@@ -77,6 +91,9 @@ class Run:
 
     def next(self) -> pa.RecordBatch | None:
         """Works until there is a batch, and returns None after the last."""
+        if self._bar:
+            self._bar.resume()
+
         array = _library.ArrowArray()
         try:
             cancelable(functools.partial(self._fill, array), self.cancel)
@@ -102,6 +119,11 @@ class Run:
             _at_work.discard(self)
             _stop_if_exiting()
 
+    def pause_progress(self) -> None:
+        """Keeps the progress bar out of the program's way until it asks for the next batch."""
+        if self._bar:
+            self._bar.pause()
+
     def finish(self) -> None:
         """Works to the end, and drops the rows."""
         while self.next() is not None:
@@ -119,6 +141,12 @@ class Run:
         """Returns the same as data."""
         profile: dict[str, Any] = json.loads(call_for_text("run_profile", self._handle))
         return profile
+
+
+def _measure(run: Handle) -> tuple[int, float]:
+    rows, fraction = ctypes.c_int64(), ctypes.c_double()
+    call("run_progress", run, rows, fraction)
+    return rows.value, fraction.value
 
 
 # Once Python is shutting down, it ends any other thread that asks for the GIL, wherever that thread is. Inside a

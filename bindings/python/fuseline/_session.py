@@ -11,17 +11,22 @@ from fuseline import _caching, _library, _plan
 from fuseline._callbacks import Loans
 from fuseline._calls import Handle, call, encode
 from fuseline._query import Query
+from fuseline._remote import Stores
 from fuseline._types import export
 
 
 class Session:
     """What a connection and its dataframes share. It ends with the last of them."""
 
-    def __init__(self, options: Mapping[str, str]) -> None:
+    def __init__(self, options: Mapping[str, str], *, shows_progress: bool) -> None:
         texts = [encode(text, "option") for pair in options.items() for text in pair]
         self.handle = Handle("connection").open("connect", (ctypes.c_char_p * (len(texts) + 1))(*texts))
         self.loans = Loans()
+        self.shows_progress = shows_progress
         self._naming = threading.RLock()
+
+        self.stores = Stores()
+        call("register_file_system", self.handle, self.stores.lend())
 
     def register(self, name: str, relation: Handle) -> None:
         """Names a table or a query."""
@@ -35,7 +40,7 @@ class Session:
         values = None if parameters is None else export(parameters, _library.ArrowArray)
 
         handle = Handle("query").open("prepare_sql", self.handle, text, len(text), schema, values, sql=sql)
-        return Query(handle, self.loans, sql)
+        return Query(handle, self.loans, sql, shows_progress=self.shows_progress)
 
     def prepare_plan(self, root: _plan.Node) -> Query:
         """Prepares a plan to run, over the rows of the cached dataframes in it."""
@@ -55,4 +60,4 @@ class Session:
                 names.callback(call, "drop", self.handle, private.name.encode())
                 private.register(self)
             handle = Handle("query").open("prepare_plan", self.handle, text, len(text), None, None, sql=sql)
-        return Query(handle, self.loans, sql)
+        return Query(handle, self.loans, sql, shows_progress=self.shows_progress)

@@ -14,20 +14,26 @@ from fuseline import _callbacks, _library
 from fuseline._calls import Handle, encode
 from fuseline._errors import ArgumentError
 from fuseline._interrupts import interruptible
+from fuseline._remote import Stores, is_remote
 from fuseline._types import export
 
 _UNKNOWN_ROWS = -1
 
 
-def from_files(file_format: str, paths: Any, options: Mapping[str, str]) -> Handle:
+def from_files(file_format: str, paths: Any, options: Mapping[str, str], stores: Stores) -> Handle:
     """Returns the table in some files, folders or globs."""
     several = isinstance(paths, Iterable) and not isinstance(paths, str | bytes)
-    names = [_path(path) for path in (paths if several else [paths])]
+    names = [path_text(path) for path in (paths if several else [paths])]
     description = json.dumps({"paths": names, "options": options}).encode()
-    return Handle("table").open("table_from_files", file_format.encode(), description, None)
+
+    if len(remote := set(map(is_remote, names))) > 1:
+        raise ArgumentError("One table cannot have both local and remote files.")
+    file_system = stores.lend() if True in remote else None
+    return Handle("table").open("table_from_files", file_format.encode(), description, file_system)
 
 
-def _path(path: object) -> str:
+def path_text(path: object) -> str:
+    """Returns a path as the library takes it."""
     if not isinstance(path, str | os.PathLike):
         raise ArgumentError(f"A path must be a str or a Path, not {type(path).__name__}.")
     return encode(os.path.expanduser(path), "path").decode()

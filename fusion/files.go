@@ -1,37 +1,44 @@
 package fusion
 
 import (
+	"cmp"
 	"maps"
-	"path"
-	"slices"
-	"strings"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
+	"fuseline/engine/files/csv"
+	"fuseline/engine/files/json"
 	"fuseline/engine/parquet"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
 	"fuseline/engine/types"
 )
 
+// readers has the formats that can be read.
+var readers = map[string]func(*files.Listing) (source.Table, error){
+	"parquet": parquet.FromListing, "csv": csv.Open, "json": json.Open,
+}
+
 // OpenFiles returns the table that a JSON description names. system is nil for local files.
 func OpenFiles(format string, description []byte, system files.System) (source.Table, error) {
-	if err := checkFormat(format); err != nil {
+	if format == "parquet" {
+		return parquet.FromJSON(system, description)
+	}
+
+	var d struct {
+		Paths   []string          `json:"paths"`
+		Options map[string]string `json:"options"`
+	}
+	if err := files.DecodeDescription(description, &d); err != nil {
 		return nil, err
 	}
-	return parquet.FromJSON(system, description)
+	return openListed(format, files.Description{
+		System: system, Paths: d.Paths, Options: files.NewOptions(d.Options), Threads: defaultThreads,
+	})
 }
 
 // openFiles returns the table that a plan names.
 func (s session) openFiles(node *plan.Files) (source.Table, error) {
-	format := node.Format
-	if format == "" {
-		format = formatByName(node.Paths)
-	}
-	if err := checkFormat(format); err != nil {
-		return nil, err
-	}
-
 	options := node.Options
 	if node.Schema != nil {
 		options = map[string]string{"schema": types.Struct(node.Schema...).String()}
@@ -42,23 +49,34 @@ func (s session) openFiles(node *plan.Files) (source.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parquet.OpenIn(system, node.Paths, options)
+	return openListed(node.Format, files.Description{
+		System: system, Paths: node.Paths, Options: files.NewOptions(options),
+		Zone: s.zone, Budget: s.budget, Threads: s.threads,
+	})
 }
 
-// formatByName takes files for Parquet, unless the name of one says that it is something else.
-func formatByName(paths []string) string {
-	for _, name := range paths {
-		name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst")
-		if format := strings.TrimPrefix(path.Ext(name), "."); slices.Contains([]string{"csv", "tsv", "json", "jsonl", "orc", "avro"}, format) {
-			return format
+// openListed detects an empty format, and then all else about the files.
+func openListed(format string, d files.Description) (source.Table, error) {
+	refuse := func(format string) error {
+		return errs.UnsupportedFeature.New("Files of the format %q cannot be read. Parquet, CSV, JSON and Arrow can.", format)
+	}
+	if named := cmp.Or(format, files.FormatByName(d.Paths...)); named != "" && readers[named] == nil {
+		return nil, refuse(named)
+	}
+
+	listing, err := files.List(d)
+	if err != nil {
+		return nil, err
+	}
+	if format == "" {
+		if format, err = listing.Format(); err != nil {
+			return nil, err
 		}
+		listing.Detects = true
 	}
-	return "parquet"
-}
 
-func checkFormat(format string) error {
-	if format != "parquet" {
-		return errs.UnsupportedFeature.New("Files of the format %q cannot be read. Parquet can.", format)
+	if readers[format] == nil {
+		return nil, refuse(format)
 	}
-	return nil
+	return readers[format](listing)
 }

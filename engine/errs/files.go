@@ -11,5 +11,6 @@ var (
 	ChangedFile           = Condition{"FAILED_READ_FILE.FILE_CHANGED", "KD001"}
 	UnreadableFooter      = Condition{"FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER", "KD001"}
 	ColumnTypeMismatch    = Condition{"FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH", "KD001"}
+	AmbiguousText         = Condition{"FAILED_READ_FILE.AMBIGUOUS_TEXT", "KD001"}
 	AncientDatetime       = Condition{"INCONSISTENT_BEHAVIOR_CROSS_VERSION.READ_ANCIENT_DATETIME", "42K0B"}
 )

@@ -1,7 +1,9 @@
 package files
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path"
 	"runtime"
@@ -27,6 +29,19 @@ type Description struct {
 	Threads int            // zero for all the processors
 }
 
+// DecodeDescription reads the JSON in which a host describes files.
+func DecodeDescription(text []byte, into any) error {
+	stream := json.NewDecoder(bytes.NewReader(text))
+	stream.DisallowUnknownFields()
+	if err := stream.Decode(into); err != nil {
+		return errs.InvalidOption.New("The description of the files is not valid: %w.", err)
+	}
+	if len(bytes.TrimSpace(text[stream.InputOffset():])) > 0 {
+		return errs.InvalidOption.New("The description of the files goes on after its JSON object.")
+	}
+	return nil
+}
+
 // Listing is the files of a table, and what is known of its columns before any is read.
 type Listing struct {
 	Description
@@ -38,6 +53,9 @@ type Listing struct {
 	// Declared is the columns that the option schema gives the files, without those of partitions. It is nil if the
 	// files have to say.
 	Declared []types.Field
+
+	// Detects is the default of the option detect: whether nothing was said of the files, not even their format.
+	Detects bool
 }
 
 // List finds the files of a description, by the options that all formats have. It is called on the host's thread.

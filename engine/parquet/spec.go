@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"bytes"
 	"encoding/json"
 	"math"
 	"slices"
@@ -71,13 +70,9 @@ func FromJSON(system files.System, description []byte) (source.Table, error) {
 		Options map[string]string `json:"options"`
 	}
 
-	stream := json.NewDecoder(bytes.NewReader(description))
-	stream.DisallowUnknownFields()
-	switch err := stream.Decode(&d); {
+	switch err := files.DecodeDescription(description, &d); {
 	case err != nil:
-		return nil, errs.InvalidOption.New("The description of the Parquet files is not valid: %w.", err)
-	case len(bytes.TrimSpace(description[stream.InputOffset():])) > 0:
-		return nil, errs.InvalidOption.New("The description of the Parquet files goes on after its JSON object.")
+		return nil, err
 	case d.Spec == nil:
 		return OpenIn(system, d.Paths, d.Options)
 	case d.Paths != nil || d.Options != nil:

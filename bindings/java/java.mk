@@ -13,7 +13,7 @@ JAVA_SOURCES := bindings/java/pom.xml $(JAVA_SHIM) $(shell find bindings/java/ap
 
 LINTS += lint-java
 TESTS += test-spark test-plugin-tpc
-FULL_TESTS += test-java test-spark-4.3 test-plugin-tpc-full test-spark-submit
+FULL_TESTS += test-java test-spark-thorough test-spark-4.3 test-plugin-tpc-full test-spark-integrations test-spark-submit
 
 .PHONY: jar format-java need-jdk
 
@@ -45,11 +45,21 @@ format-java: | need-jdk
 test-java: $(JAVA_SHIM)
 	$(MAVEN) test
 
-test-spark: $(JAVA_SHIM)
-	$(MAVEN) -Dspark=4.1 test
+# The fuzzer's queries, as many as the name says.
+.build/java/questions-%.jsonl: .build/answer python-for-bench
+	@mkdir -p $(@D)
+	$(ORACLE)/questions.py --queries $* >$@
 
-test-spark-4.3: $(JAVA_SHIM)
-	$(MAVEN) -Dspark=4.3 test
+QUESTIONS = -Dfuseline.questions=$(abspath $(filter %.jsonl,$^))
+
+test-spark: $(JAVA_SHIM) .build/java/questions-60.jsonl
+	$(MAVEN) -Dspark=4.1 $(QUESTIONS) test
+
+test-spark-thorough: $(JAVA_SHIM) .build/java/questions-5000.jsonl
+	$(MAVEN) -Dspark=4.1 $(QUESTIONS) -Dfuseline.thorough=true -Dfuseline.seeds=100 '-Dtest=ConformanceTest,*FuzzTest' test
+
+test-spark-4.3: $(JAVA_SHIM) .build/java/questions-1500.jsonl
+	$(MAVEN) -Dspark=4.3 $(QUESTIONS) test
 
 # TPC-H in every run, and with TPC-DS on both versions in the long one.
 PLUGIN_TPC = PYTHONPATH=$(CURDIR) $(VENV)/bin/python tests/oracle/plugin_tpc.py
@@ -61,9 +71,11 @@ test-plugin-tpc-full: dist/fuseline-spark-4.1.jar dist/fuseline-spark-4.3.jar py
 	$(PLUGIN_TPC) --spark 4.1
 	$(PLUGIN_TPC) --spark 4.3
 
-test-spark-submit: dist/fuseline-spark-4.1.jar python-for-demo
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyspark==4.1.4
-	bash bindings/java/spark/test/check-submit.sh $(abspath $(VENV))/bin/python $<
+test-spark-integrations: $(JAVA_SHIM)
+	tests/s3/serve.sh $(MAVEN) -Dspark=4.1 -Pintegrations -Dtest=IntegrationTest test
+
+test-spark-submit: dist/fuseline-spark-4.1.jar python-for-spark
+	PYTHONPATH=$(CURDIR) bash bindings/java/spark/test/check-submit.sh $(abspath $(VENV))/bin/python $<
 
 need-jdk:
 	$(call need,javac --release 17 --version,a JDK of version 17 or later (on Debian: default-jdk-headless))

@@ -14,7 +14,7 @@ import (
 )
 
 // Spec describes a table whose host has listed and split the files itself, as Spark does for a task. Its columns are
-// those of Schema, then those of Constants, and then RowIndex. It has one partition, and no file is touched until a
+// those of Schema, then RowIndex, and then those of Constants. It has one partition, and no file is touched until a
 // scan reaches it.
 type Spec struct {
 	// Schema is the stored columns as SQL, such as "id bigint, tags array<string>". A column or a field that a file
@@ -94,6 +94,10 @@ func New(system files.System, spec Spec) (source.Table, error) {
 		return nil, err
 	}
 	t.origins = slices.Repeat([]int{stored}, len(t.fields))
+	if spec.RowIndex != "" {
+		t.fields = append(t.fields, types.Field{Name: spec.RowIndex, Type: types.BigInt})
+		t.origins = append(t.origins, rowIndex)
+	}
 
 	constants, err := parseFields(spec.Constants)
 	if err != nil {
@@ -101,10 +105,6 @@ func New(system files.System, spec Spec) (source.Table, error) {
 	}
 	for i, field := range constants {
 		t.fields, t.origins = append(t.fields, field), append(t.origins, i)
-	}
-	if spec.RowIndex != "" {
-		t.fields = append(t.fields, types.Field{Name: spec.RowIndex, Type: types.BigInt})
-		t.origins = append(t.origins, rowIndex)
 	}
 
 	paths := make([]string, len(spec.Splits))

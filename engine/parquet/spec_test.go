@@ -122,9 +122,9 @@ func TestSplitsShareOutTheRows(t *testing.T) {
 
 			columns := mustRead(t, table)
 			got = append(got, columns[0]...)
-			require.Equal(t, columns[0], columns[3])
+			require.Equal(t, columns[0], columns[1])
 			for row := range columns[0] {
-				require.Equal(t, []any{decimal.From64(15), []any{"f"}}, []any{columns[1][row], columns[2][row]})
+				require.Equal(t, []any{decimal.From64(15), []any{"f"}}, []any{columns[2][row], columns[3][row]})
 			}
 		}
 		assert.Equal(t, numbers, got)

@@ -18,7 +18,7 @@ import (
 )
 
 // Functions is the family.
-var Functions = slices.Concat(casts, formatted)
+var Functions = slices.Concat(casts, formatted, unscaling)
 
 var casts = []function.Function{
 	{

@@ -3,10 +3,10 @@ package io.fuseline.spark
 import java.util.concurrent.ConcurrentHashMap
 
 import scala.jdk.CollectionConverters._
+import scala.util.Using
 
-import io.fuseline.{Connection, FuselineException}
+import io.fuseline.{Connection, FuselineException, Query}
 import org.apache.spark.{SparkConf, SparkEnv}
-import org.slf4j.LoggerFactory
 
 /** The one connection of this process. Its runs share a memory budget, and each works on its caller's thread alone. */
 private[spark] object Engine {
@@ -16,28 +16,35 @@ private[spark] object Engine {
   lazy val connection: Connection =
     Connection.open((Map("threads" -> "1") ++ memoryLimit(SparkEnv.get.conf).map("memory_limit" -> _.toString)).asJava)
 
-  /** Why the library cannot be used here, if it cannot. */
-  lazy val failure: Option[String] =
+  /** Why the library cannot be used in this process, if it cannot. */
+  lazy val ownFailure: Option[String] =
     try {
       connection
       None
-    } catch {
-      case error: LinkageError =>
-        LoggerFactory.getLogger(getClass).error("Fuseline cannot load, so Spark will run every query itself.", error)
-        Some(s"the native library cannot load: $error")
-    }
+    } catch { case error: LinkageError => Some(s"the native library cannot load: $error") }
+
+  /** On the driver, the same as an executor has reported it. */
+  @volatile var executorsFailure: Option[String] = None
+
+  def failure: Option[String] = ownFailure.orElse(executorsFailure)
 
   /** Returns why the engine refuses to prepare a plan, if it does. */
-  def refusal(plan: String): Option[String] = {
-    if (verdicts.size > MostVerdicts) verdicts.clear()
-    verdicts.computeIfAbsent(plan, _ => prepare(plan))
-  }
+  def refusal(plan: String): Option[String] = verdict(plan)(_ => ())
 
-  private def prepare(plan: String): Option[String] =
-    try {
-      connection.plan(plan).close()
-      None
-    } catch { case error: FuselineException => Some(error.getMessage) }
+  /** Whether a plan without inputs runs. A text that is no time says nothing against the pattern that read it. */
+  def runs(plan: String): Boolean =
+    verdict(plan)(query => Using.resource(query.start())(_.next().close())).forall(_.contains("CANNOT_PARSE_TIMESTAMP"))
+
+  private def verdict(plan: String)(use: Query => Unit): Option[String] = {
+    def ask() =
+      try {
+        Using.resource(connection.plan(plan))(use)
+        None
+      } catch { case error: FuselineException => Some(error.getMessage) }
+
+    if (verdicts.size > MostVerdicts) verdicts.clear()
+    verdicts.computeIfAbsent(plan, _ => ask())
+  }
 
   /** Without a setting, the limit is the room that the executor's container has beside the heap, if that was given. */
   private def memoryLimit(conf: SparkConf): Option[Long] = {

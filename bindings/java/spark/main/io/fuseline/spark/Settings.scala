@@ -15,8 +15,13 @@ private[spark] final class Settings(val conf: SQLConf) {
   private val forced = conf.getConfString("spark.fuseline.detour.force", "").split(',').map(normal).toSet
 
   /** Whether a setting is in force that may change what a function means in a way that the engine does not model. */
-  lazy val legacy: Boolean =
-    conf.getAllConfs.keys.exists(key => key.startsWith("spark.sql.legacy.") || key.startsWith("spark.sql.icu."))
+  lazy val legacy: Boolean = conf.getAllConfs.keys.exists {
+    case s"spark.sql.legacy.$name" => !Settings.BesideFunctions.matches(name)
+    case key => key.startsWith("spark.sql.icu.")
+  }
+
+  /** Whether dates and times may be read and written as Spark 2 did it. */
+  def oldTimeParser: Boolean = conf.legacyTimeParserPolicy.toString != "CORRECTED"
 
   /** Whether Spark compares the rows of a map task's attempts, which it cannot do inside blocks. */
   def checksShuffles: Boolean = conf.shuffleChecksumMismatchFullRetryEnabled
@@ -29,4 +34,11 @@ private[spark] final class Settings(val conf: SQLConf) {
     val text = conf.getConfString(key, "true")
     text.trim.toBooleanOption.getOrElse(throw new IllegalArgumentException(s"$key must be true or false, not '$text'."))
   }
+}
+
+private object Settings {
+
+  /** The legacy settings that are about files, tables and syntax, and the one that has a method of its own. */
+  private val BesideFunctions =
+    "(parquet|avro|orc|csv|sources|bucketedTableScan)\\..*|createHiveTableByDefault|charVarcharAsString|ctePrecedencePolicy|allowNonEmptyLocationInCTAS|pathOptionBehavior.enabled|timeParserPolicy".r
 }

@@ -6,6 +6,7 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
 
 /** What is particular to Spark 4.1. */
 private[spark] object Shim {
+  final val Version = "4.1"
 
   /** Whether an expression means something else here than in the engine, which follows this very version. */
   val differs: Expression => Boolean = _ => false

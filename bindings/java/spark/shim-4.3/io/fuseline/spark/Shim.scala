@@ -8,6 +8,7 @@ import org.apache.spark.sql.types.DoubleType
 
 /** What is particular to Spark 4.3. */
 private[spark] object Shim {
+  final val Version = "4.3"
 
   /** Whether an expression means something else here than in the engine, which follows Spark 4.1. */
   val differs: Expression => Boolean = {

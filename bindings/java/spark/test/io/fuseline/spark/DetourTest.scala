@@ -30,10 +30,11 @@ class DetourTest {
     }
   }
 
-  @Test def catalystsOwnExpressionsDetourOverEveryKindOfType(): Unit =
+  @Test def catalystsOwnExpressionsDetourOverEveryKindOfType(): Unit = forcing("*") {
     sameInOrder(sql("""SELECT regexp_replace(s, '(ab)+', '$1'), transform(a, (v, i) -> v + i + n), to_json(m),
       from_json(to_json(named_struct('d', d, 'ts', ts)), 'd decimal(30,4), ts timestamp'), map_values(m),
       transform_values(m, (key, v) -> array(day)), ts + make_interval(0, k), sha2(s, 256) FROM t""")).fused()
+  }
 
   @Test def itSeesOnlyRowsThatPassItsGuards(): Unit = {
     spark.udf.register("strict", (s => s.length): UDF1[String, Int], IntegerType)
@@ -51,7 +52,8 @@ class DetourTest {
 
   @Test def subqueriesReachItAndItsSiblings(): Unit = withAndWithoutAqe {
     sameInOrder(
-      sql("""SELECT transform(a, v -> v + 1), regexp_replace(s, 'ab', (SELECT string(max(k)) FROM t)),
+      sql("""SELECT transform(a, v -> crc32(s)), sha1(s || (SELECT max(k) FROM t)),
+      regexp_replace(s, (SELECT string(max(k)) FROM t), 'x'),
       id + (SELECT min(n) FROM t), (SELECT max(x) FROM t WHERE id < 0) FROM t WHERE id > (SELECT avg(id) FROM t)""")
     ).fused()
   }

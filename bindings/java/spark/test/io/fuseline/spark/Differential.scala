@@ -25,6 +25,7 @@ final class Ran(val frame: DataFrame) extends AdaptiveSparkPlanHelper {
   def operators: Seq[SparkPlan] = collectWithSubqueries(plan) { case node => node }
   def stages: Seq[FuselineStageExec] = operators.collect { case stage: FuselineStageExec => stage }
   def detours: Seq[String] = stages.flatMap(_.stage.detours.map(_.label))
+  def exchanges: Boolean = operators.exists(_.nodeName.contains("Exchange"))
   def metric(name: String): Long = stages.flatMap(_.metrics.get(name)).map(_.value).sum
   def explain: String = frame.queryExecution.explainString(SimpleMode)
 
@@ -63,6 +64,7 @@ object Differential {
     .master("local[2]")
     .config("spark.plugins", classOf[FuselinePlugin].getName)
     .config("spark.sql.extensions", classOf[UsersExtension].getName)
+    .config("spark.fuseline.detour.force", "sha1,crc32") // these stand for what the engine lacks
     .config("spark.ui.enabled", "false")
     .config("spark.log.level", "OFF")
     .config("spark.driver.host", "127.0.0.1")
@@ -130,7 +132,21 @@ object Differential {
       None
   }
 
-  private def off[T](body: => T): T = under("spark.fuseline.enabled" -> false)(body)
+  /** The same, but for two differences that are allowed: which row's error is raised, and success where Spark only
+    * lets one of Java's own exceptions through.
+    */
+  def allowedOutcome(query: => DataFrame): Option[Ran] = off(Try(rows(query))) match {
+    case Success(expected) => Some(check(expected, query, _.sorted))
+    case Failure(expected) =>
+      for (condition <- Option(kind(expected)._2) if condition != "INTERNAL_ERROR") {
+        val actual = assertThrows(classOf[Exception], () => query.collect(), () => expected.toString)
+        assertNotEquals("INTERNAL_ERROR", kind(actual)._2, () => actual.toString)
+        if (condition == kind(actual)._2) assertEquals(expected.getClass, actual.getClass, () => actual.toString)
+      }
+      None
+  }
+
+  def off[T](body: => T): T = under("spark.fuseline.enabled" -> false)(body)
 
   private def kind(error: Throwable): (Class[_], String) = error match {
     case known: SparkThrowable => (error.getClass, known.getCondition)

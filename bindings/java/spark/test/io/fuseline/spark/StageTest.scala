@@ -50,19 +50,6 @@ class StageTest {
     sameInOrder(spark.createDataFrame(rows).selectExpr("_1 + 1").limit(10)).fused()
   }
 
-  @Test def errorsAreSparksOwn(): Unit =
-    Seq(
-      "id / k",
-      "id * 9223372036854775807",
-      "int(s)",
-      "date(s)",
-      "boolean(s)",
-      "tinyint(id)",
-      "a[k]",
-      "cast(d AS decimal(2,1))"
-    )
-      .foreach(expression => sameError(sql(s"SELECT $expression FROM t")))
-
   @Test def aRowThatAJoinDropsRaisesNothing(): Unit =
     same(sql("SELECT /*+ BROADCAST(r) */ q FROM (SELECT k, id / k q FROM t) JOIN range(1, 3) r ON k = r.id"))
 

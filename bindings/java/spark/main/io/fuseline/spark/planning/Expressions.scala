@@ -41,6 +41,11 @@ private final class Expressions(input: Seq[Attribute], settings: Settings, work:
   private val positions = input.map(_.exprId).zipWithIndex.reverse.toMap
   private val repeatable = mutable.Map.empty[(Expression, DataType), Node]
 
+  /** Lambdas' parameters are numbered as they come, so that equal expressions have equal plans. */
+  private val parameters = mutable.Map.empty[ExprId, String]
+
+  private def name(parameter: NamedExpression) = parameters.getOrElseUpdate(parameter.exprId, s"v${parameters.size}")
+
   def typed(e: Expression): (Node, DataType) = (translate(e), e.dataType)
 
   def translate(e: Expression): Node = {
@@ -50,6 +55,8 @@ private final class Expressions(input: Seq[Attribute], settings: Settings, work:
       case constant: Literal => Node.literal(constant)
       case subquery: execution.ScalarSubquery => Node.Subquery(work.addSubquery(subquery))
       case column: Attribute => Node.column(positions.getOrElse(column.exprId, Unsupported(s"its input lacks $column")))
+      case parameter: NamedLambdaVariable => Functions.variable(name(parameter))
+      case LambdaFunction(body, arguments, _) => Functions.lambda(arguments.map(name), translate(body))
       case _ =>
         native(e) match {
           case Some(form) => form.build(form.arguments.map(translate))
@@ -60,16 +67,24 @@ private final class Expressions(input: Seq[Attribute], settings: Settings, work:
   }
 
   /** Returns the form of an expression, if the table has one and the engine takes it for these types and constants. */
-  private def native(e: Expression): Option[Form] =
+  private def native(e: Expression, scope: Set[ExprId] = parameters.keySet.toSet): Option[Form] =
     functions.lookup(e).filter { form =>
       !settings.forces(e.prettyName) && (e +: form.arguments).forall(x => Types.crosses(x.dataType)) &&
-      Expressions.refusal(form.arguments)(args => Node.project(Node.Below, Seq(form.build(args) -> e.dataType))).isEmpty
+      form.arguments.forall {
+        case lambda: LambdaFunction => lambda.deterministic && whollyNative(lambda, scope)
+        case _ => true
+      } && Expressions.accepts(form, e.dataType)
     }
 
-  private def whollyNative(e: Expression): Boolean = e match {
-    case _: Attribute | _: Literal => Types.crosses(e.dataType)
-    case _ => native(e).exists(_.arguments.forall(whollyNative))
+  /** @param scope the parameters of the native lambdas around `e` */
+  private def whollyNative(e: Expression, scope: Set[ExprId]): Boolean = e match {
+    case _: Attribute | _: Literal | _: execution.ScalarSubquery => Types.crosses(e.dataType)
+    case parameter: NamedLambdaVariable => scope(parameter.exprId)
+    case LambdaFunction(body, arguments, _) => whollyNative(body, scope ++ arguments.map(_.exprId))
+    case _ => native(e, scope).exists(_.arguments.forall(x => isLambda(x) || whollyNative(x, scope)))
   }
+
+  private def isLambda(e: Expression) = e.isInstanceOf[LambdaFunction]
 
   private def detour(e: Expression): Node = {
     Unsupported.when(!settings.detours, s"${e.prettyName} needs a detour, and spark.fuseline.detour.enabled is false")
@@ -96,7 +111,8 @@ private final class Expressions(input: Seq[Attribute], settings: Settings, work:
     * @param certain whether Spark would evaluate `e` for every row that reaches the detour
     */
   private def bind(e: Expression, certain: Boolean, arguments: mutable.ArrayBuffer[Expression]): Expression = {
-    def movable = !e.foldable && e.deterministic && (certain || Functions.cannotFail(e)) && whollyNative(e)
+    def movable = !e.foldable && e.deterministic && !isLambda(e) && (certain || Functions.cannotFail(e)) &&
+      whollyNative(e, Set.empty)
 
     e match {
       case subquery: execution.ScalarSubquery => SubqueryValue(work.addSubquery(subquery), e.dataType)
@@ -106,13 +122,29 @@ private final class Expressions(input: Seq[Attribute], settings: Settings, work:
       case _: Unevaluable | _: AggregateFunction | _: Generator | _: PlanExpression[_] =>
         Unsupported(s"${e.prettyName} cannot be evaluated on its own")
       case _ =>
-        val strict = e.isInstanceOf[ScalaUDF] || e.isInstanceOf[UnaryMathExpression]
+        val strict = e.isInstanceOf[ScalaUDF] || e.children.size == 1 && e.nullIntolerant && !e.isInstanceOf[TryEval]
         e.withNewChildren(e.children.map(bind(_, certain && strict, arguments)))
     }
   }
 }
 
 private object Expressions {
+
+  private def accepts(form: Form, result: DataType): Boolean = {
+    def item(arguments: Seq[Node]) = Seq(form.build(arguments) -> result)
+
+    def runs = {
+      val constants = form.arguments.map {
+        case constant: Literal => constant
+        case other => Literal.default(other.dataType)
+      }
+      val writer = new PlanWriter(Map.empty)
+      writer.add(Node.project(Node.Op("range", "end" -> "1"), item(constants.map(Node.literal))))
+      Engine.runs(writer.json)
+    }
+
+    refusal(form.arguments)(arguments => Node.project(Node.Below, item(arguments))).isEmpty && (!form.tried || runs)
+  }
 
   /** Asks the engine whether it takes a relation over arguments like these: the same constants, and the same types. */
   def refusal(arguments: Seq[Expression])(relation: Seq[Node] => Node): Option[String] = {
@@ -123,6 +155,7 @@ private object Expressions {
     val columns = Iterator.from(0).map(Node.column)
     val standIns = arguments.toList.map {
       case constant: Literal => Node.literal(constant)
+      case lambda: LambdaFunction => Functions.lambda(lambda.arguments.indices.map(i => s"v$i"), columns.next())
       case _ => columns.next()
     }
     writer.add(relation(standIns), below)
@@ -133,7 +166,10 @@ private object Expressions {
   private def isUserCode(e: Expression): Boolean = e match {
     case _: SubqueryValue => false
     case _: UserDefinedExpression | _: ApplyFunctionExpression | _: CallMethodViaReflection => true
-    case _: objects.Invoke => e.children.head.isInstanceOf[Literal]
+    case invoke: objects.Invoke =>
+      PartialFunction.cond(invoke.targetObject) { case Literal(target, _) =>
+        target != null && !target.getClass.getName.startsWith("org.apache.spark.")
+      }
     case invoke: objects.StaticInvoke => !invoke.staticObject.getName.startsWith("org.apache.spark.")
     case _ => !Functions.isCatalyst(e)
   }

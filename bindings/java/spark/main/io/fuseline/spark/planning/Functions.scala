@@ -6,17 +6,18 @@ import io.fuseline.spark.{Settings, Shim}
 import io.fuseline.spark.planning.Node.{ByPartition, Op, call, literal}
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero
+import org.apache.spark.sql.execution
 import org.apache.spark.sql.types._
-
-/** How the engine computes an expression: the arguments that it needs, and the node to make of them. */
-private final case class Form(arguments: Seq[Expression], build: Seq[Node] => Node)
 
 /** The table of Catalyst's expressions that mean exactly what a function of the engine does. */
 private final class Functions(settings: Settings) {
   import Functions._
 
+  private val named = new NamedFunctions(settings)
+
   def lookup(e: Expression): Option[Form] =
-    if (Shim.differs(e)) None else operator(e).orElse(positional(e)).orElse(if (settings.legacy) None else function(e))
+    if (Shim.differs(e)) None
+    else operator(e).orElse(positional(e)).orElse(if (settings.legacy) None else named.lookup(e))
 
   private def operator(e: Expression): Option[Form] = PartialFunction.condOpt(e) {
     case _: And => form(e, "and")
@@ -31,6 +32,7 @@ private final class Functions(settings: Settings) {
     case InSet(value, set) if set.nonEmpty => form(e, "in", value +: set.toSeq.map(Literal(_, value.dataType)))
 
     case pmod: Pmod => form(e, "pmod", e.children, mode(pmod.evalMode))
+    case quotient: IntegralDivide => form(e, "div", e.children, mode(quotient.evalMode))
     case arithmetic: BinaryArithmetic if isCatalyst(e) =>
       form(e, arithmetic.symbol, e.children, mode(arithmetic.evalMode))
     case minus: UnaryMinus => form(e, "negative", e.children, mode(minus.failOnError))
@@ -42,75 +44,61 @@ private final class Functions(settings: Settings) {
     case item: GetArrayItem => form(e, "get_item", e.children, mode(item.failOnError))
     case _: GetMapValue => form(e, "get_item")
     case _: CreateNamedStruct => form(e, "named_struct")
+    case fields: GetArrayStructFields => Form(e.children, x => fieldOfEach(x.head, fields.ordinal))
 
-    case _: KnownNotNull | _: KnownNullable | _: KnownFloatingPointNormalized => Form(e.children, _.head)
+    case _: TaggingExpression | _: DynamicPruningExpression => Form(e.children, _.head)
     case NormalizeNaNAndZero(child) if child.deterministic => Form(e.children, x => normalized(x.head, e.dataType))
-    case UnscaledValue(child) => Form(e.children, x => unscaled(x.head, child.dataType.asInstanceOf[DecimalType]))
+    case AtLeastNNonNulls(least, values) if values.forall(cannotFail) => Form(values, present(least, values, _))
+    case Empty2Null(child) if child.deterministic =>
+      Form(e.children, x => call("case", call("!=", x.head, literal(Literal(""))), x.head))
+
+    case _: UnscaledValue => form(e, "unscaled")
+    case MakeDecimal(digits, precision, scale, nullOnOverflow) =>
+      val whole = Cast(digits, DecimalType(precision, 0), None, EvalMode.fromBoolean(!nullOnOverflow))
+      form(e, "with_scale", Seq(whole, Literal(scale)))
   }
 
   /** Every run is the engine's partition 0, so these take in the index that their step has in Spark. */
   private def positional(e: Expression): Option[Form] = {
     def byPartition(node: Int => Node) = Form(Nil, _ => ByPartition(node))
-    def seeded(name: String, seed: Number) = byPartition(index => call(name, long(seed.longValue + index)))
+    def seeded(name: String, seed: Number, arguments: Expression*) =
+      Form(arguments, args => ByPartition(index => call(name, args :+ long(seed.longValue + index): _*)))
 
     PartialFunction.condOpt(e) {
       case Rand(Literal(seed: Number, _), _) => seeded("rand", seed)
       case Randn(Literal(seed: Number, _), _) => seeded("randn", seed)
+      case RandStr(length, Literal(seed: Number, _), _) => seeded("randstr", seed, length)
+      case Uuid(Some(seed)) => seeded("uuid", seed)
+      case Shuffle(array, Some(seed)) => seeded("shuffle", seed, array)
       case _: SparkPartitionID => byPartition(index => literal(Literal(index)))
       case _: MonotonicallyIncreasingID =>
         byPartition(index => call("|", call("monotonically_increasing_id"), long(index.toLong << 33)))
     }
   }
 
-  private def function(e: Expression): Option[Form] = PartialFunction.condOpt(e) {
-    case round: Round => form(e, "round", e.children, mode(round.ansiEnabled))
-    case round: BRound => form(e, "bround", e.children, mode(round.ansiEnabled))
-    case Like(_, _, '\\') => form(e, "like")
-    case Murmur3Hash(_, 42) => form(e, "hash")
-    case XxHash64(_, 42L) => form(e, "xxhash64")
-    case _: String2TrimExpression if e.children.size == 1 => form(e, name(e))
-    case _ if isCatalyst(e) && Plain(e.getClass.getSimpleName) => form(e, name(e))
-  }
-
-  /** How a floating-point number is printed depends on the version of Java. */
   private def castsAlike(cast: Cast): Boolean = {
-    def holds(t: DataType)(test: DataType => Boolean): Boolean = t match {
-      case ArrayType(element, _) => holds(element)(test)
-      case MapType(key, value, _) => holds(key)(test) || holds(value)(test)
-      case StructType(fields) => fields.exists(field => holds(field.dataType)(test))
-      case _ => test(t)
-    }
+    val (from, to) = (cast.child.dataType, cast.dataType)
+    val prints = Types.holds(to)(_ == StringType)
+    val printsDates = prints && Types.holds(from)(Set(DateType, TimestampType, TimestampNTZType))
 
-    val from = cast.child.dataType
-    val printsFloats = holds(from)(t => t == FloatType || t == DoubleType) && holds(cast.dataType)(_ == StringType)
-    !printsFloats && (Seq(from, cast.dataType).forall(_.isInstanceOf[NumericType]) || !settings.legacy)
+    Seq(from, to).forall(_.isInstanceOf[NumericType]) ||
+    !settings.legacy && (!prints || printsAlike(from)) && !(printsDates && settings.oldTimeParser)
   }
 
   private def form(e: Expression, name: String): Form = form(e, name, e.children)
 
-  private def form(e: Expression, name: String, arguments: Seq[Expression], mode: String = sessionMode): Form = {
-    val zone = PartialFunction.condOpt(e) { case zoned: TimeZoneAwareExpression => zoned.timeZoneId }.flatten
-    Form(
-      arguments,
-      args => Op("call", "name" -> name, "args" -> args, "type" -> e.dataType, "mode" -> mode, "zone" -> zone)
-    )
-  }
+  private def form(e: Expression, name: String, arguments: Seq[Expression], mode: String = sessionMode): Form =
+    Form.call(e, name, arguments, mode)
 
   private def sessionMode = mode(settings.conf.ansiEnabled)
 }
 
 private object Functions {
 
-  /** The classes whose children are the arguments of the function of their SQL name, and that hold no other state. */
-  private val Plain: Set[String] = """
-    Acos Acosh Asin Asinh Atan Atan2 Atanh Cbrt Ceil Cos Cosh Cot Csc Exp Expm1 Floor Hypot Log Log10 Log1p Log2
-    Logarithm Pow Rint Sec Signum Sin Sinh Sqrt Tan Tanh ToDegrees ToRadians Factorial IsNaN NaNvl Greatest Least
-    BitwiseCount ShiftLeft ShiftRight ShiftRightUnsigned
-    Year Quarter Month DayOfMonth DayOfYear DayOfWeek WeekDay WeekOfYear Hour Minute Second LastDay
-    DateAdd DateSub DateDiff AddMonths TruncDate TruncTimestamp UnixDate DateFromUnixDate UnixSeconds UnixMillis UnixMicros
-    Length OctetLength BitLength Upper Lower Concat ConcatWs Contains StartsWith EndsWith Substring SubstringIndex
-    StringInstr StringLocate StringReplace StringLPad StringRPad CreateArray
-  """.trim.split("\\s+").toSet
+  /** The engine follows Java 17. From 19 on, some floating-point numbers are printed with other digits. */
+  val OldJava: Boolean = Runtime.version.feature < 19
+
+  def printsAlike(t: DataType): Boolean = OldJava || !Types.holds(t)(Types.isFloating)
 
   def isCatalyst(e: Expression): Boolean = e.getClass.getName.startsWith("org.apache.spark.sql.catalyst.")
 
@@ -125,6 +113,11 @@ private object Functions {
     case _: Attribute | _: Literal | _: Alias | _: GetStructField | _: TaggingExpression => true
     case _: And | _: Or | _: Not | _: IsNull | _: IsNotNull | _: BinaryComparison | _: In | _: InSet => true
     case _: If | _: CaseWhen | _: Coalesce | _: Substring | _: Length | _: GetDateField | _: UnscaledValue => true
+    case _: Murmur3Hash | _: XxHash64 | _: Upper | _: Lower | _: String2TrimExpression | _: CreateNamedStruct => true
+    case _: ShiftLeft | _: ShiftRight | _: Greatest | _: Least | _: NormalizeNaNAndZero | _: IsNaN => true
+    case _: execution.ScalarSubquery | _: DateDiff | _: ConcatWs | _: CreateArray => true
+    case _: Concat => e.dataType == StringType
+    case Like(_, Literal(pattern, _), escape) => !String.valueOf(pattern).contains(escape)
     case _: Ceil | _: Floor => false
     case _: UnaryMathExpression | _: StringPredicate => true
     case _: Add | _: Subtract | _: Multiply if e.dataType == DoubleType || e.dataType == FloatType => true
@@ -140,10 +133,23 @@ private object Functions {
     call("case", call("isnan", x), constant(Double.NaN), call("=", x, constant(0)), constant(0), x)
   }
 
-  /** Spark asks for the digits only of decimals that fit a long with room to spare, so neither step can overflow. */
-  private def unscaled(x: Node, t: DecimalType): Node = {
-    val factor = literal(Literal(Decimal(BigDecimal(10).pow(t.scale)), DecimalType(t.scale + 1, 0)))
-    val product = Op("call", "name" -> "*", "args" -> Seq(x, factor), "mode" -> "legacy")
-    Op("call", "name" -> "cast", "args" -> Seq(product), "type" -> LongType, "mode" -> "legacy")
+  private def fieldOfEach(structs: Node, ordinal: Int): Node = {
+    val field = call("get_field", variable("each"), literal(Literal(ordinal)))
+    call("transform", structs, lambda(Seq("each"), field))
   }
+
+  /** Whether enough of some values are neither NULL nor NaN. */
+  private def present(least: Int, values: Seq[Expression], nodes: Seq[Node]): Node = {
+    def int(value: Int) = literal(Literal(value))
+    val counts = values.lazyZip(nodes).map { (value, x) =>
+      val nan = if (Types.isFloating(value.dataType)) Seq(call("isnan", x), int(0)) else Nil
+      call("case", nan ++ Seq(call("isnull", x), int(0), int(1)): _*)
+    }
+    call(">=", counts.foldLeft(int(0))(call("+", _, _)), int(least))
+  }
+
+  def lambda(parameters: Seq[String], body: Node): Node =
+    Op("lambda", "params" -> parameters.map(name => Map("name" -> name)), "body" -> body)
+
+  def variable(name: String): Node = Op("name", "parts" -> Seq(name))
 }

@@ -12,9 +12,9 @@ import org.apache.spark.sql.execution.exchange.{BroadcastExchangeExec, Exchange,
 private[spark] final class Planner(settings: Settings) {
   private val inputs = new IdentityHashMap[SparkPlan, SparkPlan]
 
-  def fuse(plan: SparkPlan): SparkPlan =
-    if (!settings.enabled) plan
-    else
+  def fuse(plan: SparkPlan): SparkPlan = if (settings.enabled) fuseWhole(FileNames.asColumns(plan)) else plan
+
+  private def fuseWhole(plan: SparkPlan): SparkPlan =
       Engine.failure.orElse(obstacle(plan)) match {
         case None => rewrite(plan, None)
         case Some(reason) =>

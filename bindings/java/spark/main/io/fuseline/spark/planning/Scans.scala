@@ -3,11 +3,15 @@ package io.fuseline.spark.planning
 import java.util.TimeZone
 
 import io.fuseline.spark.running.{Files, Split}
+import org.apache.hadoop.conf.Configuration
+import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.{FileSourceOptions, InternalRow}
 import org.apache.spark.sql.catalyst.expressions.{Expression, PlanExpression}
 import org.apache.spark.sql.execution.{ExecSubqueryExpression, FileSourceScanExec}
-import org.apache.spark.sql.execution.datasources.{FilePartition, PartitionedFile}
+import org.apache.spark.sql.execution.datasources.{FileFormat, FilePartition, PartitionedFile}
 import org.apache.spark.sql.execution.datasources.parquet.{ParquetFileFormat, ParquetOptions, ParquetUtils}
+import org.apache.spark.sql.sources.Filter
+import org.apache.spark.sql.types._
 
 /** Parquet scans. Spark lists the files, and the engine reads them. */
 private object Scans {
@@ -21,17 +25,15 @@ private object Scans {
     val (relation, conf) = (scan.relation, scan.conf)
 
     // A subclass, such as Delta's, may hide rows that the files hold.
-    Unsupported.when(relation.fileFormat.getClass != classOf[ParquetFileFormat], "its format is not plain Parquet")
+    val plain = Set[Class[_]](classOf[ParquetFileFormat], classOf[NamingParquetFormat])
+    Unsupported.when(!plain(relation.fileFormat.getClass), "its format is not plain Parquet")
 
     val stored = scan.requiredSchema
-    val metadata = scan.output.size != stored.size + relation.partitionSchema.size ||
-      stored.fieldNames.contains(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME)
-    Unsupported.when(metadata, "it reads _metadata")
+    Unsupported.when(stored.dropRight(1).exists(isRowIndex), "a stored column has the name of Spark's row index")
 
     val annotations = stored.json
     Unsupported.when(annotations.contains("EXISTS_DEFAULT"), "a column has a default value")
     Unsupported.when(annotations.contains("__VARIANT_METADATA_KEY"), "it reads inside a variant")
-    Unsupported.when(conf.parquetFieldIdReadEnabled && ParquetUtils.hasFieldIds(stored), "it finds columns by field id")
     Unsupported.when(conf.isParquetINT96TimestampConversion, "it shifts Impala's timestamps")
     Unsupported.when(conf.legacyParquetNanosAsLong, "it reads nanoseconds as numbers")
 
@@ -53,15 +55,18 @@ private object Scans {
     })
 
     // The filter above the scan has these conditions too, and has run their subqueries.
-    val listing = scan.copy(partitionFilters = pruning, dataFilters = scan.dataFilters.filterNot(hasSubquery))
-    val rdd = if (listing.supportsColumnar) listing.executeColumnar() else listing.execute()
-    rdd.partitions.toSeq.map(_.asInstanceOf[FilePartition].files.toSeq)
+    val listing = withFormat(scan, new ListingFormat)
+      .copy(partitionFilters = pruning, dataFilters = scan.dataFilters.filterNot(hasSubquery))
+    listing.inputRDD.partitions.toSeq.map(_.asInstanceOf[FilePartition].files.toSeq)
   }
 
-  /** Returns all the files, in no partitions. Unlike `partitions`, this seldom needs Spark to set up a reader. */
+  def withFormat(scan: FileSourceScanExec, format: FileFormat): FileSourceScanExec =
+    scan.copy(relation = scan.relation.copy(fileFormat = format)(scan.relation.sparkSession))
+
+  /** Returns all the files, in no partitions. They are whole unless the query can see how Spark splits them. */
   def splits(source: ScanSource, subqueries: IndexedSeq[Expression]): Seq[Split] = {
     val scan = source.scan
-    if (source.subqueries.nonEmpty || scan.optionalBucketSet.nonEmpty)
+    if (source.subqueries.nonEmpty || scan.optionalBucketSet.nonEmpty || scan.fileConstantMetadataColumns.nonEmpty)
       partitions(source, subqueries).flatten.map(split(scan))
     else
       for {
@@ -71,20 +76,39 @@ private object Scans {
       } yield Split(file.getPath.toUri, file.getLen, 0, file.getLen, values)
   }
 
-  def split(scan: FileSourceScanExec)(file: PartitionedFile): Split =
-    Split(file.pathUri, file.fileSize, file.start, file.length, constants(scan, file.partitionValues))
+  def split(scan: FileSourceScanExec)(file: PartitionedFile): Split = {
+    val metadata = scan.fileConstantMetadataColumns.map { column =>
+      val extractors = scan.relation.fileFormat.fileConstantMetadataExtractors
+      Types.value(FileFormat.getFileConstantMetadataColumnValue(column.name, file, extractors).value, column.dataType)
+    }
+    Split(file.pathUri, file.fileSize, file.start, file.length, constants(scan, file.partitionValues, metadata))
+  }
 
-  private def constants(scan: FileSourceScanExec, values: InternalRow): String =
-    Json.write(Types.value(values, scan.relation.partitionSchema))
+  private def constants(scan: FileSourceScanExec, partition: InternalRow, metadata: Seq[Any] = Nil): String = {
+    val types = scan.relation.partitionSchema.map(_.dataType)
+    Json.write(partition.toSeq(types).lazyZip(types).map(Types.value) ++ metadata)
+  }
+
+  private def isRowIndex(column: StructField) = column.name == ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME
 
   private def hasSubquery(e: Expression) = e.exists(_.isInstanceOf[PlanExpression[_]])
 
   /** Returns how to read a scan's files, as yet without any. */
   def files(scan: FileSourceScanExec): Files = {
     val options = new ParquetOptions(scan.relation.options, scan.conf)
+    val (rowIndex, stored) = scan.requiredSchema.partition(isRowIndex)
+
+    // A metadata column may have the name of a stored one, and only positions matter here.
+    val constants = scan.output.drop(scan.requiredSchema.size).zipWithIndex.map { case (column, i) =>
+      StructField(s"${column.name}#$i", column.dataType)
+    }
+
     val rules = Map(
-      "schema" -> Types.schema(scan.requiredSchema),
-      "constants" -> Types.schema(scan.relation.partitionSchema),
+      "schema" -> Types.schema(StructType(stored)),
+      "rowIndex" -> rowIndex.map(_.name).mkString,
+      "constants" -> Types.schema(StructType(constants)),
+      "fieldIds" -> (if (scan.conf.parquetFieldIdReadEnabled) fieldIds(StructType(stored), Nil) else Nil),
+      "ignoreMissingFieldIds" -> scan.conf.ignoreMissingParquetFieldId,
       "caseSensitive" -> scan.conf.caseSensitiveAnalysis,
       "datetimeRebaseMode" -> options.datetimeRebaseModeInRead.toString,
       "int96RebaseMode" -> options.int96RebaseModeInRead.toString,
@@ -92,4 +116,29 @@ private object Scans {
     )
     Files(Json.write(rules), scan.relation.options.toList, Nil)
   }
+
+  private def fieldIds(dataType: DataType, path: Seq[String]): Seq[Map[String, Any]] = dataType match {
+    case ArrayType(element, _) => fieldIds(element, path :+ "element")
+    case MapType(key, value, _) => fieldIds(key, path :+ "key") ++ fieldIds(value, path :+ "value")
+    case StructType(fields) =>
+      fields.toSeq.flatMap { field =>
+        val here = path :+ field.name
+        val own = Option.when(ParquetUtils.hasFieldId(field))(Map("path" -> here, "id" -> ParquetUtils.getFieldId(field)))
+        own ++ fieldIds(field.dataType, here)
+      }
+    case _ => Nil
+  }
+}
+
+/** Lets Spark cut a scan into partitions without setting up its reader, which would broadcast Hadoop's settings. */
+private final class ListingFormat extends NamingParquetFormat {
+  override def buildReaderWithPartitionValues(
+      session: SparkSession,
+      dataSchema: StructType,
+      partitionSchema: StructType,
+      requiredSchema: StructType,
+      filters: Seq[Filter],
+      options: Map[String, String],
+      hadoop: Configuration
+  ): PartitionedFile => Iterator[InternalRow] = _ => throw new IllegalStateException("This scan only lists its files.")
 }

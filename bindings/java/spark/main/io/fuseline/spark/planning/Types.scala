@@ -23,6 +23,16 @@ private[spark] object Types {
     case _ => false
   }
 
+  def isFloating(dataType: DataType): Boolean = dataType == FloatType || dataType == DoubleType
+
+  /** Whether a type passes a test, or if it is nested, one of those at its leaves does. */
+  def holds(dataType: DataType)(test: DataType => Boolean): Boolean = dataType match {
+    case ArrayType(element, _) => holds(element)(test)
+    case MapType(key, value, _) => holds(key)(test) || holds(value)(test)
+    case StructType(fields) => fields.exists(field => holds(field.dataType)(test))
+    case _ => test(dataType)
+  }
+
   def sql(dataType: DataType): String = dataType match {
     case ArrayType(element, _) => s"array<${sql(element)}>"
     case MapType(key, value, _) => s"map<${sql(key)},${sql(value)}>"

@@ -1,5 +1,6 @@
 package io.fuseline.spark.running
 
+import java.io.IOException
 import java.net.URI
 import java.nio.ByteBuffer
 
@@ -7,6 +8,8 @@ import com.fasterxml.jackson.databind.node.TextNode
 import io.fuseline.Table
 import org.apache.hadoop.conf.Configuration
 import org.apache.hadoop.fs.{FSDataInputStream, Path}
+import org.apache.hadoop.fs.Options.OpenFileOptions._
+import org.apache.hadoop.util.functional.FutureIO
 
 /** Opens a task's files. The engine reads local ones itself, and all others through the cluster's own file systems. */
 private final class HadoopReader(shared: Shared) extends AutoCloseable {
@@ -20,10 +23,14 @@ private final class HadoopReader(shared: Shared) extends AutoCloseable {
     else {
       val conf = new Configuration(shared.hadoop.get.value.value)
       files.options.foreach { case (key, value) => if (value != null) conf.set(key, value) }
+      val sizes = files.splits.map(split => split.file.toString -> split.size).toMap
+
       Table.ofFiles(
         "parquet",
         describe(files, _.toString),
-        (path, offset, buffer) => read(stream(path, conf), offset, buffer)
+        (path, offset, buffer) =>
+          try read(stream(path, sizes(path), conf), offset, buffer)
+          catch { case error: IOException => throw Errors.unreadable(path, error) }
       )
     }
 
@@ -34,11 +41,15 @@ private final class HadoopReader(shared: Shared) extends AutoCloseable {
     files.rules.stripSuffix("}") + splits.mkString(""","splits":[""", ",", "]}")
   }
 
-  private def stream(uri: String, conf: Configuration): FSDataInputStream = {
+  /** Given the size and the way of reading, an object store asks only for the ranges that are wanted. */
+  private def stream(uri: String, size: Long, conf: Configuration): FSDataInputStream = {
     if (!current.exists(_._1 == uri)) {
       close()
       val path = new Path(new URI(uri))
-      current = Some(uri -> path.getFileSystem(conf).open(path))
+      val opening = path.getFileSystem(conf).openFile(path)
+        .opt(FS_OPTION_OPENFILE_READ_POLICY, FS_OPTION_OPENFILE_READ_POLICY_RANDOM)
+        .opt(FS_OPTION_OPENFILE_LENGTH, size.toString)
+      current = Some(uri -> FutureIO.awaitFuture(opening.build()))
     }
     current.get._2
   }

@@ -56,12 +56,16 @@ def start(version, jar):
 
 
 def nodes(frame):
-    """Yield the name and the line of each node that has run or will, leaving out the plans that AQE has replaced."""
+    """Yield the name and the line of each node that has run or will, leaving out what AQE has replaced."""
     skipped = None
     for line in frame._jdf.queryExecution().executedPlan().treeString().splitlines():
         margin, text = re.match(r"([ :+|-]*)(?:\*\(\d+\) )?(.*)", line).groups()
         if skipped is None or len(margin) < skipped:
-            skipped = len(margin) if text == "== Initial Plan ==" else None
+            skipped = None
+            if text == "== Initial Plan ==":
+                skipped = len(margin)
+            elif text.startswith("EmptyRelation"):
+                skipped = len(margin) + 1
             if not text.startswith("=="):
                 yield re.match(r"\w*", text).group(), text
 

@@ -8,6 +8,7 @@ import (
 
 	"fuseline/engine/block"
 	"fuseline/engine/errs"
+	"fuseline/engine/kernel"
 	"fuseline/engine/memory"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
@@ -33,6 +34,7 @@ type Scatter struct {
 
 	held    *store.Table
 	targets []int32 // the partition of each held row
+	live    []int32
 	err     error
 
 	// While the held rows are being given, order lists them by partition, and those of partition p end at ends[p].
@@ -85,6 +87,10 @@ func (s *Scatter) Push(in *vector.Tile) {
 
 // aim notes the partition of each live row.
 func (s *Scatter) aim(columns []*vector.Vector, live vector.Bits) error {
+	if s.node.Partitions == 1 && s.node.Target == nil {
+		s.targets = append(s.targets, make([]int32, live.Count())...)
+		return nil
+	}
 	if s.node.Target == nil {
 		for row := range live.Rows() {
 			s.targets = append(s.targets, s.rangeOf(columns, row))
@@ -94,6 +100,17 @@ func (s *Scatter) aim(columns []*vector.Vector, live vector.Bits) error {
 
 	column := columns[0].Decoded()
 	targets, stride := vector.Values[int32](column), column.Stride()
+	if column.Form == vector.Flat && column.Nulls == nil {
+		s.live = live.Select(s.live)
+		start := len(s.targets)
+		s.targets = append(s.targets, s.live...)
+		kernel.Gather(s.targets[start:], targets, s.live)
+		if kernel.Within(s.targets[start:], 0, int32(s.node.Partitions-1)) {
+			return nil
+		}
+		s.targets = s.targets[:start]
+	}
+
 	for row := range live.Rows() {
 		target := targets[row&stride]
 		if column.IsNull(row) || uint(target) >= uint(s.node.Partitions) {
@@ -121,21 +138,48 @@ func (s *Scatter) rangeOf(keys []*vector.Vector, row int) int32 {
 
 // arrange sorts the held rows by partition, and starts to give them.
 func (s *Scatter) arrange() {
-	s.ends = append(s.ends[:0], make([]int32, s.node.Partitions)...)
-	for _, target := range s.targets {
-		s.ends[target]++
+	// Neighbours often share a partition, and would then wait for each other's counter. So the rows are cut into
+	// stretches, each with counters of its own, and the stretches take turns.
+	const stretches = 4
+	targets, length := s.targets, len(s.targets)/stretches
+	counters := make([][stretches]int32, s.node.Partitions)
+
+	for i := range length {
+		counters[targets[i]][0]++
+		counters[targets[length+i]][1]++
+		counters[targets[2*length+i]][2]++
+		counters[targets[3*length+i]][3]++
+	}
+	for _, target := range targets[stretches*length:] {
+		counters[target][3]++
 	}
 
 	start := int32(0)
-	for partition, count := range s.ends {
-		s.ends[partition], start = start, start+count
+	s.ends = s.ends[:0]
+	for partition := range counters {
+		for stretch, count := range counters[partition] {
+			counters[partition][stretch], start = start, start+count
+		}
+		s.ends = append(s.ends, start)
 	}
 
-	s.order = append(s.order[:0], s.targets...)
-	for row, target := range s.targets {
-		s.order[s.ends[target]] = int32(row)
-		s.ends[target]++
+	order := append(s.order[:0], targets...)
+	place := func(row, stretch int) {
+		counter := &counters[targets[row]][stretch]
+		order[*counter] = int32(row)
+		*counter++
 	}
+	for i := range length {
+		place(i, 0)
+		place(length+i, 1)
+		place(2*length+i, 2)
+		place(3*length+i, 3)
+	}
+	for row := stretches * length; row < len(targets); row++ {
+		place(row, 3)
+	}
+
+	s.order = order
 	s.giving, s.partition, s.next = true, 0, 0
 }
 

@@ -130,13 +130,17 @@ public final class ColumnBuilder {
     }
 
     public void addBytes(byte[] value) {
+        addBytes(value, 0, value.length);
+    }
+
+    public void addBytes(byte[] from, int offset, int size) {
         expect(kind.hasBytes(), "string");
-        int needed = Math.addExact(end, value.length);
+        int needed = Math.addExact(end, size);
         if (needed > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(needed, 2 * bytes.length));
         }
 
-        System.arraycopy(value, 0, bytes, end, value.length);
+        System.arraycopy(from, offset, bytes, end, size);
         endAt(needed);
     }
 

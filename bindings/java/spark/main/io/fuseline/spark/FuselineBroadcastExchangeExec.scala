@@ -11,6 +11,7 @@ import org.apache.spark.SparkException
 import org.apache.spark.broadcast.Broadcast
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow
 import org.apache.spark.sql.catalyst.plans.logical.Statistics
 import org.apache.spark.sql.catalyst.plans.physical.{BroadcastMode, BroadcastPartitioning, Partitioning}
 import org.apache.spark.sql.execution.{SQLExecution, SparkPlan}
@@ -46,7 +47,7 @@ final case class FuselineBroadcastExchangeExec(mode: BroadcastMode, child: Spark
 
     val route = Routes.single(child.asInstanceOf[FuselineStageExec])
     val blocks = Blocks.collect(route.blocks, metrics("numOutputRows"))
-    val (bytes, most) = (blocks.iterator.map(_.length.toLong).sum, conf.maxBroadcastTableSizeInBytes)
+    val (bytes, most) = (blocks.iterator.map(_.getSizeInBytes.toLong).sum, conf.maxBroadcastTableSizeInBytes)
     if (bytes >= most) throw new SparkException(s"A broadcast of $bytes bytes exceeds spark.sql.maxBroadcastTableSize.")
 
     metrics("dataSize") += bytes
@@ -56,8 +57,8 @@ final case class FuselineBroadcastExchangeExec(mode: BroadcastMode, child: Spark
   }
 
   /** Waits for the blocks. */
-  private[spark] def blocks: Broadcast[Array[Array[Byte]]] =
-    try relationFuture.get(conf.broadcastTimeout, TimeUnit.SECONDS).asInstanceOf[Broadcast[Array[Array[Byte]]]]
+  private[spark] def blocks: Broadcast[Array[UnsafeRow]] =
+    try relationFuture.get(conf.broadcastTimeout, TimeUnit.SECONDS).asInstanceOf[Broadcast[Array[UnsafeRow]]]
     catch {
       case late: TimeoutException =>
         sparkContext.cancelJobsWithTag(jobTag)

@@ -14,6 +14,12 @@ final class FuselineExplain extends ExtendedExplainGenerator {
     val settings = new Settings(plan.conf)
     if (!settings.enabled) return "spark.fuseline.enabled is false.\n"
 
+    // The UI asks again after each query stage, and planning the rest every time would slow short queries down.
+    plan match {
+      case adaptive: AdaptiveSparkPlanExec if hasBegun(adaptive) && !adaptive.isFinalPlan => return "It is running.\n"
+      case _ =>
+    }
+
     val all = operators(plan, settings)
     val stages = all.collect { case node: FuselineStageExec => node }
     val (ours, others) = all.partition(_.nodeName.startsWith("Fuseline"))
@@ -31,9 +37,13 @@ final class FuselineExplain extends ExtendedExplainGenerator {
     )
   }
 
+  private def hasBegun(adaptive: AdaptiveSparkPlanExec) = adaptive.executedPlan.exists(_.isInstanceOf[QueryStageExec])
+
   private def operators(plan: SparkPlan, settings: Settings): Seq[SparkPlan] = plan match {
-    // AQE plans each query stage only when it is about to run, so show what would become of the rest.
-    case adaptive: AdaptiveSparkPlanExec => operators(new Planner(settings).fuse(adaptive.executedPlan), settings)
+    // AQE plans each query stage only when it is about to run, so show what would become of them.
+    case adaptive: AdaptiveSparkPlanExec if !hasBegun(adaptive) =>
+      operators(new Planner(settings).fuse(adaptive.executedPlan), settings)
+    case adaptive: AdaptiveSparkPlanExec => operators(adaptive.executedPlan, settings)
     case stage: QueryStageExec => operators(stage.plan, settings)
     case _: WholeStageCodegenExec | _: InputAdapter | _: ColumnarToRowExec | _: AQEShuffleReadExec =>
       operators(plan.children.head, settings)

@@ -10,36 +10,43 @@ import org.apache.spark.{Partition, TaskContext}
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{UnsafeProjection, UnsafeRow}
+import org.apache.spark.sql.execution.fuseline.Internals
 import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
+import org.apache.spark.unsafe.Platform
 
-/** Moves the engine's blocks of rows to and from Spark, which never looks inside one. */
+/** Moves the engine's blocks of rows to and from Spark, which sees each as a row without fields, and never looks inside. */
 private[spark] object Blocks {
   private val BatchType = "struct<block:binary>"
-  private val BatchBytes = 1 << 20
+  private val BatchBytes = 256 << 10
 
-  /** Returns each block of an exchange as a record for a shuffle: its partition, and a row without fields around it. */
-  def records(exchange: RDD[ColumnarBatch], rows: SQLMetric): RDD[(Int, InternalRow)] =
-    new BlockRDD(exchange, rows)({ (partition, block) =>
-      val record = new UnsafeRow(0)
-      record.pointTo(block, block.length)
-      (partition, record)
-    })
+  /** Returns each block of an exchange with its partition. Spark's own shuffle writes one before it asks for the next. */
+  def records(exchange: RDD[ColumnarBatch], rows: SQLMetric): RDD[(Int, UnsafeRow)] =
+    new BlockRDD(exchange, rows, reusesBuffer = Internals.hasSparksShuffle)
 
-  def collect(exchange: RDD[ColumnarBatch], rows: SQLMetric): Array[Array[Byte]] =
-    new BlockRDD(exchange, rows)((_, block) => block).collect()
+  def collect(exchange: RDD[ColumnarBatch], rows: SQLMetric): Array[UnsafeRow] = {
+    val blocks = new BlockRDD(exchange, rows, reusesBuffer = false)
+    blocks.context.runJob(blocks, Collector, blocks.partitions.indices).flatten
+  }
+
+  /** Spark would read the class files behind a closure for every job, which takes longer than many a broadcast. */
+  private object Collector extends ((TaskContext, Iterator[(Int, UnsafeRow)]) => Array[UnsafeRow]) with Serializable {
+    override def apply(task: TaskContext, blocks: Iterator[(Int, UnsafeRow)]): Array[UnsafeRow] = blocks.map(_._2).toArray
+  }
 
   /** Returns a table that can be read once, and does not ask for its blocks until then. */
-  private[running] def stream(blocks: => Iterator[Array[Byte]]): Table = Table.of(BatchType, producer(blocks))
+  private[running] def stream(blocks: => Iterator[UnsafeRow]): Table = Table.of(BatchType, producer(blocks))
 
-  private[running] def table(blocks: Array[Array[Byte]]): Table = Table.collect(BatchType, producer(blocks.iterator))
+  private[running] def table(blocks: Array[UnsafeRow]): Table = Table.collect(BatchType, producer(blocks.iterator))
 
-  private def producer(compute: => Iterator[Array[Byte]]): Table.Producer = {
+  private def producer(compute: => Iterator[UnsafeRow]): Table.Producer = {
     lazy val blocks = compute
     (batch: ColumnBuilder) =>
       while (batch.size < BatchBytes && blocks.hasNext) {
-        batch.child(0).addBytes(blocks.next())
+        val block = blocks.next()
+        val start = (block.getBaseOffset - Platform.BYTE_ARRAY_OFFSET).toInt
+        batch.child(0).addBytes(block.getBaseObject.asInstanceOf[Array[Byte]], start, block.getSizeInBytes)
         batch.endValue()
       }
   }
@@ -52,7 +59,7 @@ private[spark] object Blocks {
   }
 
   /** Unpacks blocks outside any task. The rows may be kept. */
-  def readRows[T](blocks: Array[Array[Byte]], columns: Seq[DataType])(read: Iterator[InternalRow] => T): T =
+  def readRows[T](blocks: Array[UnsafeRow], columns: Seq[DataType])(read: Iterator[InternalRow] => T): T =
     Using.Manager { use =>
       val inputs = Map(TaskPlan.inputName(0) -> use(stream(blocks.iterator)))
       val run = use(use(Engine.connection.plan(unpacking(columns))).start(inputs.asJava, Nil.asJava, 0))
@@ -64,16 +71,25 @@ private[spark] object Blocks {
 }
 
 /** The blocks in the batches of an exchange. It counts the rows in them. */
-private final class BlockRDD[T: scala.reflect.ClassTag](exchange: RDD[ColumnarBatch], rows: SQLMetric)(
-    wrap: (Int, Array[Byte]) => T
-) extends RDD[T](exchange) {
+private final class BlockRDD(exchange: RDD[ColumnarBatch], rows: SQLMetric, reusesBuffer: Boolean)
+    extends RDD[(Int, UnsafeRow)](exchange) {
   override protected def getPartitions: Array[Partition] = exchange.partitions
 
-  override def compute(partition: Partition, context: TaskContext): Iterator[T] =
+  override def compute(partition: Partition, context: TaskContext): Iterator[(Int, UnsafeRow)] = {
+    var buffer = Array.emptyByteArray
+
     exchange.iterator(partition, context).flatMap(_.rowIterator().asScala).map { block =>
+      val bytes = block.getUTF8String(2) // a view, where getBinary would copy
+      if (!reusesBuffer) buffer = new Array[Byte](bytes.numBytes)
+      else if (buffer.length < bytes.numBytes) buffer = new Array[Byte](bytes.numBytes max 2 * buffer.length)
+      bytes.writeToMemory(buffer, Platform.BYTE_ARRAY_OFFSET.toLong)
+
+      val record = new UnsafeRow(0)
+      record.pointTo(buffer, bytes.numBytes)
       rows += block.getInt(1).toLong
-      wrap(block.getInt(0), block.getBinary(2))
+      (block.getInt(0), record)
     }
+  }
 }
 
 /** The rows of a shuffle's blocks, for an operator of Spark's. A stage reads the blocks themselves. */

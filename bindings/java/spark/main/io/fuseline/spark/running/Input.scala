@@ -3,6 +3,7 @@ package io.fuseline.spark.running
 import io.fuseline.spark.{FuselineBroadcastExchangeExec, FuselineShuffleExchangeExec}
 import org.apache.spark.broadcast.Broadcast
 import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.adaptive.{AQEShuffleReadExec, ExchangeQueryStageExec}
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec
@@ -21,7 +22,7 @@ private[spark] object Input {
   /** The blocks of a shuffle, each as a row. */
   final case class OfBlocks(rdd: RDD[_]) extends Partitioned
 
-  final case class OfBroadcast(blocks: Broadcast[Array[Array[Byte]]]) extends Input
+  final case class OfBroadcast(blocks: Broadcast[Array[UnsafeRow]]) extends Input
 
   def execute(child: SparkPlan): Input = behind(child) match {
     case broadcast: FuselineBroadcastExchangeExec => OfBroadcast(broadcast.blocks)

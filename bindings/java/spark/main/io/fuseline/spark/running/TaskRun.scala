@@ -46,7 +46,7 @@ private final class TaskRun(
     table match {
       case files: Files => use(reader.open(files))
       case rows: Rows => use(Table.of(Types.row(rows.columns), new RowProducer(() => read(rows), rows.columns)))
-      case shuffled: Shuffled => use(Blocks.stream(read(shuffled).map(_.asInstanceOf[UnsafeRow].getBytes)))
+      case shuffled: Shuffled => use(Blocks.stream(read(shuffled).asInstanceOf[Iterator[UnsafeRow]]))
       case Sent(input) =>
         val blocks = inputs(input).asInstanceOf[Input.OfBroadcast].blocks
         val loan = TaskRun.broadcasts.borrow(blocks)(Blocks.table(blocks.value))

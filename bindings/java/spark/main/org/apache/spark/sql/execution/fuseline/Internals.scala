@@ -4,8 +4,9 @@ import java.util.concurrent.ExecutorService
 
 import scala.concurrent.Future
 
-import org.apache.spark.{MapOutputStatistics, RangePartitioner, ShuffleDependency, SparkContext}
+import org.apache.spark.{MapOutputStatistics, RangePartitioner, ShuffleDependency, SparkContext, SparkEnv}
 import org.apache.spark.rdd.RDD
+import org.apache.spark.shuffle.sort.SortShuffleManager
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec
 import org.apache.spark.util.random.XORShiftRandom
@@ -15,6 +16,8 @@ object Internals {
   type MapStatistics = MapOutputStatistics
 
   def broadcastThreads: ExecutorService = BroadcastExchangeExec.executionContext
+
+  def hasSparksShuffle: Boolean = SparkEnv.get.shuffleManager.getClass == classOf[SortShuffleManager]
 
   def submitMapStage[K, V](spark: SparkContext, shuffle: ShuffleDependency[K, V, V]): Future[MapStatistics] =
     spark.submitMapStage(shuffle)

@@ -9,8 +9,12 @@ import (
 	"fuseline/fusion/stage"
 )
 
-// wideTiles is how many times wider the tiles of a stage with a detour are.
-const wideTiles = 8
+// How many times wider the tiles of a stage with a detour are. A crossing costs much less where no helper has to hand it
+// to the caller.
+const (
+	wideTiles     = 8
+	soleWideTiles = 2
+)
 
 // lane is one worker's way through a stage. It holds the worker's state for each step, and takes one task at a time
 // from its source to the sink.
@@ -56,7 +60,10 @@ func (w *worker) newLane(s *stage.Stage) *lane {
 		machines: map[machineKey]*eval.Machine{},
 		clock:    stopwatch{on: w.run.config.Timed},
 	}
-	if s.Wide {
+	switch {
+	case s.Wide && w.run.config.Threads == 1:
+		l.tileRows *= soleWideTiles
+	case s.Wide:
 		l.tileRows *= wideTiles
 	}
 	return l

@@ -12,6 +12,9 @@ import (
 const (
 	batchRows  = 64 << 10
 	batchBytes = 4 << 20
+
+	// With one thread the host reads each batch as soon as it is made, and does so fastest from that core's own cache.
+	soleBatchBytes = 256 << 10
 )
 
 // batchesAhead is how many batches each worker may make before the host has asked for them.
@@ -151,7 +154,12 @@ func (st *stream) produce(p *producer) {
 }
 
 func (p *producer) fillBatch() (batch arrow.RecordBatch, err error) {
-	for err == nil && p.task != nil && p.writer.Rows() < batchRows && p.writer.Bytes() < batchBytes {
+	enough := batchBytes
+	if p.worker.run.config.Threads == 1 {
+		enough = soleBatchBytes
+	}
+
+	for err == nil && p.task != nil && p.writer.Rows() < batchRows && p.writer.Bytes() < enough {
 		err = p.addTile()
 	}
 

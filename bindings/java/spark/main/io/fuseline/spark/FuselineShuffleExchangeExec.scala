@@ -3,7 +3,7 @@ package io.fuseline.spark
 import scala.concurrent.Future
 
 import io.fuseline.spark.planning.Routes
-import io.fuseline.spark.running.{Blocks, UnpackedRDD}
+import io.fuseline.spark.running.{Blocks, RowsRDD, UnpackedRDD}
 import org.apache.spark.{HashPartitioner, ShuffleDependency}
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
@@ -65,7 +65,7 @@ final case class FuselineShuffleExchangeExec(
   override protected def doExecuteColumnar(): RDD[ColumnarBatch] =
     getShuffleRDD(Array.tabulate(numPartitions)(i => CoalescedPartitionSpec(i, i + 1)))
 
-  override protected def doExecute(): RDD[InternalRow] = ColumnarToRowExec(this).execute()
+  override protected def doExecute(): RDD[InternalRow] = new RowsRDD(doExecuteColumnar(), output.map(_.dataType))
 
   override protected def withNewChildInternal(stage: SparkPlan): SparkPlan = copy(child = stage)
 }

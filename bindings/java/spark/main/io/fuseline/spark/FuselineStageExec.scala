@@ -1,12 +1,12 @@
 package io.fuseline.spark
 
 import io.fuseline.spark.planning.{Node, Stage, Tasks}
-import io.fuseline.spark.running.{Input, Meters, StageRDD}
+import io.fuseline.spark.running.{Input, Meters, RowsRDD, StageRDD}
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{Attribute, AttributeSet, Expression, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
-import org.apache.spark.sql.execution.{ColumnarToRowExec, GenerateExec, SparkPlan}
+import org.apache.spark.sql.execution.{GenerateExec, SparkPlan}
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec
 import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.types.DataType
@@ -16,14 +16,15 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
   *
   * @param stageSubqueries those of its steps, in the open so that Spark reuses them and runs them first
   * @param children its inputs
+  * @param supportsColumnar false if the operator above asks for its rows, and not for its batches
   */
 final case class FuselineStageExec(
     stage: Stage,
     output: Seq[Attribute],
     stageSubqueries: Seq[Expression],
-    children: Seq[SparkPlan]
+    children: Seq[SparkPlan],
+    override val supportsColumnar: Boolean = true
 ) extends SparkPlan {
-  override def supportsColumnar: Boolean = true
   override def outputPartitioning: Partitioning = stage.partitioning
   override def outputOrdering: Seq[SortOrder] = stage.ordering
   override def producedAttributes: AttributeSet = outputSet ++ AttributeSet(stageSubqueries)
@@ -59,7 +60,7 @@ final case class FuselineStageExec(
   override protected def doExecuteColumnar(): RDD[ColumnarBatch] =
     rdd(Node.Below, output.map(_.dataType), new Meters(metrics))
 
-  override protected def doExecute(): RDD[InternalRow] = ColumnarToRowExec(this).execute()
+  override protected def doExecute(): RDD[InternalRow] = new RowsRDD(doExecuteColumnar(), output.map(_.dataType))
 
   override protected def withNewChildrenInternal(inputs: IndexedSeq[SparkPlan]): SparkPlan = copy(children = inputs)
 }

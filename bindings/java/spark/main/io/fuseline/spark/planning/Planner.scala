@@ -45,9 +45,15 @@ private[spark] final class Planner(settings: Settings) {
       rewriteInput(operator)
     }
 
-    // AQE wants a shuffle at the root of each query stage to stay one.
-    val converts = rewritten.supportsColumnar && !operator.supportsColumnar
-    if (converts && (parent.nonEmpty || !rewritten.isInstanceOf[Exchange])) ColumnarToRowExec(rewritten) else rewritten
+    rewritten match {
+      case _ if operator.supportsColumnar || !rewritten.supportsColumnar => rewritten
+      case _: Exchange if parent.isEmpty => rewritten // AQE wants the root of a query stage to stay an exchange
+      case stage: FuselineStageExec if !parent.exists(_.isInstanceOf[CodegenSupport]) =>
+        val ofRows = stage.copy(supportsColumnar = false)
+        ofRows.copyTagsFrom(stage)
+        ofRows
+      case _ => ColumnarToRowExec(rewritten)
+    }
   }
 
   /** Rewrites an operator that is in no stage. A stage that is drafted and given up asks for its inputs again. */

@@ -54,6 +54,26 @@ private final class ArrowVector(column: Column, sparkType: DataType) extends Col
     if (isNullAt(row)) null else new ColumnarMap(children(0), children(1), start(row), length(row))
 
   override def getChild(index: Int): ColumnVector = children(index)
+
+  /** Copies some values of a type of fixed length into zeroed fields of Spark's rows, which lie a stride apart. */
+  def spread(first: Int, count: Int, rows: Array[Byte], field: Long, stride: Int): Unit = {
+    val width = if (sparkType.isInstanceOf[DecimalType]) 16L else sparkType.defaultSize.toLong
+    var (i, from, to) = (0, values + first * width, field)
+
+    if (width >= 8) while (i < count) {
+      Platform.putLong(rows, to, Platform.getLong(null, from))
+      i += 1; from += width; to += stride
+    }
+    else if (width == 4) while (i < count) {
+      Platform.putInt(rows, to, Platform.getInt(null, from))
+      i += 1; from += width; to += stride
+    }
+    else if (sparkType != NullType) while (i < count) {
+      if (sparkType == BooleanType) Platform.putBoolean(rows, to, getBoolean(first + i))
+      else Platform.copyMemory(null, from, rows, to, width)
+      i += 1; from += width; to += stride
+    }
+  }
 }
 
 private object ArrowVector {

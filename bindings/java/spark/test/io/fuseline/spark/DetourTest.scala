@@ -66,6 +66,12 @@ class DetourTest {
     assertEquals(2 * 3000L, calls.sum)
   }
 
+  @Test def sparksOwnExpressionIsAskedOnceForEachValueOfADictionary(): Unit = {
+    val ran = same(sql("SELECT crc32(s) FROM t")).fused().detouring("crc32")
+    assertTrue(ran.metric("detour crc32 rows") < 3000 / 2, () => ran.metric("detour crc32 rows").toString)
+    assertFalse(ran.explain.contains("falls back"), () => ran.explain)
+  }
+
   @Test def randomnessInsideAndBesideADetourUnderAUnion(): Unit = {
     def branch(seed: Int) = s"""SELECT sha1(string(rand($seed) + monotonically_increasing_id())), rand($seed),
       monotonically_increasing_id() FROM t WHERE rand(9) < 0.5 AND n > 0"""

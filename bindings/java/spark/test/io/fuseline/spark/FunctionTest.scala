@@ -92,7 +92,7 @@ class FunctionTest {
 
   @Test def aPatternThatTheEngineLacksDetours(): Unit = select("""s RLIKE '\\X', regexp_replace(s, string(k), ''),
     date_format(ts, 'zzzz'), format_string('%h', n), from_json(to_json(m), 'map<string,struct<v:int>>')""")
-    .detouring("RLIKE", "regexp_replace", "date_format", "format_string", "from_json")
+    .detouring("rlike", "regexp_replace", "date_format", "format_string", "from_json")
 
   @Test def aSettingThatChangesAMeaningMakesItDetour(): Unit = {
     select("map(1, n, 1 + 0 * k, k), upper(s)", "spark.sql.mapKeyDedupPolicy" -> "LAST_WIN").detouring("map")

@@ -6,7 +6,7 @@ import io.fuseline.spark.running.{Files, Split}
 import org.apache.hadoop.conf.Configuration
 import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.{FileSourceOptions, InternalRow}
-import org.apache.spark.sql.catalyst.expressions.{Expression, PlanExpression}
+import org.apache.spark.sql.catalyst.expressions.{Expression, Literal, PlanExpression}
 import org.apache.spark.sql.execution.{ExecSubqueryExpression, FileSourceScanExec}
 import org.apache.spark.sql.execution.datasources.{FileFormat, FilePartition, PartitionedFile}
 import org.apache.spark.sql.execution.datasources.parquet.{ParquetFileFormat, ParquetOptions, ParquetUtils}
@@ -78,8 +78,8 @@ private object Scans {
 
   def split(scan: FileSourceScanExec)(file: PartitionedFile): Split = {
     val metadata = scan.fileConstantMetadataColumns.map { column =>
-      val extractors = scan.relation.fileFormat.fileConstantMetadataExtractors
-      Types.value(FileFormat.getFileConstantMetadataColumnValue(column.name, file, extractors).value, column.dataType)
+      val value = scan.relation.fileFormat.fileConstantMetadataExtractors(column.name)(file)
+      Types.value(Literal(value).value, column.dataType)
     }
     Split(file.pathUri, file.fileSize, file.start, file.length, constants(scan, file.partitionValues, metadata))
   }

@@ -73,6 +73,17 @@ def orders_csv(scale: float) -> dict[str, Path]:
     return {"orders_csv": _cached(FOLDER / f"tpch-{scale:g}" / "orders.csv", make)}
 
 
+def orders_as_text(scale: float, extension: str) -> dict[str, Path]:
+    """Returns TPC-H's orders as "csv" or as "jsonl", as DuckDB writes them."""
+
+    def make(path: Path) -> None:
+        import duckdb
+
+        duckdb.sql(f"COPY (FROM '{tpch(scale, 'orders')['orders']}') TO '{path}'")
+
+    return {"orders": _cached(FOLDER / f"orders-{scale:g}.{extension}", make)}
+
+
 def numbers(rows: int) -> dict[str, Path]:
     """Returns the table of Comet's detour benchmark: id, the same as the double x, and its remainders a to f."""
 

@@ -39,6 +39,10 @@ class Engine(ABC):
     def collect(self, sql: str) -> pa.Table:
         """Runs a query."""
 
+    def collect_from_file(self, sql: str, path: Path) -> pa.Table:
+        """Runs a query whose {source} is a file of CSV or JSON lines, with nothing kept from an earlier one."""
+        return self.collect(sql.format(source=f"'{path}'"))
+
     def stream(self, sql: str) -> Iterable[pa.RecordBatch]:
         """Runs a query without holding its result."""
         raise NotImplementedError
@@ -74,6 +78,13 @@ class Fuseline(Engine):
 
     def collect(self, sql: str) -> pa.Table:
         return self._con.sql(sql).to_arrow()
+
+    def collect_from_file(self, sql: str, path: Path) -> pa.Table:
+        import fuseline
+
+        # A connection remembers what it has found of a file.
+        with fuseline.connect(threads=THREADS) as con:
+            return con.sql(sql.format(source=f"'{path}'")).to_arrow()
 
     def stream(self, sql: str) -> Iterable[pa.RecordBatch]:
         yield from pa.RecordBatchReader.from_stream(self._con.sql(sql))
@@ -136,6 +147,13 @@ class Polars(Engine):
 
     def collect(self, sql: str) -> pa.Table:
         return self._context.execute(_with_double_quotes(sql)).collect(engine="streaming").to_arrow()
+
+    def collect_from_file(self, sql: str, path: Path) -> pa.Table:
+        import polars
+
+        scan = polars.scan_csv if path.suffix == ".csv" else polars.scan_ndjson
+        self._context.register("source", scan(path))
+        return self.collect(sql.format(source="source"))
 
 
 def _with_double_quotes(sql: str) -> str:

@@ -7,6 +7,7 @@ import (
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
 	"fuseline/engine/files/csv"
+	"fuseline/engine/files/ipc"
 	"fuseline/engine/files/json"
 	"fuseline/engine/parquet"
 	"fuseline/engine/plan"
@@ -16,7 +17,7 @@ import (
 
 // readers has the formats that can be read.
 var readers = map[string]func(*files.Listing) (source.Table, error){
-	"parquet": parquet.FromListing, "csv": csv.Open, "json": json.Open,
+	"parquet": parquet.FromListing, "csv": csv.Open, "json": json.Open, "arrow": ipc.Open,
 }
 
 // OpenFiles returns the table that a JSON description names. system is nil for local files.

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from bench.suite import Suite
-from bench.suites import spark, streaming, tpc, udfs, unions
+from bench.suites import files, spark, streaming, tpc, udfs, unions
 
 SUITES: dict[str, Callable[[float], Suite]] = {
     "scans": tpc.scans,
     "unions": unions.suite,
     "udfs": udfs.suite,
     "streaming": streaming.suite,
+    "files": files.suite,
     "tpch": tpc.tpch,
     "tpcds": tpc.tpcds,
     "spark": spark.stages,

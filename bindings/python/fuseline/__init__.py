@@ -25,6 +25,7 @@ from fuseline._errors import (
     UnsupportedError,
 )
 from fuseline._library import VERSION
+from fuseline._reader import DataFrameReader
 from fuseline._row import Row
 from fuseline._writer import DataFrameWriter
 from fuseline.window import Window
@@ -39,6 +40,7 @@ __all__ = [
     "Connection",
     "DataError",
     "DataFrame",
+    "DataFrameReader",
     "DataFrameWriter",
     "Error",
     "ParseError",

@@ -6,12 +6,13 @@ from typing import Any, TypeVar, overload
 
 import pyarrow as pa
 
-from fuseline import _tables, _udf
+from fuseline import _reader, _tables, _udf
 from fuseline._calls import encode
 from fuseline._dataframe import DataFrame
 from fuseline._errors import Error
 from fuseline._parameters import parameter_batch
 from fuseline._plan import Leaf, Node
+from fuseline._reader import DataFrameReader
 from fuseline._session import Session
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -108,8 +109,39 @@ class Connection:
             paths: A file, a folder or a glob, or several. Hive's partition folders become columns.
             options: Spark's options for reading Parquet, such as `mergeSchema=False` or `basePath`.
         """
-        session = self._session
-        return DataFrame(session, Leaf(_tables.from_files("parquet", paths, _as_text(options), session.stores)))
+        return _reader.read(self._session, "parquet", paths, options)
+
+    def read_csv(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
+        """Returns the rows of CSV files, after finding their encoding, separator, header and types.
+
+        A value that does not fit, or that could mean two things, is an error that names its line and an option.
+
+        Args:
+            paths: As for `read_parquet`. The files may be compressed, and their columns are matched by name.
+            options: What need not be found, such as `sep=";"`, `header=False`, `nullValue="NA"`, `dayFirst=True` or
+                `columnTypes={"price": "decimal(9,2)"}`. Spark's options have Spark's meanings.
+        """
+        return _reader.read(self._session, "csv", paths, {"detect": True, **options})
+
+    def read_json(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
+        """Returns the rows of JSON files: a value on each line, an array, or documents of many lines.
+
+        Objects become structs and arrays stay arrays. A record that is not JSON is an error that names its line.
+
+        Args:
+            paths: As for `read_csv`.
+            options: Such as `schema`, `columnTypes` or `mode="DROPMALFORMED"`. Spark's options have Spark's meanings.
+        """
+        return _reader.read(self._session, "json", paths, {"detect": True, **options})
+
+    def read_arrow(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
+        """Returns the rows of Arrow IPC files (Feather) or streams. The arguments are as for `read_parquet`."""
+        return _reader.read(self._session, "arrow", paths, options)
+
+    @property
+    def read(self) -> DataFrameReader:
+        """PySpark's builder of reads, which has Spark's defaults and detects nothing."""
+        return DataFrameReader(self._session, self.table)
 
     def register_filesystem(self, scheme: str, filesystem: object) -> None:
         """Has the paths of a scheme read and written through a filesystem, in place of the one that is found for it.

@@ -212,6 +212,16 @@ func (s *scope) dispatchUnary(node plan.Node, input *relation) (*relation, error
 		return rename(n, input), nil
 	case *plan.Deduplicate:
 		return s.deduplicate(n, input)
+	case *plan.Melt:
+		return s.melt(n, input)
+	case *plan.FillNulls:
+		return s.fillNulls(n, input)
+	case *plan.DropNulls:
+		return s.dropNulls(n, input)
+	case *plan.Replace:
+		return s.replace(n, input)
+	case *plan.Summary:
+		return s.summary(n, input)
 
 	case *plan.Project:
 		return s.hostProject(n, input)

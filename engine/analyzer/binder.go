@@ -111,6 +111,8 @@ func (b *binder) bind(e plan.Expr) (plan.Expr, error) {
 		return b.bindAccess(e, e.Base, text(e.Name), e.Pos)
 	case *plan.Subscript:
 		return b.bindAccess(e, e.Base, e.Index, e.Pos)
+	case *plan.WithField:
+		return b.bindWithField(e)
 	case *plan.Call:
 		return b.bindCall(e)
 	case *plan.Function:

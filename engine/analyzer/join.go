@@ -73,7 +73,7 @@ func (s *scope) join(n *plan.Join) (*relation, error) {
 	s.work += len(both.fields) / 16
 
 	join := plan.Join{NullAware: n.NullAware, BuildLeft: n.BuildLeft}
-	if join.Condition, err = s.joinCondition(n.Condition, both); err != nil {
+	if join.Condition, err = s.joinCondition(s.pairSelfEqualities(n.Condition, j), both); err != nil {
 		return nil, err
 	}
 	if join.Keys, err = s.hostJoinKeys(n, j); err != nil {

@@ -46,6 +46,9 @@ func (b *binder) bindName(name *plan.Name) (plan.Expr, error) {
 		}
 		column, rest, err = b.lookupOuter(name)
 	}
+	if column == nil && err == nil {
+		column, rest, err = b.lookupRelative(name)
+	}
 
 	switch {
 	case err != nil:

@@ -189,14 +189,57 @@ func (s *scope) unpivot(n *plan.Unpivot, input *relation) (*relation, error) {
 		return nil, placed(err, n.Pos)
 	}
 
-	kept := &relation{fields: input.fieldsOutside(used)}
+	return s.expandRows(n, &relation{node: input.node, fields: input.fieldsOutside(used)}, rows)
+}
+
+// melt is an unpivot of single columns, which says what it keeps.
+func (s *scope) melt(n *plan.Melt, input *relation) (*relation, error) {
+	k := s.newBlock(input)
+	if err := k.listItems(n.Ids); err != nil {
+		return nil, err
+	}
+	ids := len(k.items)
+
+	values := n.Values
+	if len(values) == 0 {
+		values = []plan.Expr{&plan.Star{}}
+	}
+	if err := k.listItems(slices.Concat(n.Ids, values)); err != nil {
+		return nil, err
+	}
+	both, err := k.resolve(&plan.Select{})
+	if err != nil {
+		return nil, err
+	}
+
+	used := plan.ColumnSet{}
+	if len(n.Values) == 0 {
+		for _, id := range k.outputs[:ids] {
+			used.AddUsed(id.expr)
+		}
+	}
+
+	var rows [][]plan.Expr
+	for _, f := range (&relation{fields: both.fields[ids:]}).fieldsOutside(used) {
+		rows = append(rows, []plan.Expr{text(f.name), f.column})
+	}
+	if len(rows) == 0 {
+		return nil, errs.UnpivotNeedsValues.New("There is no column left to take values from.")
+	}
+
+	shape := &plan.Unpivot{NameColumn: n.NameColumn, ValueColumns: []string{n.ValueColumn}, IncludeNulls: true}
+	return s.expandRows(shape, &relation{node: both.node, fields: both.fields[:ids]}, rows)
+}
+
+// expandRows gives each row of a relation once for each label and its values.
+func (s *scope) expandRows(n *plan.Unpivot, kept *relation, rows [][]plan.Expr) (*relation, error) {
 	ids, err := kept.columns()
 	if err != nil {
 		return nil, placed(err, n.Pos)
 	}
 
 	label := plan.NewColumn(n.NameColumn, types.String)
-	node := &plan.Expand{Input: input.node, Columns: append(freshColumns(kept.fields), label)}
+	node := &plan.Expand{Input: kept.node, Columns: append(freshColumns(kept.fields), label)}
 
 	var present []plan.Expr
 	for i, name := range n.ValueColumns {

@@ -151,9 +151,33 @@ func (s *scope) sample(n *plan.Sample, input *relation) (*relation, error) {
 	project := &plan.Project{Input: input.node, Items: plan.Pass(input.node.Output())}
 	project.Items = append(project.Items, plan.Item{Expr: e, As: draw})
 
+	if n.WithReplacement {
+		return s.copies(input, project, draw, n.Upper)
+	}
+
 	kept, err := s.binder(input, inWhere).bind(&plan.Call{Name: plan.And, Args: []plan.Expr{
 		&plan.Call{Name: plan.Ge, Args: []plan.Expr{draw, plan.NewLiteral(n.Lower, types.Double)}},
 		&plan.Call{Name: plan.Lt, Args: []plan.Expr{draw, plan.NewLiteral(n.Upper, types.Double)}},
 	}})
 	return input.under(&plan.Filter{Input: project, Condition: kept}), err
+}
+
+// copies repeats each row a number of times that has Poisson's distribution: how many of its quantiles a uniform draw
+// has passed.
+func (s *scope) copies(input *relation, drawn plan.Node, draw *plan.Column, mean float64) (*relation, error) {
+	const negligible = 1e-12
+
+	count, times := &plan.Call{Name: plan.Case}, 0
+	for below := 0.0; below < 1-negligible && float64(times) < mean+10*math.Sqrt(mean)+20; times++ {
+		logFactorial, _ := math.Lgamma(float64(times + 1))
+		if below += math.Exp(math.Log(max(mean, negligible))*float64(times) - mean - logFactorial); below > negligible {
+			test := &plan.Call{Name: plan.Lt, Args: []plan.Expr{draw, plan.NewLiteral(below, types.Double)}}
+			count.Args = append(count.Args, test, integer(times))
+		}
+	}
+	count.Args = append(count.Args, integer(times-1))
+
+	e, err := s.binder(input, inOperator).bind(&plan.Call{Name: "array_repeat", Args: []plan.Expr{plan.Bool(true), count}})
+	element := plan.NewColumn("copy", types.Boolean)
+	return input.under(&plan.Generate{Input: drawn, Collection: e, Elements: []*plan.Column{element}}), err
 }

@@ -57,6 +57,9 @@ func (s *scope) union(n *plan.SetOp, branches []*relation) (*relation, error) {
 		if err := alignByName(branches, n.AllowMissing); err != nil {
 			return nil, err
 		}
+		if err := s.alignStructs(branches, n.AllowMissing); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.widen(n, branches); err != nil {
 		return nil, err

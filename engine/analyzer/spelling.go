@@ -38,6 +38,9 @@ func (b *binder) spell(written plan.Expr) string {
 	if name, ok := inner.(*plan.Name); ok && b.isColumn(name) {
 		return plainName(name)
 	}
+	if named, ok := inner.(*plan.Alias); ok {
+		return named.Name
+	}
 
 	w := speller{binder: b}
 	w.expr(written)
@@ -94,6 +97,8 @@ func (w *speller) expr(e plan.Expr) {
 		w.write(e.Base, ".", e.Name)
 	case *plan.Subscript:
 		w.subscript(e, isNoted)
+	case *plan.WithField:
+		w.withField(e)
 	case *plan.Call:
 		w.call(e, noted)
 	case *plan.Function:
@@ -153,6 +158,19 @@ func (w *speller) subscript(e *plan.Subscript, isField bool) {
 		w.write(e.Base, ".", e.Index)
 	} else {
 		w.write(e.Base, "[", e.Index, "]")
+	}
+}
+
+// withField spells a change to an inner struct as a change to the outer one, whose value is the changed inner one.
+func (w *speller) withField(e *plan.WithField) {
+	switch w.write("update_fields(", e.Base, ", "); {
+	case len(e.Path) > 1:
+		inner := &plan.WithField{Base: &plan.Member{Base: e.Base, Name: e.Path[0]}, Path: e.Path[1:], Value: e.Value}
+		w.write("WithField(", inner, "))")
+	case e.Value != nil:
+		w.write("WithField(", e.Value, "))")
+	default:
+		w.write("dropfield())")
 	}
 }
 
@@ -264,6 +282,8 @@ func (w *speller) function(f *plan.Function) {
 	name := strings.ToLower(f.Name)
 
 	switch {
+	case f.Label != "":
+		w.write(f.Label, "(", f.Args, ")")
 	case w.binder.catalog.Function(name) != nil:
 		w.write(w.binder.catalog.Function(name).Name, "(", f.Args, ")")
 	case isCast(f):

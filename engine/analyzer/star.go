@@ -16,11 +16,18 @@ func (b *binder) expandStar(star *plan.Star) ([]item, error) {
 		items, err = b.except(items, star.Except)
 	}
 
+	if err == nil && star.Pattern != "" {
+		items, err = b.matching(items, star.Pattern)
+	}
+
 	b.work += len(items)
 	return items, placed(err, star.Pos)
 }
 
 func (b *binder) starItems(star *plan.Star) ([]item, error) {
+	if star.Of != nil {
+		return b.starOf(star)
+	}
 	if len(star.Qualifier) == 0 {
 		return itemsOf(b.input.fields), nil
 	}
@@ -46,6 +53,26 @@ func (b *binder) starItems(star *plan.Star) ([]item, error) {
 	default:
 		return b.fieldItems(base, star.Qualifier)
 	}
+}
+
+// matching keeps the items whose whole names match a regular expression, in any case.
+func (s *session) matching(items []item, pattern string) ([]item, error) {
+	var kept []item
+	for _, it := range items {
+		test, err := s.call(errs.Pos{}, "rlike", text(it.name), text(`(?i)\A(?:`+pattern+`)\z`))
+		if err != nil {
+			return nil, err
+		}
+
+		matches, err := s.evaluate(test)
+		if err != nil {
+			return nil, err
+		}
+		if matches.Value == true {
+			kept = append(kept, it)
+		}
+	}
+	return kept, nil
 }
 
 func (r *relation) qualifiedBy(qualifier []string) []field {

@@ -77,6 +77,8 @@ type Star struct {
 	leaf
 	Qualifier []string
 	Except    [][]string // each a name in parts, which may reach into a struct
+	Of        Node       // as in a Name; it takes the place of Qualifier
+	Pattern   string     // if set, a regular expression that the whole name of each column must match, in any case
 	Pos       errs.Pos
 }
 
@@ -110,6 +112,9 @@ type Function struct {
 	untyped
 	Name string
 	Args []Expr // may hold a Star, a Lambda or a NamedArg
+
+	// Label, if set, is what the names of columns show in the place of Name.
+	Label string
 
 	Distinct    bool
 	IgnoreNulls bool

@@ -234,7 +234,11 @@ type Sample struct {
 	Input        Node
 	Lower, Upper float64
 	Seed         Expr // an integer Literal, or nil for any
-	Pos          errs.Pos
+
+	// WithReplacement gives each row any number of times instead, and Upper times on average.
+	WithReplacement bool
+
+	Pos errs.Pos
 }
 
 func (n *Sample) Inputs() []*Node { return []*Node{&n.Input} }

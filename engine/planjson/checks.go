@@ -40,8 +40,18 @@ func checkSelect(n *plan.Select) error {
 	return nil
 }
 
+const mostCopies = 10_000
+
 func checkSample(n *plan.Sample) error {
+	if n.WithReplacement {
+		return must(n.Lower == 0 && 0 <= n.Upper && n.Upper <= mostCopies, "upper",
+			fmt.Sprint("with replacement, lower must be 0 and upper from 0 to ", mostCopies))
+	}
 	return must(0 <= n.Lower && n.Lower <= n.Upper && n.Upper <= 1, "upper", "0 <= lower <= upper <= 1 must hold")
+}
+
+func checkReplace(n *plan.Replace) error {
+	return must(len(n.From) == len(n.To), "to", "it must be as long as from")
 }
 
 func checkSetOp(n *plan.SetOp) error {

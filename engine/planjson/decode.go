@@ -141,6 +141,8 @@ func (d *decoder) complete(value any) (any, error) {
 	case *exprText:
 		d.current.size += len(value.Text) / bytesPerEntry
 		return sql.ParseExpr(value.Text)
+	case *windowed:
+		return value.merged()
 	case *plan.Detour:
 		return value, d.declare(value)
 	default:
@@ -207,7 +209,7 @@ func (d *decoder) field(f *field, object map[string]any, into reflect.Value) (er
 			parent.Value, err = decodeValue(source, parent.T)
 			return err
 		}
-	case *plan.Name:
+	case *plan.Name, *plan.Star:
 		if f.name == "of" {
 			defer func(before entry) { d.current = before }(d.current) // It only points: nothing is visited through it.
 		}

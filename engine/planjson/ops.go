@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
@@ -25,7 +26,7 @@ var ops = []*shape{
 	shapeOf[plan.Sort]("sort", "input keys+"),
 	shapeOf[plan.Arrange]("arrange", "input distribute_by? sort_by?"),
 	shapeOf[plan.Slice]("limit", "input count? offset?"),
-	shapeOf[plan.Sample]("sample", "input lower? upper seed?", checkSample),
+	shapeOf[plan.Sample]("sample", "input lower? upper seed? with_replacement?", checkSample),
 	shapeOf[plan.Aliased]("aliased", "input name? columns?"),
 	shapeOf[plan.With]("with", "definitions+ recursive? input"),
 	shapeOf[plan.SetOp]("set_op", "kind all? branches+ by_name? allow_missing? aligned? label?", checkSetOp),
@@ -39,6 +40,11 @@ var ops = []*shape{
 	shapeOf[plan.Drop]("drop", "input names? columns?"),
 	shapeOf[plan.Rename]("rename", "input renames"),
 	shapeOf[plan.Deduplicate]("deduplicate", "input names?"),
+	shapeOf[plan.Melt]("melt", "input ids values? name_column value_column"),
+	shapeOf[plan.FillNulls]("fill_nulls", "input fills cast?"),
+	shapeOf[plan.DropNulls]("drop_nulls", "input columns at_least?"),
+	shapeOf[plan.Replace]("replace", "input columns from to", checkReplace),
+	shapeOf[plan.Summary]("summary", "input statistics+"),
 
 	// Relations as a host that plans for itself has them.
 	shapeOf[plan.Project]("project", "input items"),
@@ -55,9 +61,10 @@ var ops = []*shape{
 	shapeOf[plan.Param]("param", "name type?=T"),
 	shapeOf[plan.Name]("name", "parts+ of?"),
 	shapeOf[plan.Ordinal]("column", "index"),
-	shapeOf[plan.Star]("star", "qualifier? except?", checkStar),
+	shapeOf[plan.Star]("star", "qualifier? except? of? pattern?", checkStar),
 	shapeOf[plan.Call]("call", "name args? type?=T mode? zone?", checkCall),
-	shapeOf[plan.Function]("function", "name args? distinct? ignore_nulls? filter? within_group? over?"),
+	shapeOf[plan.Function]("function", "name args? distinct? ignore_nulls? filter? within_group? over? label?"),
+	shapeOf[windowed]("windowed", "function over"),
 	shapeOf[plan.Detour]("detour", "name=Function.Name args? params?=Function.Params returns=Function.Returns "+
 		"deterministic?=Function.Deterministic every_row?=Function.EveryRow"),
 	shapeOf[plan.Lambda]("lambda", "params+ body"),
@@ -67,6 +74,7 @@ var ops = []*shape{
 	shapeOf[plan.NamedArg]("named_arg", "name value"),
 	shapeOf[plan.Member]("member", "base name"),
 	shapeOf[plan.Subscript]("subscript", "base index"),
+	shapeOf[plan.WithField]("with_field", "base path+ value?"),
 	shapeOf[plan.SimpleCase]("simple_case", "value args+", checkSimpleCase),
 	shapeOf[plan.LikeMany]("like_many", "value patterns+ all? negated? ignore_case?"),
 	shapeOf[exprText]("sql_expr", "text"),
@@ -102,6 +110,7 @@ var parts = []*shape{
 	shapeOf[plan.Definition]("definition", "name query columns? max_level?"),
 	shapeOf[plan.UnpivotGroup]("unpivot_group", "columns+ label?"),
 	shapeOf[plan.Renaming]("renaming", "from to"),
+	shapeOf[plan.Fill]("fill", "column value"),
 }
 
 func defaultStep(any) any { return int64(1) }
@@ -133,3 +142,20 @@ type (
 	queryText struct{ Text string }
 	exprText  struct{ Text string }
 )
+
+// windowed gives a window to a function that is another entry, which may be in SQL. The decoder makes one of the two.
+type windowed struct {
+	Function plan.Expr
+	Over     *plan.Over
+}
+
+func (w *windowed) merged() (plan.Expr, error) {
+	function, ok := w.Function.(*plan.Function)
+	if !ok || function.Over != nil {
+		return nil, errs.NotAWindowFunction.New("Only the call of an aggregate or a window function can be given a window.")
+	}
+
+	merged := *function
+	merged.Over = w.Over
+	return &merged, nil
+}

@@ -95,9 +95,7 @@ class Rows(Frame):
 
         if not isinstance(fraction, int | float) or not 0 <= fraction <= (float("inf") if withReplacement else 1):
             raise ArgumentError(f"The fraction to sample must be a number from 0 to 1, not {fraction!r}.")
-        if withReplacement:
-            return self._then("resample", mean=fraction, seed=seed_of(seed))
-        return self._then("sample", upper=fraction, seed=seed_of(seed))
+        return self._then("sample", upper=fraction, seed=seed_of(seed), with_replacement=withReplacement)
 
     def sampleBy(self, col: ColumnOrName, fractions: Mapping[Any, float], seed: int | None = None) -> "DataFrame":
         """Keeps each row by a chance that depends on its value in a column, and is 0 for a value that is not given."""

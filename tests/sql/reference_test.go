@@ -18,7 +18,7 @@ import (
 	"fuseline/fusion"
 )
 
-var rewrite = flag.Bool("rewrite", false, "write docs/functions.md anew, rather than compare it")
+var rewrite = flag.Bool("rewrite", false, "write docs/functions.md and the Python functions anew")
 
 const (
 	referencePath  = "../../docs/functions.md"

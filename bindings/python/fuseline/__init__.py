@@ -12,6 +12,7 @@ This package only translates between Python and the C library, where all the sem
 the first `connect`, so a process that has only imported the package may still fork.
 """
 
+from fuseline import functions, types
 from fuseline._column import Column
 from fuseline._connection import Connection, connect
 from fuseline._dataframe import DataFrame
@@ -24,6 +25,7 @@ from fuseline._errors import (
     ParseError,
     UnsupportedError,
 )
+from fuseline._frames.grouped import GroupedData
 from fuseline._library import VERSION
 from fuseline._reader import DataFrameReader
 from fuseline._row import Row
@@ -43,13 +45,17 @@ __all__ = [
     "DataFrameReader",
     "DataFrameWriter",
     "Error",
+    "GroupedData",
     "ParseError",
     "Row",
     "UnsupportedError",
     "Window",
     "connect",
+    "functions",
+    "types",
 ]
 
 # Tracebacks and pickles should show the names that users type.
 for _name in __all__:
-    globals()[_name].__module__ = __name__
+    if callable(globals()[_name]):
+        globals()[_name].__module__ = __name__

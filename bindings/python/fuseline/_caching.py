@@ -3,15 +3,13 @@
 import operator
 from typing import TYPE_CHECKING
 
-from fuseline import _tables
+from fuseline._creation import held
 from fuseline._errors import AnalysisError
-from fuseline._plan import Leaf, Node, flatten
+from fuseline._plan import Node, flatten
 from fuseline._query import Query
-from fuseline.types import StructType, _from_engine
+from fuseline.types import _from_engine
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from fuseline._session import Session
 
 _kept_rows = operator.attrgetter("rows")
@@ -41,17 +39,3 @@ def _prepare_over_rows(session: "Session", root: Node) -> Query:
 def keep(session: "Session", query: Query) -> Node:
     """Runs a query, and returns a relation of its rows."""
     return held(session, query.collect(), _from_engine(query.outline()))
-
-
-def held(session: "Session", table: "pa.Table", schema: StructType) -> Node:
-    """Returns a relation of rows in memory, in types that Arrow may have no way to tell apart."""
-    leaf = Leaf(_tables.from_python(table, session.loans))
-    if "interval" not in schema.simpleString():
-        return Node("aliased", input=leaf)
-
-    items = [
-        {"name": field.name, "expr": Node("call", name="cast", type=field.dataType._sql(), args=[column])}
-        for index, field in enumerate(schema)
-        for column in [Node("column", index=index)]
-    ]
-    return Node("project", input=leaf, items=items)

@@ -21,7 +21,7 @@ _SHORT_OUTLINE = 2000
 
 def is_cheap(plan: Node) -> bool:
     """Reports whether a step over a plan can be checked in a time that does not grow with the plan."""
-    return plan.size <= _SMALL_PLAN or (plan.outline is not None and len(plan.outline) <= _SHORT_OUTLINE)
+    return plan.size <= _SMALL_PLAN or (_can_be_replaced(plan) and len(plan.outline or "") <= _SHORT_OUTLINE)
 
 
 def check(session: Session, plan: Node, inputs: Iterable[Node]) -> None:
@@ -50,8 +50,13 @@ def outline(session: Session, plan: Node) -> str:
 
 
 def _sketched(session: Session, plan: Node) -> str | None:
+    nodes = flatten(_without_rows(plan), _table_of_outline)
+
+    # A drop ignores a column that it cannot find, so its sketch would pass and be wrong.
+    if any(written.op == "drop" and written.fields["columns"] for written in nodes.values()):
+        return None
     try:
-        return session.prepare_nodes(flatten(_without_rows(plan), _table_of_outline)).outline()
+        return session.prepare_nodes(nodes).outline()
     except Error:
         return None
 
@@ -66,6 +71,11 @@ def _without_rows(plan: Node) -> Node:
 
 
 def _table_of_outline(node: Node) -> Node | None:
-    if node.outline is None:
+    if not _can_be_replaced(node):
         return None
     return Node("table_function", name="inline", args=[Node("literal", type=f"array<{node.outline}>", value=None)])
+
+
+def _can_be_replaced(node: Node) -> bool:
+    """An outline has no aliases, so in a sketch `a.b` could reach into a column where it should mean an alias."""
+    return node.outline is not None and not (node.has_alias and node.outline.count("<") > 1)

@@ -1,21 +1,21 @@
 """Connections."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar, overload
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-import pyarrow as pa
-
-from fuseline import _reader, _tables, _udf
+from fuseline import _creation, _reader, _tables
 from fuseline._calls import encode
+from fuseline._catalog import Catalog, Conf
 from fuseline._dataframe import DataFrame
-from fuseline._errors import Error
+from fuseline._errors import Error, expect
 from fuseline._parameters import parameter_batch
 from fuseline._plan import Leaf, Node
 from fuseline._reader import DataFrameReader
+from fuseline._registry import UdfRegistry
 from fuseline._session import Session
+from fuseline.types import DataType, Schema
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 _Path = str | os.PathLike[str]
 
 
@@ -73,6 +73,8 @@ class Connection:
         """Closes the connection. Its dataframes go on working, and its tables are released with the last of them."""
         self._open_session = None
 
+    stop = close
+
     @property
     def _session(self) -> Session:
         if (session := self._open_session) is None:
@@ -101,6 +103,33 @@ class Connection:
         session = self._session
         prepared = session.prepare_plan(Node("table", name=[name]))
         return DataFrame(session, Node("aliased", input=Leaf(prepared.handle), name=name), prepared)
+
+    def range(self, start: int, end: int | None = None, step: int = 1, numPartitions: int | None = None) -> DataFrame:
+        """Returns the column `id`, with the numbers of Python's `range`."""
+        bounds = {"start": 0, "end": start} if end is None else {"start": start, "end": end}
+        numbers = {name: str(expect(number, int, name)) for name, number in (*bounds.items(), ("step", step))}
+        return self._checked(Node("range", **numbers, slices=numPartitions))
+
+    def createDataFrame(
+        self,
+        data: Any,
+        schema: "Schema | DataType | Sequence[str] | None" = None,
+        samplingRatio: float | None = None,
+        verifySchema: bool = True,
+    ) -> DataFrame:
+        """Returns rows that are in memory, with the types that PySpark would give them.
+
+        Args:
+            data: Tuples, lists, `Row`s, dicts or objects; a pandas dataframe; a NumPy array; or an Arrow table.
+            schema: Only the names of the columns; or their types too, as in "id int, name string"; or the type of a
+                single column, whose values the data are. Without types they are found from the data.
+            samplingRatio: Unused: every row counts.
+            verifySchema: Unused: a value that does not fit its column is always an error.
+        """
+        return self._checked(_creation.create(self._session, data, schema))
+
+    def _checked(self, plan: Node) -> DataFrame:
+        return DataFrame(self._session, plan)._derive(plan)
 
     def read_parquet(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
         """Returns the rows of Parquet files, whose names and schemas are read now.
@@ -169,53 +198,20 @@ class Connection:
         else:
             session.register(name, _tables.from_python(data, session.loans))
 
-    @overload
-    def udf(
-        self,
-        function: _Function,
-        *,
-        name: str | None = None,
-        returns: str | pa.DataType | None = None,
-        vectorized: bool = False,
-        deterministic: bool = True,
-    ) -> _Function: ...
+    @property
+    def udf(self) -> UdfRegistry:
+        """Lets SQL call a Python function: `con.udf(function)`, `@con.udf`, or as in PySpark `con.udf.register`."""
+        return UdfRegistry(self._session)
 
-    @overload
-    def udf(
-        self,
-        *,
-        name: str | None = None,
-        returns: str | pa.DataType | None = None,
-        vectorized: bool = False,
-        deterministic: bool = True,
-    ) -> Callable[[_Function], _Function]: ...
+    @property
+    def catalog(self) -> Catalog:
+        """The tables and views."""
+        return Catalog(self._session)
 
-    def udf(
-        self,
-        function: Callable[..., Any] | None = None,
-        *,
-        name: str | None = None,
-        returns: str | pa.DataType | None = None,
-        vectorized: bool = False,
-        deterministic: bool = True,
-    ) -> Callable[..., Any]:
-        """Lets queries call a Python function, and returns it unchanged. It also works as a decorator.
-
-        Args:
-            function: Arguments are cast to the types that it is annotated with.
-            name: What queries call it. The default is its own name.
-            returns: A SQL type such as "decimal(9,2)", a pyarrow type or a Python one. The default is its annotation.
-            vectorized: True calls it with a pyarrow array for each argument, and False with the values of one row.
-            deterministic: False promises it one call for each row, in order. Otherwise it may be asked only once for
-                arguments that repeat.
-        """
-
-        def define(function: _Function) -> _Function:
-            definition = _udf.Udf(function, name, returns, vectorized=vectorized)
-            definition.register(self._session, deterministic=deterministic)
-            return function
-
-        return define if function is None else define(function)
+    @property
+    def conf(self) -> Conf:
+        """The settings."""
+        return Conf(self._session)
 
 
 def _as_text(options: Mapping[str, object]) -> dict[str, str]:

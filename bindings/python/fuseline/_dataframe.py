@@ -1,32 +1,45 @@
 """Dataframes."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import pyarrow as pa
 
-from fuseline import _show
+from fuseline import _mapping, _pandas, _show
 from fuseline._errors import ArgumentError
 from fuseline._frames.actions import Actions
 from fuseline._frames.columns import Columns
 from fuseline._frames.combining import Combining
+from fuseline._frames.grouped import Grouping
 from fuseline._frames.keeping import Keeping
+from fuseline._frames.missing import Missing
 from fuseline._frames.rows import Rows
+from fuseline._frames.statistics import Statistics
 from fuseline._frames.writing import Writing
 from fuseline._query import Run
+from fuseline.types import Schema
 
 if TYPE_CHECKING:
     import pandas
     import polars
 
+    from fuseline._connection import Connection
+
 
 _Arguments = ParamSpec("_Arguments")
 
 
-class DataFrame(Columns, Rows, Combining, Actions, Keeping, Writing):
+class DataFrame(Columns, Rows, Combining, Grouping, Missing, Statistics, Actions, Keeping, Writing):
     """A query, with the methods of PySpark's dataframes. It holds no rows: it runs anew when they are asked for."""
+
+    @property
+    def sparkSession(self) -> "Connection":
+        """A connection that shares its names and settings with the one that made this dataframe."""
+        from fuseline._connection import Connection
+
+        return Connection(self._session)
 
     def transform(
         self,
@@ -38,6 +51,28 @@ class DataFrame(Columns, Rows, Combining, Actions, Keeping, Writing):
         if not isinstance(result := func(self, *args, **kwargs), DataFrame):
             raise ArgumentError(f"The function of transform must return a dataframe, not {type(result).__name__}.")
         return result
+
+    def mapInPandas(
+        self, func: Callable[[Iterator["pandas.DataFrame"]], Iterable["pandas.DataFrame"]], schema: Schema
+    ) -> "DataFrame":
+        """Returns the rows that a function yields when it is given an iterator of these, in pandas dataframes."""
+        return _mapping.map_batches(self, func, schema, _mapping.Pandas)
+
+    def mapInArrow(
+        self, func: Callable[[Iterator[pa.RecordBatch]], Iterable[pa.RecordBatch]], schema: Schema
+    ) -> "DataFrame":
+        """Is `mapInPandas` with pyarrow's batches."""
+        return _mapping.map_batches(self, func, schema, _mapping.Arrow)
+
+    def toArrow(self) -> pa.Table:
+        """Is `to_arrow`."""
+        return self.to_arrow()
+
+    def toPandas(self) -> "pandas.DataFrame":
+        """Runs the query. As in PySpark, a timestamp is the time of day in the session's zone, and a map a dict."""
+        _require("pandas")
+        frame: pandas.DataFrame = _pandas.to_frame(self.to_arrow(), self._session.zone())
+        return frame
 
     def to_arrow(self) -> pa.Table:
         """Runs the query, and returns all its rows."""

@@ -1,5 +1,6 @@
 """Python's values as constants of a plan, in the types that PySpark's `lit` gives them."""
 
+import enum
 import math
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta, timezone
@@ -22,6 +23,8 @@ def literal(value: Any) -> Node:
     """Returns an expression that has a value."""
     if hasattr(value, "dtype") and hasattr(value, "tolist"):
         return _from_numpy(value)
+    if isinstance(value, enum.Enum):
+        return literal(value.value)
     if isinstance(value, pa.Scalar):
         return _cast(literal(value.as_py()), sql_type(value.type))
 

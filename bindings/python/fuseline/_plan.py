@@ -33,6 +33,11 @@ def private_name(stem: str) -> str:
     return f"{stem}#{next(_private_numbers)}"
 
 
+def public_name(name: str) -> str:
+    """Returns what a private name was made from."""
+    return name.partition("#")[0]
+
+
 class Node:
     """A relation or an expression. Its fields are JSON values, in which a node stands for a reference to it.
 
@@ -41,12 +46,24 @@ class Node:
         sql: The text that the positions of errors in it refer to.
         private: What it calls by a private name.
         is_open: It reads a column of a query that it is not yet inside, and so means nothing alone.
+        has_alias: Some relation in it is given a name.
         outline: The columns of a relation as a struct type, once they are known.
         is_cached: The rows of this relation are to be kept.
         rows: A relation that gives the rows that were kept.
     """
 
-    __slots__ = ("fields", "is_cached", "is_open", "outline", "private", "references", "rows", "size", "sql")
+    __slots__ = (
+        "fields",
+        "has_alias",
+        "is_cached",
+        "is_open",
+        "outline",
+        "private",
+        "references",
+        "rows",
+        "size",
+        "sql",
+    )
 
     def __init__(self, op: str, **fields: Any) -> None:
         self.fields = {"op": op, **fields}
@@ -56,6 +73,7 @@ class Node:
         inside = [] if "of" in fields else self.references
         self.size: int = 1 + sum(node.size for node in inside)
         self.is_open: bool = op not in ("subquery", "lateral") and any(node.is_open for node in inside)
+        self.has_alias: bool = "name" in fields if op == "aliased" else any(node.has_alias for node in inside)
 
         self.sql: str | None = fields["text"] if op in ("sql", "sql_expr") else None
         self.private: Private | None = None

@@ -23,6 +23,7 @@ class Session:
         self.handle = Handle("connection").open("connect", (ctypes.c_char_p * (len(texts) + 1))(*texts))
         self.loans = Loans()
         self.shows_progress = shows_progress
+        self.ignored_settings: dict[str, str] = {}
         self._naming = threading.RLock()
 
         self.stores = Stores()
@@ -32,6 +33,16 @@ class Session:
         """Names a table or a query."""
         how = "register_table" if relation.kind == "table" else "register_view"
         call(how, self.handle, encode(name, "name"), relation)
+
+    def setting(self, key: str) -> str:
+        """Returns the value that a setting has now."""
+        shown = self.prepare_plan(_plan.Node("show_settings", key=encode(key, "key").decode())).collect()
+        value: str = shown["value"][0].as_py()
+        return value
+
+    def zone(self) -> str:
+        """Returns the time zone."""
+        return self.setting("timezone")
 
     def prepare_sql(self, sql: str, parameters: pa.RecordBatch | None) -> Query:
         """Prepares a statement, which takes effect now if it changes the session."""

@@ -23,7 +23,7 @@ def first_rows_as_text(plan: Node, schema: pa.Schema, count: int) -> Node:
 def render(texts: pa.Table, schema: pa.Schema, count: int, most: int, *, vertical: bool) -> str:
     """Lays out `count` rows of that plan's result, with values cut to `most` characters unless that is 0."""
     columns = [
-        [_cut(text, most) for text in (field.name, *_cells(column.slice(0, count), field.type))]
+        [field.name.translate(_ESCAPES), *(_cut(text, most) for text in _cells(column.slice(0, count), field.type))]
         for field, column in zip(schema, texts.columns, strict=True)
     ]
 

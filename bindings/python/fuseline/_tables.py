@@ -41,12 +41,12 @@ def path_text(path: object) -> str:
 
 def from_python(data: Any, loans: _callbacks.Loans) -> Handle:
     """Returns the fastest kind of table that some rows allow."""
-    if _is_instance(data, "pyarrow.dataset", "Dataset"):
-        return _replayed(data.schema, data.to_batches, loans)
-    if _is_instance(data, "polars", "LazyFrame"):
-        return _replayed(pa.table(data.clear().collect()).schema, lambda: pa.table(data.collect()).to_batches(), loans)
+    if is_instance(data, "pyarrow.dataset", "Dataset"):
+        return replayed(data.schema, data.to_batches, loans)
+    if is_instance(data, "polars", "LazyFrame"):
+        return replayed(pa.table(data.clear().collect()).schema, lambda: pa.table(data.collect()).to_batches(), loans)
 
-    if _is_instance(data, "pandas", "DataFrame"):
+    if is_instance(data, "pandas", "DataFrame"):
         return _held(_from_pandas(data).to_reader())
     if isinstance(data, pa.RecordBatchReader):
         return _read_once(data)
@@ -71,7 +71,7 @@ def from_python(data: Any, loans: _callbacks.Loans) -> Handle:
     raise ArgumentError(f"A {type(data).__name__} cannot be a table: it has no __arrow_c_stream__.{hint}")
 
 
-def _is_instance(data: object, module: str, name: str) -> bool:
+def is_instance(data: object, module: str, name: str) -> bool:
     """Tests for a class without importing its module: until that is imported, the class has no instances."""
     return isinstance(data, getattr(sys.modules.get(module), name, ()))
 
@@ -99,7 +99,7 @@ def _from_pieces(pieces: Iterator[object]) -> pa.RecordBatchReader:
 
 
 def _piece(piece: object) -> pa.Table:
-    if _is_instance(piece, "pandas", "DataFrame"):
+    if is_instance(piece, "pandas", "DataFrame"):
         return _from_pandas(piece)
     if not hasattr(piece, "__arrow_c_stream__") and not hasattr(piece, "__arrow_c_array__"):
         raise ArgumentError(f"A table comes in Arrow batches or dataframes, and a {type(piece).__name__} is neither.")
@@ -123,7 +123,8 @@ def _read_once(reader: pa.RecordBatchReader) -> Handle:
     return Handle("table").open("table_from_stream", stream, _UNKNOWN_ROWS)
 
 
-def _replayed(schema: pa.Schema, start: Callable[[], Iterable[pa.RecordBatch]], loans: _callbacks.Loans) -> Handle:
+def replayed(schema: pa.Schema, start: Callable[[], Iterable[pa.RecordBatch]], loans: _callbacks.Loans) -> Handle:
+    """Returns a table that calls `start` for each pass over it."""
     source = _library.Source(
         size=ctypes.sizeof(_library.Source),
         schema=ctypes.pointer(export(schema, _library.ArrowSchema)),

@@ -13,15 +13,25 @@ from fuseline._answers import MismatchError, from_rows, from_vector
 from fuseline._arguments import to_values
 from fuseline._calls import call, encode
 from fuseline._errors import ArgumentError, Error
+from fuseline._plan import public_name
 from fuseline._session import Session
-from fuseline._signatures import result_type, signature_of
+from fuseline._signatures import Signature, result_type, signature_of
 from fuseline._types import arrow_type
+from fuseline.types import DataType
 
 
 class Udf:
     """A function, with the name and the types that queries know it by."""
 
-    def __init__(self, function: Callable[..., Any], name: str | None, returns: object, *, vectorized: bool) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        name: str | None,
+        returns: object,
+        *,
+        vectorized: bool,
+        annotated: bool = True,
+    ) -> None:
         if not callable(function):
             raise ArgumentError(f"A UDF must be callable, and a {type(function).__name__} is not.")
         if name is None:
@@ -33,7 +43,7 @@ class Udf:
         self._function = function
         self._name = name
         self._vectorized = vectorized
-        self._signature = signature_of(function)
+        self._signature = signature_of(function) if annotated else Signature()
         self._schemas: dict[int, pa.Schema] = {}
 
         if inspect.iscoroutinefunction(function):
@@ -47,6 +57,8 @@ class Udf:
     def _declared_type(self, returns: object) -> str:
         if isinstance(returns, str):
             return returns
+        if isinstance(returns, DataType):
+            return returns._sql()
 
         declared = self._signature.returns if returns is None else result_type(returns)
         if declared is None:
@@ -114,8 +126,8 @@ class Udf:
         return values
 
     def _wrong_answer(self, mismatch: MismatchError) -> Error:
-        message = f"The function {self._name} returned {mismatch} where {self._returns.upper()} was declared."
-        return Error(message, "HOST_FUNCTION_WRONG_ANSWER", "39000")
+        message = f"The function {public_name(self._name)} returned {mismatch}"
+        return Error(f"{message} where {self._returns.upper()} was declared.", "HOST_FUNCTION_WRONG_ANSWER", "39000")
 
 
 def _apply(function: Callable[..., Any], columns: list[list[Any]], rows: int, answers: list[Any]) -> None:

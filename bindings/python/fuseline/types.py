@@ -6,7 +6,7 @@ Wherever one of these is accepted, so is its text: `"decimal(9,2)"`, or for a sc
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 import pyarrow as pa
 
@@ -382,6 +382,24 @@ class StructType(DataType):
 
     def _parts(self) -> list[tuple[str, DataType, str]]:
         return [(field.name, field.dataType, _note("nullable", field.nullable)) for field in self]
+
+
+Schema: TypeAlias = "StructType | str | pa.Schema"
+
+
+def _type_of(given: object) -> DataType:
+    """Returns a type or a schema, in any of the forms that the API takes."""
+    if isinstance(given, pa.Schema):
+        return StructType.fromArrow(given)
+    if isinstance(given, pa.DataType):
+        return _from_arrow(given)
+    return DataType.fromDDL(given) if isinstance(given, str) else _checked(given)
+
+
+def _struct_of(schema: Schema) -> StructType:
+    if not isinstance(struct := _type_of(schema), StructType):
+        raise ArgumentError(f'A schema such as "id int, name string" is needed here, not {schema!r}.')
+    return struct
 
 
 def _checked(kind: object) -> DataType:

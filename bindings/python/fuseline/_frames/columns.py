@@ -84,6 +84,9 @@ class Columns(Frame):
             variableColumnName: The new column of names.
             valueColumnName: The new column of values.
         """
+        if values is not None and not spread([values]):
+            raise AnalysisError("unpivot needs a column of values.", "UNPIVOT_REQUIRES_VALUE_COLUMNS", "428C9")
+
         return self._then(
             "melt",
             ids=expressions([ids]),

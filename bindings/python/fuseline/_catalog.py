@@ -1,0 +1,103 @@
+"""A connection's names and settings, under PySpark's `catalog` and `conf`."""
+
+from typing import Any, NamedTuple
+
+from fuseline._calls import encode
+from fuseline._dataframe import DataFrame
+from fuseline._errors import ArgumentError, expect
+from fuseline._plan import Node
+from fuseline._session import Session
+
+# Spark's settings that change only how fast it is. Any other that the engine lacks could change a result.
+_TUNING = (
+    "spark.sql.adaptive.",
+    "spark.sql.autoBroadcastJoinThreshold",
+    "spark.sql.broadcastTimeout",
+    "spark.sql.execution.arrow.",
+    "spark.sql.files.maxPartitionBytes",
+    "spark.sql.shuffle.partitions",
+)
+
+_ABSENT: Any = object()
+
+
+class Table(NamedTuple):
+    """A table or a view, as PySpark describes a temporary one."""
+
+    name: str
+    catalog: None
+    namespace: list[str]
+    description: None
+    tableType: str
+    isTemporary: bool
+
+
+class TableColumn(NamedTuple):
+    """A column of a table or a view."""
+
+    name: str
+    description: None
+    dataType: str
+    nullable: bool
+    isPartition: bool
+    isBucket: bool
+    isCluster: bool
+
+
+class Catalog:
+    """The tables and views of a connection. All are temporary, and there are no databases."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def listTables(self, *, pattern: str = "*") -> list[Table]:
+        """Returns those whose names match a pattern, in which `*` is any text and `|` parts choices."""
+        shown = self._session.prepare_plan(Node("show_tables", pattern=expect(pattern, str, "pattern"))).collect()
+        return [Table(name, None, [], None, "TEMPORARY", True) for name in shown["tableName"].to_pylist()]
+
+    def tableExists(self, tableName: str) -> bool:
+        """Reports whether there is one of that name."""
+        return expect(tableName, str, "tableName").lower() in (table.name.lower() for table in self.listTables())
+
+    def listColumns(self, tableName: str) -> list[TableColumn]:
+        """Returns the columns of one."""
+        frame = DataFrame(self._session, Node("table", name=[expect(tableName, str, "tableName")]))
+        return [TableColumn(name, None, kind, True, False, False, False) for name, kind in frame.dtypes]
+
+    def dropTempView(self, viewName: str) -> bool:
+        """Takes a name away, and reports whether anything had it."""
+        existed = self.tableExists(viewName)
+        self._session.prepare_plan(Node("drop_view", name=viewName, if_exists=True))
+        return existed
+
+
+class Conf:
+    """The settings of a connection, by their own names or Spark's. They hold for the dataframes made from now on."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def set(self, key: str, value: str | int | bool) -> None:
+        """Changes a setting. One that only tunes Spark, such as its number of shuffle partitions, does nothing."""
+        encode(key, "key")
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        if key.startswith(_TUNING):
+            self._session.ignored_settings[key] = text
+        else:
+            self._session.prepare_plan(Node("set", key=key, value=text))
+
+    def get(self, key: str, default: str | None = _ABSENT) -> str | None:
+        """Returns a setting as text, or the default if there is no such setting."""
+        try:
+            return self._session.ignored_settings.get(key) or self._session.setting(key)
+        except ArgumentError:
+            if default is _ABSENT:
+                raise
+            return default
+
+    def unset(self, key: str) -> None:
+        """Gives a setting the value that it had when the connection was opened."""
+        if expect(key, str, "key").startswith(_TUNING):
+            self._session.ignored_settings.pop(key, None)
+        else:
+            self._session.prepare_plan(Node("reset", key=key))

@@ -10,6 +10,10 @@ import (
 
 // withColumns is a select list of the input's fields, some replaced and some added.
 func (s *scope) withColumns(n *plan.WithColumns, input *relation) (*relation, error) {
+	if result, err := s.extendRun(n, input); result != nil || err != nil {
+		return result, err
+	}
+
 	k := s.newBlock(input)
 	k.items = itemsOf(input.fields)
 	s.work += len(k.items) / 16
@@ -38,6 +42,8 @@ func (s *scope) withColumns(n *plan.WithColumns, input *relation) (*relation, er
 			err = verify(given.As.T, found.column.T, found.name)
 		}
 	}
+
+	result.run = continued(input, result)
 	return result, err
 }
 

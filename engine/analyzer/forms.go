@@ -72,8 +72,8 @@ var capitalized = strings.Fields(`acos acosh asin asinh atan atan2 atanh cbrt co
 
 // shownArguments are the functions whose later arguments are options, which are not printed.
 var shownArguments = map[string]int{
-	"any_value": 1, "first": 1, "first_value": 1, "last": 1, "last_value": 1, "mode": 1, "ilike": 2,
-	"from_csv": 1, "from_json": 1, "schema_of_json": 1, "shuffle": 1, "to_csv": 1, "to_json": 1,
+	"any_value": 1, "first": 1, "first_value": 1, "last": 1, "last_value": 1, "mode": 1, "nth_value": 2, "ilike": 2,
+	"from_csv": 1, "from_json": 1, "schema_of_json": 1, "shuffle": 1, "to_csv": 1, "to_json": 1, "uuid": 0,
 }
 
 // defaults is what is printed for the arguments that a call leaves out.

@@ -46,7 +46,8 @@ type relation struct {
 	beneath  *relation
 	grouping *grouping
 
-	trailStart int // where the visits of the node's descendants begin
+	run        *run // of the WithColumns nodes that it ends
+	trailStart int  // where the visits of the node's descendants begin
 }
 
 func relationOf(node plan.Node, qualifier string) *relation {
@@ -230,6 +231,8 @@ func (x *nameIndex) search(name string, count int, nameAt func(int) string, foun
 		x.positions[key] = append(x.positions[key], x.covered)
 	}
 	for _, i := range x.positions[strings.ToLower(name)] {
-		found(i)
+		if i < count { // the relations of a run share one table
+			found(i)
+		}
 	}
 }

@@ -38,9 +38,6 @@ func (b *binder) spell(written plan.Expr) string {
 	if name, ok := inner.(*plan.Name); ok && b.isColumn(name) {
 		return plainName(name)
 	}
-	if named, ok := inner.(*plan.Alias); ok {
-		return named.Name
-	}
 
 	w := speller{binder: b}
 	w.expr(written)
@@ -291,7 +288,10 @@ func (w *speller) function(f *plan.Function) {
 	case countsRows(f):
 		w.write("count(1)")
 	case f.Distinct:
-		w.write(name, "(DISTINCT ", f.Args, ")")
+		_, args := shownCall(name, f.Args)
+		w.write(name, "(DISTINCT ", args, ")")
+	case name == "nth_value" && len(f.Args) > 1 && (f.IgnoreNulls || len(f.Args) > 2 && isAlwaysTrue(f.Args[2])):
+		w.write(name, "(", f.Args[:2], ") ignore nulls")
 	default:
 		w.named(name, f.Args)
 	}

@@ -315,6 +315,11 @@ def sort_key(value: object) -> dict[str, Any]:
     return {"expr": col._expression, **(col._order or {})}
 
 
+def is_cast(node: Node) -> bool:
+    """Reports whether an expression is what `cast` or `try_cast` makes."""
+    return node.op == "call" and node.fields["name"] == "cast"
+
+
 def spread(arguments: Iterable[Any]) -> list[Any]:
     """Lets `f([a, b])` mean `f(a, b)`."""
     given = list(arguments)

@@ -27,7 +27,7 @@ def create(session: "Session", data: Any, schema: "t.Schema | t.DataType | Seque
     names = list(schema) if isinstance(schema, list | tuple) else None
     declared = None if schema is None or names is not None else t._type_of(schema)
 
-    if (table := _as_table(data)) is not None:
+    if (table := _as_table(data, declared)) is not None:
         struct = _with_instants(table) if declared is None else _as_struct(declared)
         if len(struct) != table.num_columns:
             raise _length_mismatch(len(struct), table.num_columns)
@@ -70,9 +70,17 @@ def _as_struct(kind: t.DataType) -> t.StructType:
     return kind if isinstance(kind, t.StructType) else t.StructType().add("value", kind)
 
 
-def _as_table(data: Any) -> pa.Table | None:
+def _as_table(data: Any, declared: t.DataType | None) -> pa.Table | None:
     if _tables.is_instance(data, "pandas", "DataFrame"):
-        return _table_of_columns([series for _, series in data.items()], list(map(str, data.columns)))
+        columns = [series for _, series in data.items()]
+
+        # Only the schema can say whether a dict is a map or a struct.
+        for index, field in enumerate(_as_struct(declared).fields[: len(columns)] if declared else ()):
+            if not isinstance(field.dataType, t.AtomicType):
+                values = columns[index].astype(object).where(columns[index].notna(), None)
+                columns[index] = _array(list(values), field, arrow_type(field.dataType._sql()))
+        return _table_of_columns(columns, list(map(str, data.columns)))
+
     if _tables.is_instance(data, "numpy", "ndarray"):
         if data.ndim not in (1, 2):
             raise ArgumentError(f"A NumPy array of rows has one or two dimensions, not {data.ndim}.")

@@ -11,10 +11,10 @@ _ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t", "\f": r"\f", "\
 
 
 def first_rows_as_text(plan: Node, schema: pa.Schema, count: int) -> Node:
-    """Returns a plan of the first rows, cast to strings by the engine, which knows the session's time zone."""
+    """Returns a plan of the first rows, written as text by the engine, which knows the session's time zone."""
     first = Node("limit", input=plan, count=Node("literal", type="int", value=min(count, _MOST_ROWS)))
     items = [
-        {"expr": Node("call", name="cast", type="string", args=[Node("column", index=index)]), "name": name}
+        {"expr": Node("call", name="to_pretty_string", args=[Node("column", index=index)]), "name": name}
         for index, name in enumerate(schema.names)
     ]
     return Node("project", input=first, items=items)
@@ -23,7 +23,7 @@ def first_rows_as_text(plan: Node, schema: pa.Schema, count: int) -> Node:
 def render(texts: pa.Table, schema: pa.Schema, count: int, most: int, *, vertical: bool) -> str:
     """Lays out `count` rows of that plan's result, with values cut to `most` characters unless that is 0."""
     columns = [
-        [field.name.translate(_ESCAPES), *(_cut(text, most) for text in _cells(column.slice(0, count), field.type))]
+        [field.name.translate(_ESCAPES), *(_cut(text, most) for text in _cells(column.slice(0, count)))]
         for field, column in zip(schema, texts.columns, strict=True)
     ]
 
@@ -34,12 +34,10 @@ def render(texts: pa.Table, schema: pa.Schema, count: int, most: int, *, vertica
     return "\n".join(lines)
 
 
-def _cells(column: pa.ChunkedArray, original: pa.DataType) -> list[str]:
-    def text(value: bytes) -> str:
-        return f"[{value.hex(' ').upper()}]" if pa.types.is_binary(original) else value.decode(errors="replace")
-
+def _cells(column: pa.ChunkedArray) -> list[str]:
     # A string of Spark's need not be UTF-8.
-    return ["NULL" if value is None else text(value) for value in column.cast(pa.binary()).to_pylist()]
+    values = column.cast(pa.binary()).to_pylist()
+    return ["NULL" if value is None else value.decode(errors="replace") for value in values]
 
 
 def _cut(text: str, most: int) -> str:

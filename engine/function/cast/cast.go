@@ -30,6 +30,7 @@ var casts = []function.Function{
 		Fails:   func(call *plan.Call) bool { return conversionOf(call).canFail() },
 		Cheap:   true,
 	},
+	shown,
 	shorthand(types.Boolean, "'yes'", "true"),
 	shorthand(types.TinyInt, "'7'", "7"),
 	shorthand(types.SmallInt, "'7'", "7"),

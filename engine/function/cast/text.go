@@ -20,10 +20,11 @@ func Text(v *vector.Vector, row int, env plan.Env) string {
 	return string(NewFormatter(v.Type, env)(nil, v, row))
 }
 
-func (c conversion) toString() function.Kernel {
+func (c conversion) toString() function.Kernel { return formatting(NewFormatter(c.from, c.Env)) }
+
+func formatting(format Formatter) function.Kernel {
 	const usualLength = 64
 
-	format := NewFormatter(c.from, c.Env)
 	return func(b *function.Batch) {
 		in, out := b.Args[0], function.Results[string](b)
 		for row := range b.Live.Rows() {
@@ -70,12 +71,8 @@ func NewFormatter(t *types.Type, env plan.Env) Formatter {
 		})
 	case types.DayTimeID:
 		return formatter(func(text []byte, micros int64) []byte { return datetime.AppendInterval(text, micros, t) })
-	case types.ArrayID:
-		return nestedFormatter(t, env, "[]", "")
-	case types.MapID:
-		return nestedFormatter(t, env, "{}", " -> ")
-	case types.StructID:
-		return nestedFormatter(t, env, "{}", ", ")
+	case types.ArrayID, types.MapID, types.StructID:
+		return nestedFormatter(t, "null", func(child *types.Type) Formatter { return NewFormatter(child, env) })
 	default:
 		return formatter(func(text []byte, s string) []byte { return append(text, s...) })
 	}
@@ -90,10 +87,18 @@ func appendInteger[T kernel.Integer](text []byte, x T) []byte {
 }
 
 // nestedFormatter writes a value's members between brackets, with a joint between the children of each member.
-func nestedFormatter(t *types.Type, env plan.Env, brackets, joint string) Formatter {
+func nestedFormatter(t *types.Type, null string, ofChild func(*types.Type) Formatter) Formatter {
+	brackets, joint := "{}", ", "
+	switch t.ID {
+	case types.ArrayID:
+		brackets = "[]"
+	case types.MapID:
+		joint = " -> "
+	}
+
 	var formatters []Formatter
 	for _, child := range t.Children() {
-		formatters = append(formatters, NewFormatter(child, env))
+		formatters = append(formatters, ofChild(child))
 	}
 
 	return func(text []byte, v *vector.Vector, row int) []byte {
@@ -113,7 +118,7 @@ func nestedFormatter(t *types.Type, env plan.Env, brackets, joint string) Format
 					text = append(text, joint...)
 				}
 				if child.IsNull(member) {
-					text = append(text, "null"...)
+					text = append(text, null...)
 				} else {
 					text = formatters[i](text, child, member)
 				}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from fuseline._column import Column, ColumnOrName, expressions, spread
+from fuseline._column import Column, ColumnOrName, expressions, is_cast, spread
 from fuseline._errors import AnalysisError, expect
 from fuseline._frames.base import Frame
 from fuseline._plan import Node
@@ -17,7 +17,7 @@ class Columns(Frame):
 
     def select(self, *cols: "ColumnOrName | Iterable[ColumnOrName]") -> "DataFrame":
         """Returns some columns. `"*"` is all of them, and `"name.*"` those of an alias or a struct."""
-        return self._then("select", items=expressions(cols))
+        return self._then("select", items=list(map(_named, expressions(cols))))
 
     def selectExpr(self, *expr: str | Iterable[str]) -> "DataFrame":
         """Is `select` for expressions in SQL."""
@@ -104,3 +104,14 @@ class Columns(Frame):
     def exists(self) -> Column:
         """Returns whether this dataframe has a row, as a subquery."""
         return Column(Node("subquery", kind="exists", query=self._plan))
+
+
+def _named(item: Node) -> Node:
+    """In PySpark's `select`, a name or an alias shows through any number of casts."""
+    inner = item
+    while is_cast(inner):
+        inner = inner.references[0]
+
+    if inner is item or inner.op not in ("name", "alias"):
+        return item
+    return Node("alias", expr=item, name=inner.fields["name"] if inner.op == "alias" else inner.fields["parts"][-1])

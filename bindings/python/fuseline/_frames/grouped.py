@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from fuseline import _mapping
-from fuseline._column import Column, ColumnOrName, column_of, constant, expressions, function, spread
+from fuseline._column import Column, ColumnOrName, column_of, constant, expressions, function, is_cast, spread
 from fuseline._errors import AnalysisError, ArgumentError, UnsupportedError, expect
 from fuseline._frames.base import Frame
 from fuseline._literals import literal
 from fuseline._names import reference
 from fuseline._plan import Node
-from fuseline.types import NumericType, Schema
+from fuseline.types import AtomicType, DataType, NumericType, Schema
 
 if TYPE_CHECKING:
     import pandas
@@ -161,10 +161,10 @@ class GroupedData:
             if not isinstance(field.dataType, NumericType):
                 message = f"{name}() is for numbers, and `{field.name}` is {field.dataType.simpleString()}. Use agg."
                 raise AnalysisError(message, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "42K09")
-        return self._aggregate([function(name, reference(col)) for col in spread(cols)])
+        return self._aggregate([function(name, _as_field(reference(col))) for col in spread(cols)])
 
     def _aggregate(self, aggregates: list[Column]) -> "DataFrame":
-        keys, measures = expressions([self._keys]), expressions([aggregates])
+        keys, measures = list(map(_named_key, expressions([self._keys]))), expressions([aggregates])
         if self._pivot is not None:
             return self._frame._then("pivot", **self._pivot, aggregates=measures, grouped=True, group_by=keys)
 
@@ -180,3 +180,21 @@ class GroupedData:
 def _named_aggregate(name: str, col: str) -> Column:
     name = expect(name, str, "exprs").lower()
     return function(_SYNONYMS.get(name, name), reference(expect(col, str, "exprs")))
+
+
+# PySpark names what follows in ways that a select list, which is what the engine knows, does not.
+
+
+def _named_key(key: Node) -> Node:
+    if not is_cast(key) or (column := key.references[0]).op != "name" or len(column.fields["parts"]) > 1:
+        return key
+    if not isinstance(kind := DataType.fromDDL(key.fields["type"]), AtomicType):
+        return key
+
+    cast = "TRY_CAST" if key.fields.get("mode") == "try" else "CAST"
+    return Node("alias", expr=key, name=f"{cast}({column.fields['parts'][0]} AS {kind.simpleString().upper()})")
+
+
+def _as_field(name: Node) -> Node:
+    parts = name.fields.get("parts", ())
+    return Node("alias", expr=name, name=parts[-1]) if len(parts) > 1 else name

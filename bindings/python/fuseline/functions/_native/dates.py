@@ -233,7 +233,7 @@ def make_dt_interval(days: Column | str | None = None, hours: Column | str | Non
 
     In SQL, `make_dt_interval(1, 25, 0, 1.5)` gives `INTERVAL '2 01:00:01.5' DAY TO SECOND`.
     """
-    return _.call("make_dt_interval", _.optional(_.operand, days, 0), _.optional(_.operand, hours, 0), _.optional(_.operand, mins, 0), _.optional(_.operand, secs))
+    return _.call("make_dt_interval", _.optional(_.operand, days, 0), _.optional(_.operand, hours, 0), _.optional(_.operand, mins, 0), _.optional(_.operand, secs, 0))
 
 
 def make_timestamp(years: Column | str, months: Column | str, days: Column | str, hours: Column | str, mins: Column | str, secs: Column | str, timezone: Column | str | None = None) -> Column:

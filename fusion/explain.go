@@ -27,6 +27,9 @@ func (p *profile) text() string {
 			}
 		}
 	}
+	if p.Spilled > 0 {
+		fmt.Fprintf(w, "Spilled %d bytes, and held at most %d in memory\n", p.Spilled, p.PeakMemory)
+	}
 	return w.String()
 }
 

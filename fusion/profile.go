@@ -16,6 +16,9 @@ import (
 type profile struct {
 	Stages []*stageProfile `json:"stages"`
 
+	PeakMemory int64 `json:"peak_memory"` // in bytes, as Spilled is
+	Spilled    int64 `json:"spilled"`
+
 	counted bool
 }
 

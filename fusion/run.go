@@ -16,6 +16,7 @@ import (
 	"fuseline/engine/memory"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
+	"fuseline/engine/spill"
 	"fuseline/engine/types"
 	"fuseline/fusion/schedule"
 )
@@ -30,9 +31,12 @@ type Bindings struct {
 	Threads     int   // 0 for the connection's setting
 	MemoryLimit int64 // 0 to share the connection's budget
 	Timed       bool  // time each step for the profile, which costs a few percent
+
+	// Lender, unless it is nil, must grant the run its memory. The run then has one thread, which is where it is called.
+	Lender memory.Lender
 }
 
-// Run is one execution of a query. Cancel, Progress, Profile and Explain are safe at any time; Next and Close take turns.
+// Run is one execution of a query. Next and Close take turns; the other methods are safe at any time.
 type Run struct {
 	query *Query
 	run   *schedule.Run
@@ -46,15 +50,13 @@ type Run struct {
 func (q *Query) Start(b Bindings) (*Run, error) {
 	config := schedule.Config{
 		Schema: q.schema, Threads: cmp.Or(b.Threads, q.session.threads), TileRows: q.session.tileRows,
-		Budget: q.session.budget, Timed: b.Timed, Partition: b.Partition,
+		Folder: spill.NewFolder(q.session.tempDir), Timed: b.Timed, Partition: b.Partition,
 	}
 	if config.Threads < 1 || config.Threads > maxThreads || b.Partition < 0 || b.MemoryLimit < 0 {
 		return nil, errs.InvalidOption.New("A run needs 1 to %d threads, and a partition and a memory limit that are not negative.",
 			maxThreads)
 	}
-	if b.MemoryLimit > 0 {
-		config.Budget = memory.NewBudget(b.MemoryLimit)
-	}
+	config.Budget, config.Threads = q.bindMemory(b, config.Threads)
 
 	var err error
 	if config.Params, err = q.bindParameters(b.Parameters); err != nil {
@@ -67,6 +69,24 @@ func (q *Query) Start(b Bindings) (*Run, error) {
 		return nil, err
 	}
 	return &Run{query: q, run: schedule.NewRun(q.graph, config)}, nil
+}
+
+// Each worker has buffers that cannot spill, so a low limit has fewer workers: one for each memoryPerThread.
+const (
+	memoryPerThread = 32 << 20
+	threadsAtLeast  = 4
+)
+
+// bindMemory returns the run's own budget, and how many of the threads it can afford.
+func (q *Query) bindMemory(b Bindings, threads int) (*memory.Budget, int) {
+	whole := q.session.budget
+	if b.MemoryLimit > 0 {
+		whole = memory.NewBudget(b.MemoryLimit)
+	}
+	if b.Lender != nil {
+		return whole.PartOnLoan(b.Lender), 1
+	}
+	return whole.Part(), min(threads, int(whole.Portion(memoryPerThread, threadsAtLeast, maxThreads)))
 }
 
 func (q *Query) bindParameters(given map[string]*plan.Literal) (map[string]any, error) {
@@ -157,6 +177,9 @@ func (r *Run) end(err error) {
 // Cancel makes Next fail soon. It does not wait.
 func (r *Run) Cancel() { r.run.Cancel() }
 
+// Spill has the run give back some bytes by moving rows to disk, and returns how many it could. An error ends the run.
+func (r *Run) Spill(bytes int64) (int64, error) { return r.run.Spill(bytes) }
+
 // Close ends the run, and frees all that it holds. It may call the host, as Next does. It must not be called from
 // inside a call that the run is making.
 func (r *Run) Close() {
@@ -174,6 +197,7 @@ func (r *Run) Progress() (rows int64, fraction float64) { return r.run.Progress(
 
 func (r *Run) profile() (p *profile) {
 	r.run.ReadMeters(func(meters *schedule.Meters) { p = describe(r.query.graph, meters) })
+	p.PeakMemory, p.Spilled = r.run.Budget().Peak(), r.run.Folder().Written()
 	return p
 }
 

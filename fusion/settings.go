@@ -12,6 +12,7 @@ import (
 
 	"fuseline/engine/datetime"
 	"fuseline/engine/errs"
+	"fuseline/engine/memory"
 	"fuseline/engine/plan"
 	"fuseline/engine/vector"
 )
@@ -35,6 +36,7 @@ type settings struct {
 func defaultSettings() settings {
 	return settings{
 		threads: defaultThreads, ansi: true, zone: "UTC", unionFusion: true, simd: true, tileRows: vector.TileRows,
+		memoryLimit: memory.DefaultLimit(),
 	}
 }
 

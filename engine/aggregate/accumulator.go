@@ -115,16 +115,12 @@ func (in *rows) encode(arg, row int) []byte {
 // workspace is what one worker lends to accumulators.
 type workspace struct {
 	account *memory.Account
-	buffers arena.Writer
+	buffers *arena.Writer
 
 	scratch []byte
 	values  [][]byte
 	floats  []float64
 	mask    vector.Bits
-}
-
-func newWorkspace(account *memory.Account, shared *arena.Arena) *workspace {
-	return &workspace{account: account, buffers: arena.Writer{Arena: shared}}
 }
 
 // mergeEach is the loop of a merge. The accumulators that are hot have their own, where the step is inlined.

@@ -38,10 +38,10 @@ import (
 
 	"fuseline/engine/aggregate/arena"
 	"fuseline/engine/aggregate/group"
-	"fuseline/engine/memory"
 	"fuseline/engine/operator"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
+	"fuseline/engine/store"
 )
 
 // aggregate is one run of a plan.Aggregate.
@@ -49,19 +49,11 @@ type aggregate struct {
 	*scheme
 
 	rt      operator.Runtime
-	account *memory.Account
-	arena   *arena.Arena
 	ordered bool
 
 	groups  *group.Set
-	uniques []unique // by entry of distincts
-	result  []group.Records
-}
-
-// unique gathers the different values that some DISTINCT measures have in each group.
-type unique struct {
-	values  *group.Set
-	account *memory.Account
+	uniques []*group.Set // by entry of distincts: the different values that its measures have in each group
+	result  []group.Morsel
 }
 
 // New returns the operator for a node. Its tiles have a column for each entry of node.Exprs(), and its result has
@@ -71,24 +63,24 @@ func New(rt operator.Runtime, node *plan.Aggregate) operator.Breaker {
 }
 
 func newAggregate(rt operator.Runtime, node *plan.Aggregate, limits group.Limits) *aggregate {
-	a := &aggregate{scheme: newScheme(node), rt: rt, account: rt.Budget().Open("aggregate"), ordered: NeedsOrder(node)}
-	a.arena = arena.New(a.account)
-	a.groups = group.NewSet(rt, a.account, group.Config{
-		Keys: a.keyTypes, StateWords: a.stateWords, Limits: limits, NewMerge: a.newMerge,
+	a := &aggregate{scheme: newScheme(node), rt: rt, ordered: NeedsOrder(node)}
+	a.groups = group.NewSet(rt, group.Config{
+		Owner: "aggregate", Keys: a.keyTypes, StateWords: a.stateWords, Limits: limits, NewMerge: a.newMerge,
 	})
 
 	for _, d := range a.distincts {
-		account := rt.Budget().Open("DISTINCT aggregate")
-		config := group.Config{Keys: slices.Concat(a.keyTypes, d.types), Limits: limits}
-		a.uniques = append(a.uniques, unique{group.NewSet(rt, account, config), account})
+		config := group.Config{Owner: "DISTINCT aggregate", Keys: slices.Concat(a.keyTypes, d.types), Limits: limits}
+		a.uniques = append(a.uniques, group.NewSet(rt, config))
 	}
 	return a
 }
 
-func (a *aggregate) newWorkspace() *workspace { return newWorkspace(a.account, a.arena) }
+func (a *aggregate) newWorkspace(buffers *arena.Writer) *workspace {
+	return &workspace{account: a.groups.Account(), buffers: buffers}
+}
 
-func (a *aggregate) newMerge() group.Merge {
-	w := a.newWorkspace()
+func (a *aggregate) newMerge(buffers *arena.Writer) group.Merge {
+	w := a.newWorkspace(buffers)
 	var inOrder []int32
 
 	return func(dst *group.Records, to []int32, src *group.Records) error {
@@ -129,12 +121,11 @@ func (a *aggregate) Finish() (err error) {
 func (a *aggregate) feedDistincts() error {
 	var feeders []*feeder
 	for i, u := range a.uniques {
-		values, err := u.values.Finish()
+		morsels, err := u.Finish()
 		if err != nil {
 			return err
 		}
 
-		morsels := cutIntoMorsels(values)
 		workers := min(a.rt.Threads(), len(morsels))
 		if a.ordered {
 			workers = min(workers, 1)
@@ -145,10 +136,10 @@ func (a *aggregate) feedDistincts() error {
 
 		var claimed atomic.Int64
 		err = a.rt.Parallel(workers, func(worker int) (err error) {
-			unpacker := u.values.NewUnpacker()
+			unpacker := u.NewUnpacker()
 			for m := claimed.Add(1); err == nil && m <= int64(len(morsels)); m = claimed.Add(1) {
 				if err = a.rt.Err(); err == nil {
-					err = feeders[worker].feedRecords(&morsels[m-1], unpacker, a.distincts[i].folds)
+					err = feeders[worker].feedMorsel(morsels[m-1], unpacker, a.distincts[i].folds)
 				}
 			}
 			return err
@@ -156,18 +147,24 @@ func (a *aggregate) feedDistincts() error {
 		if err != nil {
 			return err
 		}
-		u.account.Close()
+		u.Close()
 	}
 	return nil
 }
 
 // Scan implements operator.Breaker.
-func (a *aggregate) Scan() source.Scan { return &scan{a, cutIntoMorsels(a.result)} }
+func (a *aggregate) Scan() source.Scan {
+	morsels := make([]source.Morsel, len(a.result))
+	for i, groups := range a.result {
+		morsels[i] = &reader{aggregate: a, groups: groups}
+	}
+	return store.ScanOf(morsels, nil)
+}
 
 // Close implements operator.Sink.
 func (a *aggregate) Close() {
-	a.account.Close()
+	a.groups.Close()
 	for _, u := range a.uniques {
-		u.account.Close()
+		u.Close()
 	}
 }

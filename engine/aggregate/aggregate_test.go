@@ -13,12 +13,12 @@ import (
 
 	"fuseline/engine/aggregate/group"
 	"fuseline/engine/decimal"
-	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/memory"
 	"fuseline/engine/operator"
 	"fuseline/engine/operator/operatortest"
 	"fuseline/engine/plan"
+	"fuseline/engine/source"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -274,7 +274,7 @@ func randomLimits(r random) group.Limits {
 
 func (tr *trial) check(t *rapid.T, writers int) {
 	columns, rows := tr.input(operatortest.Pick(tr.random, 0, 1, 10, 300, 1500))
-	rt := operatortest.Runtime(writers)
+	rt := tr.Runtime(writers)
 	a := newAggregate(rt, &tr.node, randomLimits(tr.random))
 
 	tr.Fill(t, a, writers, columns, rows)
@@ -419,8 +419,8 @@ func TestMeasuresShareStates(t *testing.T) {
 	assert.Len(t, newScheme(node).folds, 3)
 }
 
-func TestGroupsAreCountedAgainstTheBudget(t *testing.T) {
-	budget := memory.NewBudget(1 << 20)
+func TestGroupsKeepToTheBudget(t *testing.T) {
+	budget := memory.NewBudget(4 << 20)
 	a := New(operator.Serial(budget), &plan.Aggregate{Keys: []plan.Item{keyOf(types.BigInt)}})
 
 	var err error
@@ -435,7 +435,16 @@ func TestGroupsAreCountedAgainstTheBudget(t *testing.T) {
 		err = writer.Write(tile)
 	}
 
-	assert.True(t, errs.OutOfMemory.Matches(err), "got %v", err)
+	require.NoError(t, err)
+	require.NoError(t, a.Finish())
+
+	groups := 0
+	require.NoError(t, source.Drain(a.Scan(), source.Direct{}, 1, vector.TileRows, func(tile *vector.Tile) error {
+		groups += tile.Len
+		return nil
+	}))
+	assert.Equal(t, 1<<20, groups)
+	assert.Less(t, budget.Peak(), budget.Limit())
 	a.Close()
 	assert.Zero(t, budget.Used())
 }

@@ -1,45 +1,18 @@
 package aggregate
 
 import (
+	"fuseline/engine/aggregate/arena"
 	"fuseline/engine/aggregate/group"
 	"fuseline/engine/source"
 	"fuseline/engine/vector"
 )
 
-const morselGroups = 32 << 10
-
-func cutIntoMorsels(all []group.Records) []group.Records {
-	var morsels []group.Records
-	for _, records := range all {
-		for from := 0; from < records.Len(); from += morselGroups {
-			morsels = append(morsels, records.Slice(from, min(from+morselGroups, records.Len())))
-		}
-	}
-	return morsels
-}
-
-// scan is a pass over the result of an aggregate.
-type scan struct {
-	aggregate *aggregate
-	morsels   []group.Records
-}
-
-func (s *scan) Next(source.Host) (source.Morsel, error) {
-	if len(s.morsels) == 0 {
-		return nil, nil //nolint:nilnil // a nil morsel is how a scan ends
-	}
-
-	next := &reader{aggregate: s.aggregate, rest: s.morsels[0]}
-	s.morsels = s.morsels[1:]
-	return next, nil
-}
-
-func (*scan) Close() {}
-
 // reader is a morsel of the result, and its reader. It finishes a measure only when it is asked for.
 type reader struct {
-	aggregate  *aggregate
-	tile, rest group.Records
+	aggregate *aggregate
+	groups    group.Morsel
+	cursor    *group.Cursor
+	tile      group.Records
 
 	unpacker  *group.Unpacker
 	keys      []*vector.Vector // of this tile, or nil if none has been asked for
@@ -50,17 +23,19 @@ type reader struct {
 func (*reader) Partition() int { return 0 }
 
 func (r *reader) Open(source.Host) (source.Reader, error) {
-	r.unpacker, r.workspace = r.aggregate.groups.NewUnpacker(), r.aggregate.newWorkspace()
+	set := r.aggregate.groups
+	r.cursor, r.unpacker = r.groups.Open(), set.NewUnpacker()
+	r.workspace = r.aggregate.newWorkspace(&arena.Writer{Arena: set.Arena()})
 	for _, out := range r.aggregate.outputs {
 		r.measures = append(r.measures, vector.New(out.t))
 	}
 	return r, nil
 }
 
-func (r *reader) Next(limit int) (int, error) {
-	n := min(limit, r.rest.Len())
-	r.tile, r.rest, r.keys = r.rest.Slice(0, n), r.rest.Slice(n, r.rest.Len()), nil
-	return n, nil
+func (r *reader) Next(limit int) (_ int, err error) {
+	r.tile, err = r.cursor.Next(limit)
+	r.keys = nil
+	return r.tile.Len(), err
 }
 
 func (r *reader) Column(i int, live vector.Bits) (*vector.Vector, error) {
@@ -75,4 +50,7 @@ func (r *reader) Column(i int, live vector.Bits) (*vector.Vector, error) {
 	return r.keys[i], nil
 }
 
-func (*reader) Close() {}
+func (r *reader) Close() {
+	r.cursor.Close()
+	*r = reader{}
+}

@@ -19,20 +19,20 @@ type States struct {
 	all     vector.Bits
 }
 
-// NewStates returns an empty row of states for a resolved measure.
-func NewStates(budget *memory.Budget, m *plan.Measure) *States {
-	account, r := budget.Open("aggregate"), Lookup(m.Call.Name).bind(m)
+// NewStates returns an empty row of states for a resolved measure. The account is theirs alone.
+func NewStates(account *memory.Account, m *plan.Measure) *States {
+	r := Lookup(m.Call.Name).bind(m)
 	return &States{
 		fold:    fold{recipe: &r, columns: r.inputs, filter: noFilter},
 		account: account,
-		rows:    rows{workspace: newWorkspace(account, arena.New(account))},
+		rows:    rows{workspace: &workspace{account: account, buffers: &arena.Writer{Arena: arena.New(account)}}},
 	}
 }
 
 // Reset drops all the states, and makes n that have seen no row.
 func (s *States) Reset(n int) error {
 	s.Close()
-	s.rows.buffers = arena.Writer{Arena: arena.New(s.account)}
+	s.rows.buffers = &arena.Writer{Arena: arena.New(s.account)}
 	return s.Grow(n)
 }
 

@@ -34,7 +34,7 @@ func (a *aggregate) NewWriter() operator.Writer {
 	}
 
 	for _, u := range a.uniques {
-		w.finders = append(w.finders, u.values.NewFinder())
+		w.finders = append(w.finders, u.NewFinder())
 	}
 	return w
 }
@@ -56,6 +56,19 @@ func (w *writer) Write(in *vector.Tile) error {
 		return nil
 	}
 	return w.feeder.feed(in, w.aggregate.plain)
+}
+
+// Spill implements operator.Spiller.
+func (w *writer) Spill() error {
+	for _, finder := range w.finders {
+		if err := finder.Spill(); err != nil {
+			return err
+		}
+	}
+	if w.feeder == nil {
+		return nil
+	}
+	return w.feeder.finder.Spill()
 }
 
 // gather notes the values that some DISTINCT measures have in a tile.
@@ -104,7 +117,8 @@ type feeder struct {
 }
 
 func (a *aggregate) newFeeder() *feeder {
-	return &feeder{keys: len(a.keyTypes), finder: a.groups.NewFinder(), rows: rows{workspace: a.newWorkspace()}}
+	finder := a.groups.NewFinder()
+	return &feeder{keys: len(a.keyTypes), finder: finder, rows: rows{workspace: a.newWorkspace(finder.Buffers())}}
 }
 
 // feed adds a tile, whose first columns are the keys, to some folds.
@@ -148,16 +162,20 @@ func (f *feeder) findGroups(in *vector.Tile) (all states, err error) {
 	return all.from(first), nil
 }
 
-// feedRecords adds the keys of another set to some folds, as rows.
-func (f *feeder) feedRecords(records *group.Records, unpacker *group.Unpacker, folds []*fold) error {
-	var tile vector.Tile
-	for from := 0; from < records.Len(); from += vector.TileRows {
-		part := records.Slice(from, min(from+vector.TileRows, records.Len()))
-		tile.Fill(part.Len())
-		tile.Columns = unpacker.Unpack(&part)
+// feedMorsel adds keys of another set to some folds, as rows.
+func (f *feeder) feedMorsel(keys group.Morsel, unpacker *group.Unpacker, folds []*fold) error {
+	cursor := keys.Open()
+	defer cursor.Close()
+
+	for tile := (vector.Tile{}); ; {
+		records, err := cursor.Next(vector.TileRows)
+		if records.Len() == 0 {
+			return err
+		}
+		tile.Fill(records.Len())
+		tile.Columns = unpacker.Unpack(&records)
 		if err := f.feed(&tile, folds); err != nil {
 			return err
 		}
 	}
-	return nil
 }

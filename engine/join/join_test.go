@@ -38,6 +38,8 @@ func (c condition) Test(in *vector.Tile) (vector.Bits, error) {
 
 // trial is a join and its inputs.
 type trial struct {
+	maySpill, hasSpilled bool
+
 	Spec
 	condition    condition
 	probe, build []row
@@ -196,6 +198,9 @@ func (j *trial) alone(isLeft bool, values row, matches int, others []row) (mark 
 // run joins by a table, and passes the probe side through its filters first.
 func (j *trial) run(t require.TestingT, r operatortest.Random, writers int) (probed, remaining []row, err error) {
 	rt := operatortest.Runtime(1 + r.IntN(3))
+	if j.maySpill {
+		rt = r.Runtime(rt.Threads())
+	}
 	table := NewTable(rt, j.Spec)
 	table.tileRows, table.taskRows = operatortest.Pick(r, 1, 7, 1024), operatortest.Pick(r, 1, taskRows)
 	if len(j.build) < 100 && r.OneIn(3) {
@@ -208,6 +213,9 @@ func (j *trial) run(t require.TestingT, r operatortest.Random, writers int) (pro
 
 	r.Fill(t, table, writers, slices.Concat(j.Keys, j.Build), j.build)
 	require.Equal(t, len(j.build), table.Rows())
+	if j.maySpill && r.OneIn(4) {
+		require.NoError(t, table.Spill())
+	}
 
 	var predicate operator.Predicate
 	if j.condition != nil {
@@ -229,14 +237,32 @@ func (j *trial) run(t require.TestingT, r operatortest.Random, writers int) (pro
 		}
 	}
 
+	if j.hasSpilled = table.IsSpilled(); j.hasSpilled {
+		parts, err := table.Parts()
+		require.NoError(t, err)
+		for _, part := range parts {
+			step := operatortest.Pick(r, steps...).(*Deferrer)
+			step.Resume(part)
+			rows, err := drain(t, step, vector.TileRows)
+			part.Close()
+			if probed = append(probed, rows...); err != nil {
+				return probed, nil, err
+			}
+		}
+	}
 	if j.HasRemainder() {
 		remaining = r.Drain(t, table.Remainder(), len(j.Output))
 	}
 	return probed, remaining, nil
 }
 
-func push(t require.TestingT, step operator.Step, in *vector.Tile, limit int) (rows []row, _ error) {
-	for step.Push(in); ; {
+func push(t require.TestingT, step operator.Step, in *vector.Tile, limit int) ([]row, error) {
+	step.Push(in)
+	return drain(t, step, limit)
+}
+
+func drain(t require.TestingT, step operator.Step, limit int) (rows []row, _ error) {
+	for {
 		out, err := step.Next()
 		if out == nil {
 			return rows, err
@@ -251,6 +277,7 @@ func TestJoinAgreesWithNestedLoops(t *testing.T) {
 		r := operatortest.NewRandom(t)
 		for range 10 {
 			j, writers := newTrial(r), 1+r.IntN(2)
+			j.maySpill = true
 			wantProbed, wantRemaining, tooMany := j.naive()
 
 			probed, remaining, err := j.run(t, r, writers)
@@ -262,7 +289,7 @@ func TestJoinAgreesWithNestedLoops(t *testing.T) {
 
 			want := operatortest.Texts(append(wantProbed, wantRemaining...))
 			got := operatortest.Texts(append(probed, remaining...))
-			if writers > 1 {
+			if writers > 1 || j.hasSpilled {
 				slices.Sort(want)
 				slices.Sort(got)
 			}

@@ -35,15 +35,12 @@ func (m *marking) noteNulls() {
 	m.present = m.present.Sized(m.in.Len)
 	m.in.Columns[0].Present(m.present, m.in.Live)
 
-	m.table.marks.anyRow.Store(true)
-	if m.present.Count() < m.in.Live.Count() {
-		m.table.marks.anyNulls.Store(true)
-	}
+	m.table.right.note(m.present.Count() < m.in.Live.Count())
 }
 
 // markGroups marks all the candidates. Whoever marks the first row of a group marks the rest.
 func (m *marking) markGroups() {
-	groups, marks := &m.table.groups, &m.table.marks
+	groups, marks := &m.table.groups, m.table.marks
 
 	for row := range m.found.Rows() {
 		start, end := groups.positions(m.numbers[row])
@@ -56,7 +53,7 @@ func (m *marking) markGroups() {
 }
 
 func (m *marking) markMatches() error {
-	marks := &m.table.marks
+	marks := m.table.marks
 
 	for m.start(&m.cursor, m.found); !m.cursor.isDone(); {
 		if err := m.table.rt.Err(); err != nil {

@@ -150,7 +150,7 @@ func (p *pairing) addUnmatched(isSingle bool) {
 }
 
 func (p *pairing) markBuildRows() {
-	marks, isSingle := &p.table.marks, p.table.spec.Kind == plan.Single
+	marks, isSingle := p.table.marks, p.table.spec.Kind == plan.Single
 
 	for pair := range p.pairs.live.Rows() {
 		if row := p.pairs.buildRows[pair]; row != noRow && !marks.set(row) && isSingle {
@@ -166,5 +166,9 @@ func (p *pairing) failSecondMatch(pair int) {
 		pair--
 	}
 	p.pairs.live.ClearFrom(pair)
-	p.err = errs.TooManyRows.New("A subquery that is used as a value gave more than one row.")
+	p.err = errSecondMatch()
+}
+
+func errSecondMatch() error {
+	return errs.TooManyRows.New("A subquery that is used as a value gave more than one row.")
 }

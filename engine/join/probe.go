@@ -15,9 +15,13 @@ func isSparse(live vector.Bits, n int) bool { return live.Count()*sparseness < n
 
 // NewProbe returns one worker's step, after Finish. condition is the residual condition, or nil.
 //
-// The step keeps the order of the probe rows. A tile that it gives has at most vector.TileRows rows, or as many as the
-// tile that it was made from.
+// Unless the table has spilled, the step keeps the order of the probe rows. A tile that it gives has at most
+// vector.TileRows rows, or as many as the tile that it was made from.
 func (t *Table) NewProbe(condition operator.Predicate) operator.Step {
+	if t.IsSpilled() {
+		return &Deferrer{table: t, condition: condition}
+	}
+
 	p := probe{
 		table: t, finder: finder{table: t}, condition: condition,
 		tested: t.newAssembler(t.spec.Condition), output: t.newAssembler(t.spec.Output),

@@ -10,9 +10,14 @@ import (
 // Remainder starts a pass over the rows that the build side gives, once all the probes have ended. Their columns are
 // the Output. The spec must have a remainder.
 func (t *Table) Remainder() source.Scan {
-	return store.Morsels(t.Rows(), func(start, end int) source.Reader {
-		return &remainder{table: t, vectors: t.newAssembler(t.spec.Output).own, next: int32(start), end: int32(end)}
-	})
+	if t.IsSpilled() {
+		return store.ScanOf(nil, nil)
+	}
+	return store.Morsels(t.Rows(), t.readRemainder)
+}
+
+func (t *Table) readRemainder(start, end int) source.Reader {
+	return &remainder{table: t, vectors: t.newAssembler(t.spec.Output).own, next: int32(start), end: int32(end)}
 }
 
 // remainder reads a morsel of build rows.
@@ -49,7 +54,7 @@ func (r *remainder) gives(row int32) bool {
 // isUnknown reports whether IN is NULL for a row, if it has no match.
 func (r *remainder) isUnknown(row int32) bool {
 	t := r.table
-	return t.spec.NullAware && (t.marks.anyNulls.Load() || t.marks.anyRow.Load() && t.rows.IsNull(0, int(row)))
+	return t.spec.NullAware && (t.right.anyNulls.Load() || t.right.anyRow.Load() && t.rows.IsNull(0, int(row)))
 }
 
 func (r *remainder) Column(i int, _ vector.Bits) (*vector.Vector, error) {

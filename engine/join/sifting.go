@@ -127,8 +127,8 @@ func (s *sifting) findUnknown() {
 	s.unknown = s.unknown.None(s.in.Len)
 
 	switch {
-	case !t.spec.NullAware || t.Rows() == 0:
-	case t.rows.HasNulls(0):
+	case !t.spec.NullAware || !t.right.anyRow.Load():
+	case t.right.anyNulls.Load():
 		s.unknown.AndNot(s.in.Live, s.matched)
 	default:
 		s.in.Columns[0].Present(s.unknown, s.in.Live)

@@ -13,6 +13,9 @@
 // its rows have the empty key, which packs into the word 0.
 //
 // A candidate is a pair of rows with equal keys, and a match is a candidate that passes the residual condition.
+//
+// A table that does not fit in memory is dealt into partitions on disk, by the hashes of its keys. Its probes then do
+// the same with their rows, and give none. When they have ended, each Part is joined as a small table of its own.
 package join
 
 import (

@@ -11,6 +11,12 @@ import (
 	"fuseline/engine/vector"
 )
 
+// owner is what errors call a join.
+const owner = "hash join"
+
+// mostIndexBytes is the most that an index and its groups take for each build row while they are made.
+const mostIndexBytes = 60
+
 // taskRows is the fewest build rows that are worth a task of their own.
 const taskRows = 2 * store.MorselRows
 
@@ -19,7 +25,12 @@ type Table struct {
 	rt      operator.Runtime
 	spec    Spec
 	account *memory.Account
-	buffer  *store.Buffer
+	shares  *store.Shares
+	count   atomic.Int64 // of the build rows
+	right   *rightSide
+
+	isResident bool // it never spills
+	spilled    atomic.Pointer[spilled]
 
 	// What Finish makes.
 	rows    *store.Table // the keys, then the payload
@@ -41,60 +52,103 @@ type index interface {
 	find(words []int64, live vector.Bits, numbers []int32, scratch *lookups)
 }
 
-// marks is what probes tell the remainder.
-type marks struct {
-	matched          []atomic.Uint32 // a bit for each build row
-	anyRow, anyNulls atomic.Bool     // whether there was a probe row, and one whose key was NULL
+// rightSide is what a NULL-aware join must know of the whole of its right side.
+type rightSide struct {
+	anyRow, anyNulls atomic.Bool // whether it has a row, and one whose key is NULL
 }
 
-func (m *marks) has(row int32) bool { return m.matched[row>>5].Load()>>(row&31)&1 != 0 }
+// note is told of some rows of the right side.
+func (r *rightSide) note(hasNulls bool) {
+	r.anyRow.Store(true)
+	if hasNulls {
+		r.anyNulls.Store(true)
+	}
+}
+
+// marks is what probes tell the remainder: a bit for each build row that has had a match.
+type marks []atomic.Uint32
+
+func (m marks) has(row int32) bool { return m[row>>5].Load()>>(row&31)&1 != 0 }
 
 // set marks a build row as matched, and reports whether it is the first to do so.
-func (m *marks) set(row int32) bool {
-	return !m.has(row) && m.matched[row>>5].Or(1<<(row&31))>>(row&31)&1 == 0
+func (m marks) set(row int32) bool {
+	return !m.has(row) && m[row>>5].Or(1<<(row&31))>>(row&31)&1 == 0
 }
 
 // NewTable returns an empty table.
 func NewTable(rt operator.Runtime, spec Spec) *Table {
-	account := rt.Budget().Open("hash join")
+	account := rt.Budget().Open(owner)
 	return &Table{
-		rt: rt, spec: spec, account: account, buffer: store.NewBufferIn(account, slices.Concat(spec.Keys, spec.Build)),
-		hashMask: ^uint64(0), tileRows: vector.TileRows, taskRows: taskRows,
+		rt: rt, spec: spec, account: account, shares: &store.Shares{Account: account, Types: spec.typesOf(BuildSide)},
+		right: &rightSide{}, hashMask: ^uint64(0), tileRows: vector.TileRows, taskRows: taskRows,
 	}
 }
 
 // NewWriter implements operator.Sink.
-func (t *Table) NewWriter() operator.Writer { return t.buffer.NewWriter() }
+func (t *Table) NewWriter() operator.Writer { return &builder{table: t, rows: t.shares.New()} }
 
 // Close implements operator.Sink.
-func (t *Table) Close() { t.account.Close() }
+func (t *Table) Close() {
+	t.account.Close()
+	if s := t.spilled.Load(); s != nil {
+		s.build.close()
+		s.probes.close()
+		s.replayed.close()
+	}
+}
 
 // Rows returns the number of build rows, after Finish.
-func (t *Table) Rows() int { return t.rows.Len() }
+func (t *Table) Rows() int { return int(t.count.Load()) }
 
 // Finish implements operator.Sink.
 func (t *Table) Finish() (err error) {
-	if err := t.buffer.Finish(); err != nil {
+	if t.IsSpilled() {
+		return t.finishOnDisk()
+	}
+	if t.rows, err = t.shares.Merge(); err != nil {
 		return err
 	}
-	t.rows = t.buffer.Table()
-
-	if t.spec.HasRemainder() {
-		if t.marks.matched, err = memory.Make[atomic.Uint32](t.account, (t.Rows()+31)/32); err != nil {
-			return err
-		}
+	if t.spec.NullAware && !t.spec.BuildLeft && t.Rows() > 0 {
+		t.right.note(t.rows.HasNulls(0))
 	}
 	if err := t.measureKeys(); err != nil {
 		return err
 	}
 
-	if t.packing = newPacking(t.ranges); t.packing != nil && suitsBitmap(t.packing.words, t.Rows()) {
+	t.packing = newPacking(t.ranges)
+	isDense := t.packing != nil && suitsBitmap(t.packing.words, t.Rows())
+	if !t.isResident && t.Rows() > 0 && !t.account.Fits(t.indexBytes(isDense)) {
+		return t.finishOnDisk()
+	}
+
+	if t.spec.HasRemainder() {
+		if t.marks, err = memory.Make[atomic.Uint32](t.account, (t.Rows()+31)/32); err != nil {
+			return err
+		}
+	}
+	if isDense {
 		err = t.buildRankIndex()
 	} else {
 		err = t.buildHashIndex()
 	}
 	t.filters = t.newKeyFilters()
 	return err
+}
+
+// indexBytes returns about what the index and the groups will take. The share that an account may have leaves room for
+// what is needed only while they are made.
+func (t *Table) indexBytes(isDense bool) int64 {
+	const groupBytes, slotBytes = 8, 2 * 16
+
+	rows := int64(t.Rows())
+	switch {
+	case !isDense:
+		return (slotBytes + groupBytes) * rows
+	case t.spec.needsBuildRows():
+		return int64(t.packing.words.span()/8*3/2) + groupBytes*rows
+	default:
+		return int64(t.packing.words.span() / 8)
+	}
 }
 
 // tasks returns how many tasks should share a pass over the build rows.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"fuseline/engine/errs"
@@ -15,6 +16,7 @@ const mapThreshold = 256 << 10
 type Account struct {
 	budget *Budget
 	owner  string
+	used   atomic.Int64
 
 	mu     sync.Mutex
 	blocks map[unsafe.Pointer][]byte
@@ -24,6 +26,9 @@ type Account struct {
 func (b *Budget) Open(owner string) *Account {
 	return &Account{budget: b, owner: owner, blocks: map[unsafe.Pointer][]byte{}}
 }
+
+// Used returns the bytes that the account holds.
+func (a *Account) Used() int64 { return a.used.Load() }
 
 // Make returns n zeroed values, which must hold no Go pointers. They last until Free, or until the account closes.
 func Make[T any](a *Account, n int) ([]T, error) {
@@ -96,6 +101,7 @@ func (a *Account) allocate(size int) (block []byte, err error) {
 		return nil, errs.OutOfMemory.New("The system refused the %s %d bytes: %w.", a.owner, size, err)
 	}
 
+	a.used.Add(int64(size))
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.blocks[unsafe.Pointer(&block[0])] = block
@@ -103,6 +109,7 @@ func (a *Account) allocate(size int) (block []byte, err error) {
 }
 
 func (a *Account) dispose(block []byte) {
+	a.used.Add(-int64(len(block)))
 	a.budget.release(int64(len(block)))
 	if len(block) >= mapThreshold {
 		relinquish(block, a.budget.room())

@@ -49,7 +49,7 @@ func TestGrowingKeepsTheValues(t *testing.T) {
 
 func TestRunningOutNamesTheOperatorAndTheSetting(t *testing.T) {
 	budget := NewBudget(1 << 20)
-	_, err := Make[byte](budget.Open("hash join"), 2<<20)
+	_, err := Make[byte](budget.Open("hash join"), 2<<20+Overdraft)
 
 	assert.True(t, errs.OutOfMemory.Matches(err))
 	assert.ErrorContains(t, err, "hash join")

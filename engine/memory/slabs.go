@@ -8,6 +8,9 @@ const (
 	largestSlab = 2 << 20
 )
 
+// slabsPerLimit is how many of the largest slabs fit in a limit, at least. A new one must be a small step towards it.
+const slabsPerLimit = 128
+
 // Slabs hands out zeroed memory from a few large buffers, and frees it all at once. It serves one goroutine at a time.
 //
 // The account keeps the slabs alive and in place, so the memory of one may point into another, as strings do.
@@ -23,7 +26,8 @@ type Slabs struct {
 func Carve[T any](s *Slabs, n int) ([]T, error) {
 	words := (n*int(unsafe.Sizeof(*new(T))) + 7) / 8
 	if words > len(s.unused) {
-		slab, err := Make[uint64](s.Account, max(words, min(max(s.words, firstSlab), largestSlab)))
+		largest := int(s.Account.budget.Portion(slabsPerLimit, mapThreshold, 8*largestSlab) / 8)
+		slab, err := Make[uint64](s.Account, max(words, min(max(s.words, firstSlab), largest)))
 		if err != nil {
 			return nil, err
 		}

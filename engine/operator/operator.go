@@ -7,6 +7,7 @@ package operator
 import (
 	"fuseline/engine/memory"
 	"fuseline/engine/source"
+	"fuseline/engine/spill"
 	"fuseline/engine/vector"
 )
 
@@ -47,6 +48,12 @@ type Breaker interface {
 	Scan() source.Scan
 }
 
+// Spiller is a Writer, or a Sink that has finished, that can be told to move what it holds to disk. A writer also does
+// so by itself when it is crowded. Nothing else uses the writer meanwhile, and nothing is reading the sink.
+type Spiller interface {
+	Spill() error
+}
+
 // Predicate is a compiled condition, for an operator that must test rows of its own making. A worker has its own.
 type Predicate interface {
 	// Test returns the live rows for which the condition is true, good until the next call. If a row fails, it
@@ -57,6 +64,9 @@ type Predicate interface {
 // Runtime is what a run lends to its operators.
 type Runtime interface {
 	Budget() *memory.Budget
+
+	// Folder returns where to spill.
+	Folder() *spill.Folder
 
 	// Threads returns how many workers there may be.
 	Threads() int

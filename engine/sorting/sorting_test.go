@@ -55,7 +55,7 @@ func checkSort(t *rapid.T, r operatortest.Random, keyTypes []*types.Type, values
 		rows[i] = append(operatortest.Row{int32(i)}, values[i]...)
 	}
 
-	rt, writers := operatortest.Runtime(1+r.IntN(3)), 1+r.IntN(2)
+	rt, writers := r.Runtime(1+r.IntN(3)), 1+r.IntN(2)
 	sort := New(rt, []*types.Type{types.Int}, keys, limit)
 	r.Fill(t, sort, writers, append([]*types.Type{types.Int}, keyTypes...), rows)
 	got := r.Drain(t, sort.Scan(), 1)
@@ -100,20 +100,22 @@ func TestGroupsTellWhichKeysChange(t *testing.T) {
 		rt, keys := operatortest.Runtime(2), make([]Key, len(columns))
 		account := rt.Budget().Open("test")
 		defer account.Close()
-		buffer := store.NewBufferIn(account, columns)
-		r.Fill(t, buffer, 1, columns, operatortest.Rows(r.Domains(columns), count))
+		table := store.NewTable(account, columns)
+		for _, tile := range r.Tiles(columns, operatortest.Rows(r.Domains(columns), count)) {
+			require.NoError(t, table.Append(tile))
+		}
 
 		for i := range keys {
 			keys[i] = Key{i, r.OneIn(2), r.OneIn(2)}
 		}
 		grouping := r.IntN(len(keys) + 1)
-		rows, steps, err := Groups(rt, account, buffer.Table(), keys[:grouping], keys[grouping:])
+		rows, steps, err := Groups(rt, account, table, keys[:grouping], keys[grouping:])
 		require.NoError(t, err)
 
 		want := make([]Step, count)
 		for i, column := range columns {
 			sorted, step := vector.New(column), NewKey
-			if buffer.Table().Gather(sorted, i, rows); i < grouping {
+			if table.Gather(sorted, i, rows); i < grouping {
 				step = NewGroup
 			}
 			for row := 1; row < count; row++ {

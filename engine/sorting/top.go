@@ -5,7 +5,6 @@ import (
 
 	"fuseline/engine/kernel"
 	"fuseline/engine/memory"
-	"fuseline/engine/store"
 	"fuseline/engine/vector"
 )
 
@@ -14,8 +13,7 @@ const spareRows = 2 * vector.TileRows
 
 // topWriter is a worker's way into a sort with a limit.
 type topWriter struct {
-	*sorter
-	rows *store.Table
+	writer
 
 	// threshold holds the keys of the last row that was kept, a vector for each. No later row that fails to come
 	// before it can be in the result. It is nil until rows have been dropped.
@@ -32,10 +30,22 @@ func (w *topWriter) Write(in *vector.Tile) error {
 		in = &vector.Tile{Len: in.Len, Live: w.sift(in), Columns: in.Columns}
 	}
 
-	if err := w.rows.Append(in); err != nil || w.rows.Len() < w.limit+max(w.limit, spareRows) {
+	switch err := w.rows.Append(in); {
+	case err != nil:
 		return err
+	case w.runs.Crowds(w.rows):
+		return w.Spill()
+	case w.rows.Len() < w.limit+max(w.limit, spareRows):
+		return nil
+	default:
+		return w.trim()
 	}
-	return w.trim()
+}
+
+// Spill implements operator.Spiller. The threshold goes with the rows, whose memory it is in.
+func (w *topWriter) Spill() error {
+	w.threshold = nil
+	return w.writer.Spill()
 }
 
 // trim keeps only the first rows.

@@ -1,12 +1,11 @@
 package store
 
 import (
-	"slices"
 	"sync"
 
-	"fuseline/engine/memory"
 	"fuseline/engine/operator"
 	"fuseline/engine/source"
+	"fuseline/engine/spill"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -14,66 +13,76 @@ import (
 // Buffer is an operator.Breaker that just keeps its rows, in order if there is one writer. Once it has finished it may
 // be scanned any number of times, also at once.
 type Buffer struct {
-	account *memory.Account
-	columns []*types.Type
+	rt     operator.Runtime
+	shares Shares
+	file   *spill.File
 
-	mu     sync.Mutex
-	tables []*Table // one for each writer, and after Finish one in all
+	mu    sync.Mutex
+	shelf Shelf  // the rows that have been spilled
+	rest  *Table // those that come after them, from Finish on
 }
 
 // NewBuffer returns a buffer for rows of the given types.
 func NewBuffer(rt operator.Runtime, columns []*types.Type) *Buffer {
-	return NewBufferIn(rt.Budget().Open("row buffer"), columns)
-}
-
-// NewBufferIn returns a buffer that shares an operator's account. Closing either closes both.
-func NewBufferIn(account *memory.Account, columns []*types.Type) *Buffer {
-	return &Buffer{account: account, columns: columns}
+	const owner = "row buffer"
+	return &Buffer{
+		rt: rt, shares: Shares{Account: rt.Budget().Open(owner), Types: columns}, file: rt.Folder().NewFile(owner),
+	}
 }
 
 // NewWriter implements operator.Sink.
-func (b *Buffer) NewWriter() operator.Writer { return writer{b.NewShare()} }
+func (b *Buffer) NewWriter() operator.Writer { return b.newWriter(b.shares.New()) }
 
-// NewShare returns a table for one worker to fill, which Finish merges with the others.
-func (b *Buffer) NewShare() *Table {
-	table := NewTable(b.account, b.columns)
-
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.tables = append(b.tables, table)
-	return table
+func (b *Buffer) newWriter(table *Table) *writer {
+	return &writer{buffer: b, table: table, shelver: Shelver{File: b.file, Err: b.rt.Err}}
 }
 
 type writer struct {
-	table *Table
+	buffer  *Buffer
+	table   *Table
+	shelver Shelver
 }
 
-func (w writer) Write(in *vector.Tile) error { return w.table.Append(in) }
-
-// Finish implements operator.Sink.
-func (b *Buffer) Finish() error {
-	b.tables = slices.DeleteFunc(b.tables, func(t *Table) bool { return t.Len() == 0 })
-	if len(b.tables) == 0 {
-		b.tables = append(b.tables, NewTable(b.account, b.columns))
+func (w *writer) Write(in *vector.Tile) error {
+	if err := w.table.Append(in); err != nil || !w.table.Crowds(0, w.buffer.rt.Threads()) {
+		return err
 	}
+	return w.Spill()
+}
 
-	for _, other := range b.tables[1:] {
-		if err := b.tables[0].Merge(other); err != nil {
-			return err
-		}
+// Spill implements operator.Spiller.
+func (w *writer) Spill() error {
+	var shelf Shelf
+	if err := w.shelver.Put(&shelf, w.table); err != nil {
+		return err
 	}
-	b.tables = b.tables[:1]
+	w.table.Clear()
+
+	w.buffer.mu.Lock()
+	defer w.buffer.mu.Unlock()
+	w.buffer.shelf.Extend(&shelf)
 	return nil
 }
 
-// Table returns the rows, after Finish.
-func (b *Buffer) Table() *Table { return b.tables[0] }
+// Finish implements operator.Sink.
+func (b *Buffer) Finish() (err error) {
+	b.rest, err = b.shares.Merge()
+	return err
+}
+
+// Spill implements operator.Spiller.
+func (b *Buffer) Spill() error { return b.newWriter(b.rest).Spill() }
 
 // Scan implements operator.Breaker.
-func (b *Buffer) Scan() source.Scan { return b.ScanColumns(FirstColumns(len(b.columns))) }
+func (b *Buffer) Scan() source.Scan { return b.ScanColumns(FirstColumns(len(b.shares.Types))) }
 
 // ScanColumns is Scan for only some columns, which readers number in the given order.
-func (b *Buffer) ScanColumns(columns []int) source.Scan { return b.Table().Scan(columns) }
+func (b *Buffer) ScanColumns(columns []int) source.Scan {
+	return ScanOf(b.shelf.Morsels(b.shares.Types, columns), b.rest.Scan(columns))
+}
 
 // Close implements operator.Sink.
-func (b *Buffer) Close() { b.account.Close() }
+func (b *Buffer) Close() {
+	b.shares.Account.Close()
+	b.file.Close()
+}

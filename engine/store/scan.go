@@ -22,6 +22,11 @@ func (t *Table) ScanRows(columns []int, rows []int32) source.Scan {
 	})
 }
 
+// ReadRows returns one reader of some columns of the given rows, in that order. There is at least one.
+func (t *Table) ReadRows(columns []int, rows []int32) source.Reader {
+	return t.newReader(columns, rows, 0, len(rows))
+}
+
 // FirstColumns returns the numbers of the first n columns.
 func FirstColumns(n int) []int {
 	columns := make([]int, n)
@@ -52,6 +57,25 @@ func (s *scan) Next(source.Host) (source.Morsel, error) {
 }
 
 func (*scan) Close() {}
+
+// ScanOf returns a scan of some morsels, and then of those of rest unless that is nil. rest needs no closing.
+func ScanOf(morsels []source.Morsel, rest source.Scan) source.Scan { return &listScan{morsels, rest} }
+
+type listScan struct {
+	morsels []source.Morsel
+	rest    source.Scan
+}
+
+func (s *listScan) Next(host source.Host) (next source.Morsel, err error) {
+	if len(s.morsels) > 0 {
+		next, s.morsels = s.morsels[0], s.morsels[1:]
+	} else if s.rest != nil {
+		next, err = s.rest.Next(host)
+	}
+	return next, err
+}
+
+func (*listScan) Close() {}
 
 type morsel struct {
 	start, end int

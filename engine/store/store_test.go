@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"testing"
@@ -10,10 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"fuseline/engine/decimal"
-	"fuseline/engine/errs"
 	"fuseline/engine/memory"
 	"fuseline/engine/operator"
 	"fuseline/engine/operator/operatortest"
+	"fuseline/engine/source"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -27,7 +28,7 @@ func TestBufferGivesBackItsRows(t *testing.T) {
 		}
 		rows, writers := operatortest.Rows(r.Domains(columns), count), 1+r.IntN(3)
 
-		rt := operatortest.Runtime(1)
+		rt := r.Runtime(1)
 		buffer := NewBuffer(rt, columns)
 		r.Fill(t, buffer, writers, columns, rows)
 
@@ -39,7 +40,7 @@ func TestBufferGivesBackItsRows(t *testing.T) {
 		}
 		require.Equal(t, want, got)
 
-		checkPicking(t, r, buffer.Table(), stored, len(columns))
+		checkPicking(t, r, buffer.rest, stored[buffer.shelf.Len():], len(columns))
 		buffer.Close()
 		require.Zero(t, rt.Budget().Used())
 	})
@@ -101,10 +102,55 @@ func TestStringsStayCodedWhileTheyAreFew(t *testing.T) {
 }
 
 func TestBufferKeepsToTheBudget(t *testing.T) {
-	buffer := NewBuffer(operator.Serial(memory.NewBudget(1<<10)), []*types.Type{types.BigInt})
+	rt := operator.Serial(memory.NewBudget(4 << 20))
+	buffer := NewBuffer(rt, []*types.Type{types.BigInt})
 	defer buffer.Close()
 
-	tile := &vector.Tile{Columns: []*vector.Vector{vector.NewConst(types.BigInt, int64(1))}}
+	writer, tile := buffer.NewWriter(), &vector.Tile{Columns: []*vector.Vector{vector.NewConst(types.BigInt, int64(1))}}
 	tile.Fill(vector.TileRows)
-	assert.True(t, errs.OutOfMemory.Matches(buffer.NewWriter().Write(tile)))
+	for range 1000 {
+		require.NoError(t, writer.Write(tile))
+	}
+	assert.Less(t, rt.Budget().Peak(), int64(4<<20))
+	assert.Positive(t, rt.Folder().Written())
+}
+
+// TestAnEvictedResultGoesOnWhereItWas evicts before, between and during the morsels of a scan.
+func TestAnEvictedResultGoesOnWhereItWas(t *testing.T) {
+	const rows = 20 * MorselRows
+	columns := []*types.Type{types.BigInt}
+
+	for _, evictAt := range []int64{-1, 0, MorselRows + 5, rows - 1} {
+		rt := operatortest.Runtime(1)
+		result := NewEvictable(rt, "test", NewBuffer(rt, columns), columns)
+		writer, tile := result.NewWriter(), &vector.Tile{Columns: []*vector.Vector{vector.New(types.BigInt)}}
+		tile.Fill(rows)
+		tile.Columns[0].Reset(rows)
+		for i := range rows {
+			vector.Values[int64](tile.Columns[0])[i] = int64(i)
+		}
+		require.NoError(t, writer.Write(tile))
+		require.NoError(t, result.Finish())
+		if evictAt < 0 {
+			require.NoError(t, result.Spill())
+		}
+
+		for range 2 {
+			next := int64(0)
+			require.NoError(t, source.Drain(result.Scan(), source.Direct{}, 1, 1000, func(tile *vector.Tile) error {
+				for _, value := range vector.Values[int64](tile.Columns[0]) {
+					if value != next {
+						return fmt.Errorf("row %d holds %d", next, value)
+					}
+					if next++; value == evictAt {
+						require.NoError(t, result.Spill())
+					}
+				}
+				return nil
+			}))
+			assert.EqualValues(t, rows, next)
+			assert.Zero(t, rt.Budget().Used())
+		}
+		result.Close()
+	}
 }

@@ -8,7 +8,8 @@
 // A column keeps the cheapest layout that its values allow. A wide decimal is stored in 64 bits until a value needs
 // more, and strings that arrive dictionary-coded stay so until there are too many different ones.
 //
-// A Buffer is the sink that gives each worker a table of its own, and merges them at the end.
+// Each worker fills a table of its own, a share, and the shares are merged at the end. One that crowds the budget is
+// written to a Shelf, which is rows on disk. A Buffer is the sink that does no more than that.
 package store
 
 import (
@@ -48,6 +49,15 @@ func (t *Table) Len() int { return t.len }
 
 // Bytes returns the memory that the table holds.
 func (t *Table) Bytes() int { return t.arena.Bytes() }
+
+// Account returns where the table's memory comes from.
+func (t *Table) Account() *memory.Account { return t.arena.Account }
+
+// Crowds reports whether the table, which one of some workers is filling, should be spilled. Each of its rows will need
+// perRow more bytes at the end.
+func (t *Table) Crowds(perRow, workers int) bool {
+	return t.len > MaxRows/2/workers || t.arena.Account.Crowds(int64(t.Bytes()), int64(perRow*t.len), workers)
+}
 
 // Type returns the type of a column.
 func (t *Table) Type(column int) *types.Type { return t.columns[column].t }
@@ -144,6 +154,16 @@ func (t *Table) Read(out *vector.Vector, column, start, n int) { t.columns[colum
 // Gather sets out to the given rows of a column, in that order. Row -1 gives NULL. Strings are borrowed, as by Read.
 func (t *Table) Gather(out *vector.Vector, column int, rows []int32) {
 	t.columns[column].gather(out, rows)
+}
+
+// Clear drops all the rows and gives back their memory. Nothing may use their values afterwards.
+func (t *Table) Clear() {
+	t.Free()
+	for i, old := range t.columns {
+		t.columns[i] = newColumn(old.t, true)
+		t.columns[i].staged = old.staged
+	}
+	t.len = 0
 }
 
 // Free gives back the table's memory before its account closes. Nothing may use the table or its values afterwards.

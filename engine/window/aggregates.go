@@ -11,7 +11,7 @@ type aggregator interface {
 }
 
 // bindAggregate computes a frame once for a run of rows that share it, as peers and whole partitions do.
-func bindAggregate(j *job) (evaluator, error) {
+func bindAggregate(j *job) evaluator {
 	var a aggregator = &collector{feeder: newFeeder(j), result: vector.New(j.Call.T)}
 	if !aggregate.Lookup(j.Call.Name).Collects {
 		a = newSlider(j)
@@ -43,7 +43,7 @@ func bindAggregate(j *job) (evaluator, error) {
 		}
 		out.Gather(results, choices)
 		return nil
-	}, nil
+	}
 }
 
 // feeder gathers changes to a job's states, and makes them a tile at a time. After an error it drops them.
@@ -67,8 +67,8 @@ func newFeeder(j *job) feeder {
 
 // add adds the rows at some positions to a state that no waiting merge touches.
 func (f *feeder) add(state int32, positions run) {
-	for _, row := range f.order[positions.start:positions.end] {
-		f.addedRows, f.targets = append(f.addedRows, row), append(f.targets, state)
+	for position := positions.start; position < positions.end; position++ {
+		f.addedRows, f.targets = append(f.addedRows, f.rowAt(position)), append(f.targets, state)
 		if len(f.targets) == vector.TileRows {
 			f.flush()
 		}

@@ -51,8 +51,8 @@ func (w *window) findStarts(steps []sorting.Step, least sorting.Step) (starts ve
 	return starts, nil
 }
 
-func (w *window) cutSections(fewest int32) {
-	for start, n := int32(0), int32(len(w.order)); start < n; {
+func (w *window) cutSections(rows int, fewest int32) {
+	for start, n := int32(0), int32(rows); start < n; {
 		end := runFrom(start+min(fewest, n-start)-1, w.partitionStarts).end
 		w.sections, start = append(w.sections, run{start, end}), end
 	}

@@ -104,9 +104,10 @@ type seeker struct {
 	sought     *vector.Vector // at, for those rows
 	overflowed bool
 
-	position int32
-	keys     *vector.Vector
-	loaded   run // the positions in keys
+	position   int32
+	keys       *vector.Vector
+	loaded     run // the positions in keys
+	loadedRows []int32
 }
 
 func newSeeker(j *job, at operand) *seeker {
@@ -127,7 +128,7 @@ func (s *seeker) seek(i int, within run, least int) int32 {
 	for ; s.position < within.end; s.position++ {
 		if j := s.job; s.position >= s.loaded.end {
 			s.loaded = run{s.position, min(s.position+vector.TileRows, j.section.end)}
-			j.gather(s.keys, j.orderKey, j.order[s.loaded.start:s.loaded.end])
+			j.gather(s.keys, j.orderKey, j.rowsIn(s.loaded, &s.loadedRows))
 		}
 		if s.compare(int(s.position-s.loaded.start), i) >= least {
 			break

@@ -27,7 +27,7 @@ type Function struct {
 	resolve func(r *function.Resolver, m *plan.Measure) error
 
 	// bind returns the evaluator of a job.
-	bind func(j *job) (evaluator, error)
+	bind func(j *job) evaluator
 
 	takesIgnoreNulls bool
 }

@@ -6,7 +6,6 @@ import (
 
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
-	"fuseline/engine/memory"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -72,41 +71,43 @@ func resolveIgnoreNulls(m *plan.Measure, least, most int) error {
 
 // stepper counts along the rows of a section: all of them, or with IGNORE NULLS those that have a value.
 type stepper struct {
-	skipsNulls bool
-	counted    []int32 // the positions of those that have a value
-	passed     int     // how many of them lie before the last position asked about
+	job          *job
+	passed, goal tally // up to the last position asked about, and up to just after the last answer
 }
 
-func newStepper(j *job) (s *stepper, err error) {
-	s = &stepper{skipsNulls: j.IgnoreNulls}
-	if !s.skipsNulls {
-		return s, nil
-	}
-	if s.counted, err = memory.Make[int32](j.account, int(j.section.len())); err != nil {
-		return nil, err
-	}
+// tally is how many rows that have a value lie before a position.
+type tally struct {
+	position int32
+	count    int
+}
 
-	s.counted = s.counted[:0]
-	for position := j.section.start; position < j.section.end; position++ {
-		if !j.isNull(j.args[0], j.order[position]) {
-			s.counted = append(s.counted, position)
-		}
+func newStepper(j *job) *stepper {
+	return &stepper{job: j, passed: tally{position: j.section.start}, goal: tally{position: j.section.start}}
+}
+
+func (s *stepper) advance(t *tally) {
+	if !s.job.isNull(s.job.args[0], s.job.rowAt(t.position)) {
+		t.count++
 	}
-	return s, nil
+	t.position++
 }
 
 // step returns the position that is n counted rows on from the first at or after a position, or -1 if that is outside
-// within. No call starts from an earlier position than the call before.
+// within. Every call has the same n, and none starts from an earlier position than the call before.
 func (s *stepper) step(from int32, n int, within run) int32 {
 	to := int(from) + n
-	if s.skipsNulls {
-		for s.passed < len(s.counted) && s.counted[s.passed] < from {
-			s.passed++
+	if s.job.IgnoreNulls {
+		for s.passed.position < from {
+			s.advance(&s.passed)
 		}
-		if s.passed+n < 0 || s.passed+n >= len(s.counted) {
+		wanted := s.passed.count + n + 1
+		for s.goal.count < wanted && s.goal.position < s.job.section.end {
+			s.advance(&s.goal)
+		}
+		if wanted < 1 || s.goal.count < wanted {
 			return -1
 		}
-		to = int(s.counted[s.passed+n])
+		to = int(s.goal.position) - 1
 	}
 
 	if to < int(within.start) || to >= int(within.end) {
@@ -115,10 +116,10 @@ func (s *stepper) step(from int32, n int, within run) int32 {
 	return int32(to)
 }
 
-func bindShift(direction int) func(*job) (evaluator, error) {
-	return func(j *job) (evaluator, error) {
+func bindShift(direction int) func(*job) evaluator {
+	return func(j *job) evaluator {
 		distance, p := direction*count(&j.Call, 1), newPicker(j, j.args[2])
-		steps, err := newStepper(j)
+		steps := newStepper(j)
 
 		return func(out *vector.Vector, places []place) error {
 			p.pick(out, places, func(i int) int32 {
@@ -132,19 +133,19 @@ func bindShift(direction int) func(*job) (evaluator, error) {
 				}
 			})
 			return nil
-		}, err
+		}
 	}
 }
 
-func bindNth(j *job) (evaluator, error) {
+func bindNth(j *job) evaluator {
 	n, framer, p := count(&j.Call, 1), newFramer(j), newPicker(j, operand{constant: plan.Null(j.Call.T)})
-	steps, err := newStepper(j)
+	steps := newStepper(j)
 
 	return func(out *vector.Vector, places []place) error {
 		frames, err := framer.frames(places)
 		p.pick(out, places, func(i int) int32 { return steps.step(frames[i].start, n-1, frames[i]) })
 		return err
-	}, err
+	}
 }
 
 // picker gives rows the first argument of other rows.
@@ -166,7 +167,7 @@ func (p *picker) pick(out *vector.Vector, places []place, source func(i int) int
 	p.rows = slices.Grow(p.rows[:0], len(places))[:len(places)]
 	for i := range p.rows {
 		if p.rows[i] = source(i); p.rows[i] >= 0 {
-			p.rows[i] = j.order[p.rows[i]]
+			p.rows[i] = j.rowAt(p.rows[i])
 		}
 	}
 

@@ -69,8 +69,8 @@ func resolveBuckets(r *function.Resolver, m *plan.Measure) error {
 }
 
 // fromPlace binds a function that needs nothing but where each row is.
-func fromPlace[T int32 | float64](value func(p *place) T) func(*job) (evaluator, error) {
-	return func(*job) (evaluator, error) {
+func fromPlace[T int32 | float64](value func(p *place) T) func(*job) evaluator {
+	return func(*job) evaluator {
 		return func(out *vector.Vector, places []place) error {
 			out.Reset(len(places))
 			values := vector.Values[T](out)
@@ -78,7 +78,7 @@ func fromPlace[T int32 | float64](value func(p *place) T) func(*job) (evaluator,
 				values[i] = value(&places[i])
 			}
 			return nil
-		}, nil
+		}
 	}
 }
 
@@ -91,7 +91,7 @@ func cumulativeShare(p *place) float64 {
 	return float64(p.peers.end-p.partition.start) / float64(p.partition.len())
 }
 
-func bindDenseRank(j *job) (evaluator, error) {
+func bindDenseRank(j *job) evaluator {
 	var denseRank int32
 	return fromPlace(func(p *place) int32 {
 		if p.position == p.partition.start {
@@ -104,7 +104,7 @@ func bindDenseRank(j *job) (evaluator, error) {
 	})(j)
 }
 
-func bindBuckets(j *job) (evaluator, error) {
+func bindBuckets(j *job) evaluator {
 	buckets := int32(count(&j.Call, 0))
 
 	return fromPlace(func(p *place) int32 {

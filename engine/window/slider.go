@@ -10,14 +10,19 @@ import "fuseline/engine/vector"
 // there to the pivot, so the start moves on for nothing. When the start passes the pivot, the whole frame becomes the
 // new front. No row gets into more than one back and one front, and a frame whose start stays has no front at all.
 //
+// A long front is cut into spans. It has a state for the start of each, and those for each position in just one of them.
+//
 // The first states are the results of a tile's frames, and the next as many are what each of those adds to the back.
 type slider struct {
 	feeder
 	tileRows int32
 	used     int32 // how many states there are
 
-	pivot, end int32
-	back       int32 // the state of the back; those of the front come just before it
+	origin, pivot, end int32 // the front starts at the origin
+	span               run   // the part of it that has a state for each position
+
+	// The states: the first of those of the span, the first of those of the spans after the origin's, and the back's.
+	front, spans, back int32
 }
 
 func newSlider(j *job) *slider {
@@ -49,7 +54,14 @@ func (s *slider) aggregate(out *vector.Vector, frames []run) error {
 		}
 
 		if frame.start < s.pivot {
-			s.merge(result, s.back-(s.pivot-frame.start))
+			if frame.start >= s.span.end {
+				if s.flush(); s.err != nil {
+					return s.err
+				}
+				s.states.Clear(int(s.front), int(s.spanRows))
+				s.enterSpan((frame.start - s.origin) / s.spanRows)
+			}
+			s.merge(result, s.front+frame.start-s.span.start)
 		}
 		if s.pivot < frame.end {
 			s.merge(result, s.back)
@@ -60,17 +72,46 @@ func (s *slider) aggregate(out *vector.Vector, frames []run) error {
 
 // cut makes a new front and a new back of a frame.
 func (s *slider) cut(frame run, pivot int32) {
-	front := s.used
-	s.pivot, s.end, s.back = pivot, frame.end, front+pivot-frame.start
+	length := pivot - frame.start
+	later := max(length-1, 0) / s.spanRows
+
+	s.origin, s.pivot, s.end = frame.start, pivot, frame.end
+	s.front, s.spans = s.used, s.used+min(length, s.spanRows)
+	s.back = s.spans + later
 	if s.used = s.back + 1; s.err == nil {
 		s.err = s.states.Grow(int(s.used))
 	}
 
-	for position := frame.start; position < pivot; position++ {
-		s.add(front+position-frame.start, run{position, position + 1})
+	for i := range later {
+		s.add(s.spans+i, s.spanAt(i+1))
 	}
-	for state := s.back - 2; state >= front; state-- {
+	s.chain(s.spans, s.back)
+	s.enterSpan(0)
+	s.add(s.back, run{pivot, frame.end})
+}
+
+func (s *slider) spanAt(i int32) run {
+	start := s.origin + i*s.spanRows
+	return run{start, start + min(s.spanRows, s.pivot-start)}
+}
+
+// enterSpan makes the states of the positions of a span, of states that have seen no row.
+func (s *slider) enterSpan(i int32) {
+	s.span = s.spanAt(i)
+	for position := s.span.start; position < s.span.end; position++ {
+		s.add(s.front+position-s.span.start, run{position, position + 1})
+	}
+
+	end := s.front + s.span.len()
+	if s.span.end < s.pivot {
+		s.merge(end-1, s.spans+i)
+	}
+	s.chain(s.front, end)
+}
+
+// chain adds to each of the states from first up to end all those after it.
+func (s *slider) chain(first, end int32) {
+	for state := end - 2; state >= first; state-- {
 		s.merge(state, state+1)
 	}
-	s.add(s.back, run{pivot, frame.end})
 }

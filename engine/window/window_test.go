@@ -222,10 +222,11 @@ func TestWindowAgreesWithDefinitions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := operatortest.NewRandom(t)
 		for range 3 {
-			w, rt := newTrial(r), operatortest.Runtime(2)
+			w, rt := newTrial(r), r.Runtime(2)
 
 			breaker := New(rt, w.node)
 			breaker.(*window).sectionRows = operatortest.Pick[int32](r, 1, 50, 1<<20)
+			breaker.(*window).spanRows = operatortest.Pick[int32](r, 1, 3, 1<<20)
 			columns, rows := w.input()
 			r.Fill(t, breaker, 1, columns, rows)
 

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"fuseline/engine/errs"
+	"fuseline/engine/join"
 	"fuseline/engine/operator"
 	"fuseline/engine/source"
 	"fuseline/engine/store"
@@ -15,15 +16,20 @@ type task struct {
 	number int // its place in the stage's row order
 
 	morsel source.Morsel
-	below  *task // in place of a morsel, the task of the stage that hands its rows over
+	below  *task      // in place of a morsel, the task of the stage that hands its rows over
+	part   *join.Part // or a part of the join whose probe is the branch's first step
 }
 
 // partition returns the number of the task's partition at its source, among all of its stage's.
 func (t *task) partition() int {
-	if t.below != nil {
+	switch {
+	case t.below != nil:
 		return t.branch.Base + t.below.partitionAtSink()
+	case t.part != nil:
+		return t.branch.Base
+	default:
+		return t.branch.Base + t.morsel.Partition()
 	}
-	return t.branch.Base + t.morsel.Partition()
 }
 
 func (t *task) partitionAtSink() int {
@@ -50,6 +56,8 @@ type dispenser struct {
 
 	// These belong to whoever has the turn.
 	branch int
+	isRead bool // the branch has no more morsels
+	owed   debts
 	scan   source.Scan
 	below  *dispenser
 	opened []func() // what closes each scan and dispenser
@@ -103,21 +111,26 @@ func (d *dispenser) useTurn(w *worker) (t *task, number int, err error) {
 	})
 	defer errs.Recover(&err) // or the others would take a panic for the end of the rows
 
-	for ; d.branch < len(d.stage.Branches); d.branch, d.scan, d.below = d.branch+1, nil, nil {
+	for ; d.branch < len(d.stage.Branches); d.branch, d.isRead, d.scan, d.below = d.branch+1, false, nil, nil {
 		branch := d.stage.Branches[d.branch]
-		if d.run.isFutile(branch) {
-			continue
-		}
-		if branch.Source.Remainder && d.scan == nil && !d.barred {
-			barred = true
-			return nil, 0, nil
+		if !d.isRead && !d.run.isFutile(branch) {
+			if branch.Source.Remainder && d.scan == nil && !d.barred {
+				barred = true
+				return nil, 0, nil
+			}
+			if t, err = d.nextOf(branch, w); t != nil || err != nil {
+				return t, 0, err
+			}
+			d.run.crew.announce(func() { d.barred = false })
 		}
 
-		if t, err = d.nextOf(branch, w); t != nil || err != nil {
+		if !d.isRead {
+			d.isRead, d.owed = true, d.debtsAfter(d.branch)
+		}
+		if t, barred, err = d.nextPart(); t != nil || barred || err != nil {
 			return t, 0, err
 		}
 		d.run.progress.passed[branch.ID].Store(true)
-		d.run.crew.announce(func() { d.barred = false })
 	}
 	return nil, 0, nil
 }

@@ -27,9 +27,9 @@ type lane struct {
 	tileRows int
 
 	task   *task
-	reader source.Reader
-	err    error // why the task could not begin
-	rows   int64 // read in this task
+	reader source.Reader // nil for a part of a join
+	err    error         // why the task could not begin
+	rows   int64         // read in this task
 
 	path    []*station // the task's steps, from the source on
 	pending int        // how many of them hold a tile
@@ -72,11 +72,14 @@ func (w *worker) newLane(s *stage.Stage) *lane {
 // begin starts on a task. If it cannot, next says why.
 func (l *lane) begin(t *task) {
 	l.task, l.path, l.pending, l.rows = t, l.path[:0], 0, 0
-	if t.below != nil {
-		l.reader, l.err = l.worker.handOver(t.below), nil
-	} else if l.reader, l.err = t.morsel.Open(l.worker.host); l.err != nil {
-		l.reader = nil
-		return
+	switch l.err = nil; {
+	case t.below != nil:
+		l.reader = l.worker.handOver(t.below)
+	case t.morsel != nil:
+		if l.reader, l.err = t.morsel.Open(l.worker.host); l.err != nil {
+			l.reader = nil
+			return
+		}
 	}
 
 	partition := t.partition()
@@ -87,6 +90,11 @@ func (l *lane) begin(t *task) {
 		l.stations[step].bind(l.worker.run.config.Partition + partition - step.Base)
 		partition = step.PartitionAfter(partition)
 		l.path = append(l.path, l.stations[step])
+	}
+
+	if t.part != nil {
+		deferrerOf(l.path[0].stepper).Resume(t.part)
+		l.pending = 1
 	}
 }
 
@@ -110,6 +118,9 @@ func (l *lane) advance() (*vector.Tile, error) {
 		}
 
 		if l.pending == 0 {
+			if l.reader == nil {
+				return nil, nil
+			}
 			n, err := l.reader.Next(l.tileRows)
 			if n == 0 || err != nil {
 				return nil, err
@@ -157,6 +168,9 @@ func (l *lane) end() {
 	l.worker.run.meters.Branches[t.branch.ID].Add(l.rows)
 	if reader != nil {
 		reader.Close()
+	}
+	if t.part != nil {
+		t.part.Close()
 	}
 }
 

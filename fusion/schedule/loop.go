@@ -51,7 +51,6 @@ func (r *Run) nextRound(loop *stage.Loop, round int) error {
 		}
 	}
 
-	latest, next := loop.Round.ID, loop.Body[len(loop.Body)-1].ID
-	r.sinks[latest], r.sinks[next] = r.sinks[next], r.sinks[latest]
+	r.swap(loop.Round, loop.Body[len(loop.Body)-1])
 	return nil
 }

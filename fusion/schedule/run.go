@@ -21,6 +21,7 @@ import (
 	"fuseline/engine/operator"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
+	"fuseline/engine/spill"
 	"fuseline/engine/types"
 	"fuseline/fusion/stage"
 )
@@ -30,7 +31,8 @@ type Config struct {
 	Schema   []types.Field
 	Threads  int
 	TileRows int
-	Budget   *memory.Budget
+	Budget   *memory.Budget // the run's own
+	Folder   *spill.Folder
 	Timed    bool // time each step, which costs a few percent
 
 	Partition int                           // added to every partition's number
@@ -40,7 +42,7 @@ type Config struct {
 	Functions map[*plan.HostFunction]detour.Function
 }
 
-// Run is one execution of a query. Cancel is safe from any goroutine; the other methods take one at a time.
+// Run is one execution of a query. Cancel and Spill are safe from any goroutine; the others take one at a time.
 type Run struct {
 	graph  *stage.Graph
 	config Config
@@ -54,6 +56,8 @@ type Run struct {
 	sites    map[*eval.Site]int
 	round    int     // of the recursion whose step is running
 	stream   *stream // the last stage, once it has begun
+
+	holdings holdings
 
 	metersMu sync.Mutex
 	meters   *Meters
@@ -72,6 +76,7 @@ func NewRun(graph *stage.Graph, config Config) *Run {
 	}
 	r.crew.init(config.Threads)
 	r.progress.passed = make([]atomic.Bool, len(graph.Branches))
+	r.holdings.byStage = make([]holding, len(graph.Stages))
 
 	r.resetLimits(graph.Steps)
 	for _, step := range graph.Steps {
@@ -115,6 +120,9 @@ func (r *Run) Next() (batch arrow.RecordBatch, err error) {
 		if r.graph.Stages[last].Sink.Kind == stage.Sent {
 			return nil, r.fill(r.graph.Stages[last])
 		}
+		if err := r.enter(r.graph.Stages[last]); err != nil {
+			return nil, err
+		}
 		r.stream = r.newStream(r.graph.Stages[last])
 	}
 
@@ -126,18 +134,21 @@ func (r *Run) Next() (batch arrow.RecordBatch, err error) {
 func (r *Run) fill(s *stage.Stage) error {
 	defer r.timeStage(s, time.Now())
 
-	r.free(s.ID)
-	sink := s.Sink.Open(r)
-	r.sinks[s.ID] = sink
+	r.free(s)
+	defer r.leave(s)
+	if err := r.enter(s); err != nil {
+		return err
+	}
+	r.open(s)
 
 	if s.Loop != nil {
-		r.together(1, func(*worker) error { return r.recur(s.Loop, sink.NewWriter()) })
+		r.together(1, func(*worker) error { return r.recur(s.Loop, r.newWriter(s)) })
 	} else {
 		work := r.newDispenser(s)
 		if s.Sink.Kind == stage.Sent {
-			r.convey(work, sink.(operator.Outlet))
+			r.convey(work, r.sinks[s.ID].(operator.Outlet))
 		} else {
-			r.together(r.workersFor(s), func(w *worker) error { return w.fill(work, sink) })
+			r.together(r.workersFor(s), func(w *worker) error { return w.fill(work) })
 		}
 		work.close()
 	}
@@ -146,23 +157,16 @@ func (r *Run) fill(s *stage.Stage) error {
 	}
 
 	for _, done := range s.Frees {
-		r.free(done.ID)
+		r.free(done)
 	}
-	return sink.Finish()
+	return r.finish(s)
 }
 
 func (r *Run) workersFor(s *stage.Stage) int {
-	if s.Serial {
+	if s.Serial || r.drivesDeferrer(s) {
 		return 1
 	}
 	return r.config.Threads
-}
-
-func (r *Run) free(stage int) {
-	if sink := r.sinks[stage]; sink != nil {
-		r.sinks[stage] = nil
-		sink.Close()
-	}
 }
 
 // Cancel makes the run end soon, with an error.
@@ -183,12 +187,13 @@ func (r *Run) Close() {
 		r.stream.close()
 		r.stream = nil
 	}
-	for stage := range r.sinks {
-		r.free(stage)
+	for _, s := range r.graph.Stages {
+		r.free(s)
 	}
 	for _, scatter := range r.scatters {
 		scatter.Close()
 	}
+	r.config.Budget.Settle()
 }
 
 // Err implements operator.Runtime.
@@ -201,6 +206,9 @@ func (r *Run) Err() error {
 
 // Budget implements operator.Runtime.
 func (r *Run) Budget() *memory.Budget { return r.config.Budget }
+
+// Folder implements operator.Runtime.
+func (r *Run) Folder() *spill.Folder { return r.config.Folder }
 
 // Threads implements operator.Runtime.
 func (r *Run) Threads() int { return r.config.Threads }

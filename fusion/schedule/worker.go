@@ -20,7 +20,7 @@ type worker struct {
 }
 
 // fill takes morsels through a stage and into its sink, until there are none left.
-func (w *worker) fill(work *dispenser, sink operator.Sink) error {
+func (w *worker) fill(work *dispenser) error {
 	l := w.newLane(work.stage)
 	defer l.close()
 
@@ -41,7 +41,7 @@ func (w *worker) fill(work *dispenser, sink operator.Sink) error {
 			}
 
 			if writer == nil {
-				writer = sink.NewWriter()
+				writer = w.run.newWriter(work.stage)
 			}
 			if err := writer.Write(tile); err != nil {
 				return err

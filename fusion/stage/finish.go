@@ -65,7 +65,7 @@ func (c *cutter) finish() {
 		if stage.IsDriven() {
 			continue
 		}
-		stage.eachNeed(func(needed *Stage) {
+		stage.EachNeed(func(needed *Stage) {
 			if !freed[needed] && needed.Sink.Kind == Held {
 				freed[needed], stage.Frees = true, append(stage.Frees, needed)
 			}
@@ -73,13 +73,13 @@ func (c *cutter) finish() {
 	}
 }
 
-// eachNeed visits the stages whose operators this one reads, itself or through a stage that it drives.
-func (s *Stage) eachNeed(visit func(*Stage)) {
+// EachNeed visits the stages whose operators this one reads, itself or through a stage that it drives.
+func (s *Stage) EachNeed(visit func(*Stage)) {
 	if s.Loop != nil {
 		visit(s.Loop.Round)
 		for _, inner := range s.Loop.Body {
 			visit(inner)
-			inner.eachNeed(visit)
+			inner.EachNeed(visit)
 		}
 	}
 
@@ -88,7 +88,7 @@ func (s *Stage) eachNeed(visit func(*Stage)) {
 		switch from := branch.Source.Stage; {
 		case from == nil:
 		case from.Sink.Kind == HandOver:
-			from.eachNeed(visit)
+			from.EachNeed(visit)
 		default:
 			visit(from)
 		}

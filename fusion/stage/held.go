@@ -46,7 +46,7 @@ func (c *cutter) cutAggregate(node *plan.Aggregate, above flow) *Stage {
 	})
 
 	return c.cutHeld("aggregate", node, node.Input, columns, f, func(rt operator.Runtime) operator.Sink {
-		return aggregate.New(rt, node)
+		return store.NewEvictable(rt, "aggregate", aggregate.New(rt, node), plan.Types(node.Output()))
 	})
 }
 
@@ -73,14 +73,14 @@ func (c *cutter) cutSort(node *plan.Sort, payload []*plan.Column, above flow) *S
 
 	columns := slices.Concat(plan.Refs(payload), exprsOf(node))
 	return c.cutHeld("sort", node, node.Input, columns, flow{}, func(rt operator.Runtime) operator.Sink {
-		return sorting.New(rt, plan.Types(payload), node.Keys, limit)
+		return store.NewEvictable(rt, "sort", sorting.New(rt, plan.Types(payload), node.Keys, limit), plan.Types(payload))
 	})
 }
 
 func (c *cutter) cutWindow(node *plan.Window) *Stage {
 	columns := slices.Concat(plan.Refs(node.Input.Output()), exprsOf(node))
 	return c.cutHeld("window", node, node.Input, columns, flow{}, func(rt operator.Runtime) operator.Sink {
-		return window.New(rt, node)
+		return store.NewEvictable(rt, "window", window.New(rt, node), plan.Types(node.Output()))
 	})
 }
 

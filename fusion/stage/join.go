@@ -58,11 +58,12 @@ func (c *cutter) feedJoin(node *plan.Join, wanted []*plan.Column, f flow) int {
 	below := c.addStep(op, f)
 	below.wanted, below.sieves = 0, append(passSieves(node, f.sieves, probe, build), op.sieves(probe)...)
 	partitions := c.feed(program.Below(probe.node, probe.columns()), below)
+	op.LastPartition = f.base + max(partitions-1, 0)
 
 	if spec.HasRemainder() {
 		// These rows continue the last partition.
 		f = c.addRun(identity(wanted), wanted, f)
-		f.base += max(partitions-1, 0)
+		f.base = op.LastPartition
 		c.attach(Source{Stage: op.Build, Columns: wanted, Remainder: true}, f)
 	}
 	return max(partitions, 1)

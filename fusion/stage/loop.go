@@ -65,7 +65,7 @@ func (c *cutter) volatileIn(last *Stage, loop *Loop) (volatile []*Stage) {
 		if seen[stage] = true; stage.Volatile {
 			volatile = append(volatile, stage)
 		}
-		stage.eachNeed(visit)
+		stage.EachNeed(visit)
 	}
 	visit(last)
 	return volatile
@@ -83,7 +83,7 @@ func changing(stages []*Stage, given ...*Stage) map[*Stage]bool {
 	for known := 0; known < len(changes); {
 		known = len(changes)
 		for _, stage := range stages {
-			stage.eachNeed(func(needed *Stage) {
+			stage.EachNeed(func(needed *Stage) {
 				if changes[needed] {
 					changes[stage] = true
 				}

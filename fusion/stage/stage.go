@@ -156,6 +156,10 @@ type Probe struct {
 	Spec      join.Spec
 	Build     *Stage
 	Condition *eval.Code // nil if the keys are all
+
+	// LastPartition is the number, among all of the stage's, of the last partition that reaches the probe. The rows
+	// that a table on disk has deferred continue it.
+	LastPartition int
 }
 
 // Generate repeats rows for the elements of a collection.

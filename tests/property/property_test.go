@@ -91,6 +91,8 @@ func TestSettingsDoNotChangeAResult(t *testing.T) {
 			{"threads": "4"},
 			{"threads": "3", "union_fusion": "false", "internal.tile_rows": "5"},
 			{"threads": "2", "internal.tile_rows": "70"},
+			{"threads": "2", "memory_limit": "1"},
+			{"threads": "3", "memory_limit": "1", "union_fusion": "false", "internal.tile_rows": "70"},
 		} {
 			got := tr.ask(tr.connect(options), tr.query.String())
 			tr.requireSame(want, got, options)

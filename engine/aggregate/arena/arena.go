@@ -2,9 +2,13 @@
 //
 // A Buffer is a run of bytes in an Arena. It holds no Go pointer, so it can sit in a hash table outside the Go heap,
 // and its bytes are counted against the budget.
+//
+// A buffer names its chunk by a number that is never used again. So a chunk can go to disk and be restored later, and
+// the buffers in it are as good as they were, wherever they have been kept.
 package arena
 
 import (
+	"iter"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -34,8 +38,8 @@ func (b Buffer) IsEmpty() bool { return b.size == 0 }
 type Arena struct {
 	account *memory.Account
 
-	mu     sync.Mutex               // held to add a chunk
-	chunks atomic.Pointer[[][]byte] // only ever appended to, so it is read without the lock
+	mu     sync.Mutex               // held to change the list
+	chunks atomic.Pointer[[][]byte] // read without the lock: a chunk that is in use does not change
 }
 
 // New returns an arena that lasts until its account closes.
@@ -67,12 +71,70 @@ func (a *Arena) addChunk(size int) (Buffer, error) {
 	return Buffer{chunk: uint32(len(chunks) - 1), room: uint32(size)}, nil
 }
 
+// setChunk puts a chunk, or nil, in the place of the one with some number, which it frees.
+func (a *Arena) setChunk(number uint32, chunk []byte) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+
+	place := &(*a.chunks.Load())[number]
+	memory.Free(a.account, *place)
+	*place = chunk
+}
+
 // Writer changes the buffers of an arena. A worker has its own.
 type Writer struct {
 	*Arena
 
 	free      Buffer // what is left of the last chunk
 	chunkSize int
+
+	owned []uint32 // the chunks that it has made or restored, some of which may be gone
+	size  int
+}
+
+// Size returns about how many bytes the writer's chunks take.
+func (w *Writer) Size() int { return w.size }
+
+// Chunks yields the number of each of the writer's chunks, and the part of it that is in use.
+func (w *Writer) Chunks() iter.Seq2[uint32, []byte] {
+	return func(yield func(uint32, []byte) bool) {
+		for _, number := range w.owned {
+			chunk := (*w.chunks.Load())[number]
+			if w.chunkSize > 0 && number == w.free.chunk {
+				chunk = chunk[:w.free.offset]
+			}
+			if len(chunk) > 0 && !yield(number, chunk) {
+				return
+			}
+		}
+	}
+}
+
+// Free frees the writer's chunks. The buffers in them are of no use until they have been restored.
+func (w *Writer) Free() {
+	for _, number := range w.owned {
+		w.setChunk(number, nil)
+	}
+	w.free, w.chunkSize, w.owned, w.size = Buffer{}, 0, w.owned[:0], 0
+}
+
+// Restore makes room for a chunk that was freed, for the caller to fill with what Chunks gave. Its buffers can then be
+// read, but not changed.
+func (w *Writer) Restore(number uint32, size int) ([]byte, error) {
+	chunk, err := memory.Make[byte](w.account, size)
+	if err == nil {
+		w.setChunk(number, chunk)
+		w.owned, w.size = append(w.owned, number), w.size+size
+	}
+	return chunk, err
+}
+
+func (w *Writer) addOwnChunk(size int) (Buffer, error) {
+	b, err := w.addChunk(size)
+	if err == nil {
+		w.owned, w.size = append(w.owned, b.chunk), w.size+size
+	}
+	return b, err
 }
 
 // Set replaces the contents of a buffer.
@@ -109,7 +171,8 @@ func (w *Writer) move(b *Buffer, size int) error {
 	copy(w.Bytes(larger), w.Bytes(*b))
 
 	if b.room >= ownChunk {
-		memory.Free(w.account, w.Bytes(*b))
+		w.setChunk(b.chunk, nil)
+		w.size = max(w.size-int(b.room), 0)
 	}
 	*b = larger
 	return nil
@@ -117,12 +180,12 @@ func (w *Writer) move(b *Buffer, size int) error {
 
 func (w *Writer) allocate(room int) (b Buffer, err error) {
 	if room >= ownChunk {
-		return w.addChunk(room)
+		return w.addOwnChunk(room)
 	}
 
 	if room > int(w.free.room) {
 		w.chunkSize = min(max(2*w.chunkSize, firstChunk, room), largestChunk)
-		if w.free, err = w.addChunk(w.chunkSize); err != nil {
+		if w.free, err = w.addOwnChunk(w.chunkSize); err != nil {
 			return b, err
 		}
 	}

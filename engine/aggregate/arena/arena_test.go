@@ -46,5 +46,5 @@ func TestBuffersAreCountedAgainstTheBudget(t *testing.T) {
 	w := arena.Writer{Arena: arena.New(account)}
 
 	var buffer arena.Buffer
-	assert.True(t, errs.OutOfMemory.Matches(w.Set(&buffer, make([]byte, 2<<20))))
+	assert.True(t, errs.OutOfMemory.Matches(w.Set(&buffer, make([]byte, 2<<20+memory.Overdraft))))
 }

@@ -6,10 +6,12 @@ import (
 )
 
 // partitions is how many ways the groups are cut, by the lowest bits of their hashes.
-const partitions = 128
+const (
+	partitionBits = 7
+	partitions    = 1 << partitionBits
+)
 
-// run is the records of one flush, sorted by partition. It is three blocks without pointers, in each of which a
-// partition is one stretch, so it can be written to a file as it is and read back a partition at a time.
+// run is the records of one flush, sorted by partition.
 type run struct {
 	Records
 	starts [partitions + 1]int32
@@ -23,6 +25,7 @@ type backlog struct {
 	runs    []*run
 	records int
 	order   []int32
+	depth   int // how many times the records have been cut before, by lower bits
 }
 
 // add copies records into a new run. hashes is room for their hashes.
@@ -36,8 +39,9 @@ func (b *backlog) add(records *Records, hashes []uint64) (err error) {
 
 	records.hash(hashes)
 	var next [partitions]int32
+	shift := partitionBits * b.depth & 63
 	for _, hash := range hashes {
-		next[hash%partitions]++
+		next[hash>>shift%partitions]++
 	}
 	for p, count := range next {
 		next[p], r.starts[p+1] = r.starts[p], r.starts[p]+count
@@ -46,8 +50,8 @@ func (b *backlog) add(records *Records, hashes []uint64) (err error) {
 	// The records are picked from the cache, so that the run is written from end to end.
 	b.order = sized(b.order, len(hashes))
 	for i, hash := range hashes {
-		b.order[next[hash%partitions]] = int32(i)
-		next[hash%partitions]++
+		b.order[next[hash>>shift%partitions]] = int32(i)
+		next[hash>>shift%partitions]++
 	}
 	gatherRecords(r.words, records.words, records.stride, b.order)
 

@@ -1,6 +1,7 @@
 package group
 
 import (
+	"fuseline/engine/aggregate/arena"
 	"fuseline/engine/kernel"
 	"fuseline/engine/vector"
 )
@@ -24,7 +25,8 @@ type Finder struct {
 	repeats   repeats
 	constants constantMap
 	backlog   backlog
-	merger    merger
+	merger    *merger
+	buffers   arena.Writer
 
 	limit    int  // the number of records at which the table must prove its worth
 	searches int  // how many keys have been sought since the table was last empty
@@ -33,6 +35,16 @@ type Finder struct {
 
 	groups, rows, found []int32
 	hashes              []uint64
+}
+
+// Buffers returns what the states of the finder's groups must use for their part of the arena. It spills with them.
+func (f *Finder) Buffers() *arena.Writer { return &f.buffers }
+
+func (f *Finder) isEmpty() bool { return f.table.count == 0 && f.flushes == 0 }
+
+// restart has the finder learn anew how its keys come.
+func (f *Finder) restart() {
+	f.limit, f.searches, f.flushes, f.blind = 4*f.set.limits.CachedTable, 0, 0, false
 }
 
 // Len returns how many groups the worker has at the moment. They are numbered from zero.
@@ -125,6 +137,9 @@ func (f *Finder) search(batch *Records) ([]int32, error) {
 // makeRoom lets a full table grow if it pays, and otherwise flushes it. After that it stays small enough for the cache:
 // there are too many groups to hold, and those that come close together are caught by a small table as well.
 func (f *Finder) makeRoom() error {
+	if f.isCrowded() {
+		return f.Spill()
+	}
 	if f.table.count < f.limit && len(f.table.tails) < f.limit*tailBytesPerRecord {
 		return nil
 	}

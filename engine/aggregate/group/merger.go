@@ -1,22 +1,39 @@
 package group
 
-import "fuseline/engine/memory"
+import (
+	"fuseline/engine/aggregate/arena"
+	"fuseline/engine/memory"
+)
 
 // merger merges records into tables, on one goroutine at a time.
 type merger struct {
-	set    *Set
-	states Merge
-	hashes []uint64
-	found  []int32
+	set     *Set
+	states  Merge
+	buffers arena.Writer // what the states that it merges into hold
+	hashes  []uint64
+	found   []int32
 
 	// One partition after another is merged in scratch, which stays in the cache, and is then copied to results.
 	scratch table
 	results memory.Slabs
 }
 
+// newMerger returns a merger whose tables are in the given account.
+func (s *Set) newMerger(account *memory.Account) *merger {
+	return &merger{
+		set: s, buffers: arena.Writer{Arena: s.arena}, scratch: s.newTable(account), results: memory.Slabs{Account: account},
+	}
+}
+
+// free drops what is in scratch.
+func (m *merger) free() {
+	m.scratch.free()
+	m.buffers.Free()
+}
+
 func (m *merger) merge(into *table, records Records) error {
 	if m.states == nil && into.stride > into.keyWords {
-		m.states = m.set.newMerge()
+		m.states = m.set.newMerge(&m.buffers)
 	}
 
 	for from := 0; from < records.count; from += mergeBatch {
@@ -35,10 +52,10 @@ func (m *merger) merge(into *table, records Records) error {
 	return nil
 }
 
-// mergePartition merges one partition of some finders' backlogs, oldest run first.
-func (m *merger) mergePartition(into *table, p int, finders ...*Finder) error {
-	for _, f := range finders {
-		for _, r := range f.backlog.runs {
+// mergePartition merges one partition of some backlogs, oldest run first.
+func (m *merger) mergePartition(into *table, p int, backlogs ...*backlog) error {
+	for _, b := range backlogs {
+		for _, r := range b.runs {
 			if err := m.merge(into, r.partition(p)); err != nil {
 				return err
 			}
@@ -48,14 +65,14 @@ func (m *merger) mergePartition(into *table, p int, finders ...*Finder) error {
 }
 
 // finishPartition returns all the groups of a partition, given those that were merged earlier.
-func (m *merger) finishPartition(earlier *table, p int) (Records, error) {
+func (m *merger) finishPartition(earlier *table, p int, backlogs []*backlog) (Records, error) {
 	if earlier.count > 0 {
-		err := m.mergePartition(earlier, p, m.set.finders...)
+		err := m.mergePartition(earlier, p, backlogs...)
 		earlier.freeSlots()
 		return earlier.contents(), err
 	}
 
-	if err := m.mergePartition(&m.scratch, p, m.set.finders...); err != nil {
+	if err := m.mergePartition(&m.scratch, p, backlogs...); err != nil {
 		return Records{}, err
 	}
 	merged := m.scratch.contents()

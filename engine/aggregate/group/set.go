@@ -10,6 +10,9 @@
 // A table in which searches keep failing is flushed: its records are sorted by partition into a run, and wait in the
 // worker's backlog. Each partition is later merged on its own, in a table that fits the cache. That happens at the end,
 // on all threads, and whenever a backlog outgrows the groups that are known, so memory follows groups and not rows.
+//
+// A worker that is crowded spills: it writes each partition of its backlog to disk, as a block on that partition's pile.
+// A pile is merged only when it is read, and is cut again by further bits of the hash if its groups do not fit.
 package group
 
 import (
@@ -17,8 +20,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"fuseline/engine/aggregate/arena"
 	"fuseline/engine/memory"
 	"fuseline/engine/operator"
+	"fuseline/engine/spill"
 	"fuseline/engine/types"
 )
 
@@ -44,12 +49,14 @@ type Merge func(dst *Records, to []int32, src *Records) error
 
 // Config describes a set.
 type Config struct {
+	Owner      string // what errors call it
 	Keys       []*types.Type
 	StateWords int
 	Limits     Limits
 
-	// NewMerge returns a Merge for one goroutine at a time. It is not called if there are no states.
-	NewMerge func() Merge
+	// NewMerge returns a Merge for one goroutine at a time, which writes to the arena through buffers. It is not
+	// called if there are no states.
+	NewMerge func(buffers *arena.Writer) Merge
 }
 
 // Set is the groups of one aggregate.
@@ -57,10 +64,13 @@ type Set struct {
 	layout
 	stride   int
 	limits   Limits
-	newMerge func() Merge
+	newMerge func(*arena.Writer) Merge
 
 	rt      operator.Runtime
+	owner   string
 	account *memory.Account
+	arena   *arena.Arena
+	file    *spill.File
 
 	mu      sync.Mutex
 	finders []*Finder
@@ -68,6 +78,10 @@ type Set struct {
 	parts   []partition // nil until something is merged by partition
 
 	merged atomic.Int64 // the records in parts
+
+	draining  sync.RWMutex // shared by those who merge into parts, and held by the first to spill
+	isSpilled atomic.Bool
+	piles     []pile // by partition; nil until then
 }
 
 // partition is the merged groups whose hashes end alike.
@@ -76,23 +90,37 @@ type partition struct {
 	table
 }
 
-// NewSet returns an empty set, which lasts until the account closes.
-func NewSet(rt operator.Runtime, account *memory.Account, config Config) *Set {
+// NewSet returns an empty set.
+func NewSet(rt operator.Runtime, config Config) *Set {
 	s := &Set{layout: newLayout(config.Keys), limits: config.Limits, newMerge: config.NewMerge}
-	s.rt, s.account = rt, account
-	s.stride = s.keyWords + config.StateWords
+	s.rt, s.owner, s.account, s.file = rt, config.Owner, rt.Budget().Open(config.Owner), rt.Folder().NewFile(config.Owner)
+	s.stride, s.arena = s.keyWords+config.StateWords, arena.New(s.account)
 	return s
+}
+
+// Account returns where the set's memory comes from.
+func (s *Set) Account() *memory.Account { return s.account }
+
+// Arena returns where the states keep what has no fixed size.
+func (s *Set) Arena() *arena.Arena { return s.arena }
+
+// Close frees the set.
+func (s *Set) Close() {
+	s.account.Close()
+	s.file.Close()
 }
 
 // NewFinder returns a finder for one worker. It is safe for concurrent use.
 func (s *Set) NewFinder() *Finder {
 	f := &Finder{
-		set: s, table: s.newTable(), limit: 4 * s.limits.CachedTable,
+		set: s, table: s.newTable(s.account),
 		packer:  packer{layout: &s.layout},
 		direct:  directMap{account: s.account},
 		backlog: backlog{slab: memory.Slabs{Account: s.account}},
-		merger:  merger{set: s},
+		merger:  s.newMerger(s.account),
+		buffers: arena.Writer{Arena: s.arena},
 	}
+	f.restart()
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -100,8 +128,8 @@ func (s *Set) NewFinder() *Finder {
 	return f
 }
 
-func (s *Set) newTable() table {
-	return table{Records: Records{keyWords: s.keyWords, stride: s.stride}, account: s.account}
+func (s *Set) newTable(account *memory.Account) table {
+	return table{Records: Records{keyWords: s.keyWords, stride: s.stride}, account: account}
 }
 
 func (s *Set) backlogLimit() int {
@@ -115,14 +143,21 @@ func (s *Set) partitions() []partition {
 	if s.parts == nil {
 		s.parts = make([]partition, partitions)
 		for p := range s.parts {
-			s.parts[p].table = s.newTable()
+			s.parts[p].table = s.newTable(s.account)
 		}
 	}
 	return s.parts
 }
 
-// drain merges a worker's backlog into the partitions, while other workers may be doing the same.
+// drain merges a worker's backlog into the partitions, while other workers may be doing the same. Without room for
+// their tables to grow, it leaves the backlog to be spilled.
 func (s *Set) drain(f *Finder) error {
+	s.draining.RLock()
+	defer s.draining.RUnlock()
+	if s.isSpilled.Load() || !s.account.Fits(s.account.Used()+2*int64(f.backlog.slab.Bytes())) {
+		return nil
+	}
+
 	parts := s.partitions()
 	for p := range parts {
 		if err := s.rt.Err(); err != nil {
@@ -133,6 +168,7 @@ func (s *Set) drain(f *Finder) error {
 		}
 	}
 	f.backlog.free()
+	f.buffers.Free()
 	return nil
 }
 
@@ -141,24 +177,29 @@ func (s *Set) drainInto(part *partition, p int, f *Finder) error {
 	defer part.Unlock()
 
 	before := part.count
-	err := f.merger.mergePartition(&part.table, p, f)
+	err := f.merger.mergePartition(&part.table, p, &f.backlog)
 	s.merged.Add(int64(part.count - before))
 	return err
 }
 
 // Finish merges what the finders hold, and returns every group once. The finders are of no use afterwards.
-func (s *Set) Finish() ([]Records, error) {
-	s.finders = slices.DeleteFunc(s.finders, func(f *Finder) bool { return f.table.count == 0 && f.flushes == 0 })
-	if len(s.finders) == 0 {
-		return nil, nil
-	}
+func (s *Set) Finish() ([]Morsel, error) {
+	s.finders = slices.DeleteFunc(s.finders, (*Finder).isEmpty)
 
-	flushed, later := false, -s.finders[0].table.count
-	for _, f := range s.finders {
-		flushed, later = flushed || f.flushes > 0, later+f.table.count
+	flushed, later := false, 0
+	for i, f := range s.finders {
+		flushed, later = flushed || f.flushes > 0, later+min(i, 1)*f.table.count
 		f.direct.free()
 	}
-	if flushed || later > s.limits.SerialMerge {
+
+	// One group must be in memory in the end, so there is no use in spilling it.
+	isLone := len(s.fields) == 0 || len(s.finders) == 1 && !flushed && s.account.Fits(0)
+	switch {
+	case s.isSpilled.Load() || !isLone && !s.account.Fits(s.account.Used()):
+		return s.finishOnDisk()
+	case len(s.finders) == 0:
+		return nil, nil
+	case flushed || later > s.limits.SerialMerge:
 		return s.finishByPartition()
 	}
 
@@ -168,12 +209,26 @@ func (s *Set) Finish() ([]Records, error) {
 			return nil, err
 		}
 		f.table.free()
+		f.buffers.Free()
 	}
 	first.table.freeSlots()
-	return []Records{first.table.contents()}, nil
+	return s.cutIntoMorsels(first.table.contents()), nil
 }
 
-func (s *Set) finishByPartition() ([]Records, error) {
+func (s *Set) finishOnDisk() (morsels []Morsel, _ error) {
+	if err := s.rt.Parallel(len(s.finders), func(i int) error { return s.finders[i].Spill() }); err != nil {
+		return nil, err
+	}
+
+	for p := range s.piles {
+		if len(s.piles[p].blocks) > 0 {
+			morsels = append(morsels, Morsel{set: s, pile: &s.piles[p]})
+		}
+	}
+	return morsels, nil
+}
+
+func (s *Set) finishByPartition() ([]Morsel, error) {
 	err := s.rt.Parallel(len(s.finders), func(i int) error {
 		defer s.finders[i].table.free()
 		return s.finders[i].flush()
@@ -182,22 +237,28 @@ func (s *Set) finishByPartition() ([]Records, error) {
 		return nil, err
 	}
 
+	var backlogs []*backlog
+	for _, f := range s.finders {
+		backlogs = append(backlogs, &f.backlog)
+	}
+
 	parts, result := s.partitions(), make([]Records, partitions)
 	err = s.rt.Parallel(partitions, func(p int) (err error) {
 		m := s.takeMerger()
 		defer s.returnMerger(m)
 
-		result[p], err = m.finishPartition(&parts[p].table, p)
+		result[p], err = m.finishPartition(&parts[p].table, p, backlogs)
 		return err
 	})
 
 	for _, f := range s.finders {
 		f.backlog.free()
+		f.buffers.Free()
 	}
 	for _, m := range s.idle {
 		m.scratch.free()
 	}
-	return result, err
+	return s.cutIntoMorsels(result...), err
 }
 
 func (s *Set) takeMerger() *merger {
@@ -205,7 +266,7 @@ func (s *Set) takeMerger() *merger {
 	defer s.mu.Unlock()
 
 	if len(s.idle) == 0 {
-		return &merger{set: s, scratch: s.newTable(), results: memory.Slabs{Account: s.account}}
+		return s.newMerger(s.account)
 	}
 	m := s.idle[len(s.idle)-1]
 	s.idle = s.idle[:len(s.idle)-1]

@@ -203,6 +203,11 @@ func (t *table) addTail(record int, tail []byte) {
 	t.tails = append(t.tails, tail...)
 }
 
+// bytes returns the memory that the table holds.
+func (t *table) bytes() int {
+	return 8*(cap(t.words)+cap(t.slots)) + cap(t.spans)*int(unsafe.Sizeof(span{})) + cap(t.tails)
+}
+
 // contents returns the records that are in use.
 func (t *table) contents() Records { return t.Slice(0, t.count) }
 

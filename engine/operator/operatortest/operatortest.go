@@ -41,6 +41,11 @@ func Runtime(threads int) operator.Runtime {
 	return runtime{operator.Serial(memory.NewBudget(0)), threads}
 }
 
+// Runtime returns a Runtime as the function does, but as often as not with so little memory that operators spill.
+func (r Random) Runtime(threads int) operator.Runtime {
+	return runtime{operator.Serial(memory.NewBudget(Pick[int64](r, 0, 0, 0, 1, 20<<10, 400<<10))), threads}
+}
+
 type runtime struct {
 	operator.Runtime
 	threads int

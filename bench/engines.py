@@ -55,6 +55,10 @@ class Engine(ABC):
         """Lets queries call a function."""
         raise NotImplementedError
 
+    def limit_memory(self, megabytes: int) -> None:
+        """Sets the most memory that its queries may use, in units of 1,048,576 bytes."""
+        raise NotImplementedError
+
     def cancel(self) -> None:
         """Stops the query that another thread is running."""
         raise NotImplementedError
@@ -95,6 +99,9 @@ class Fuseline(Engine):
     def add_udf(self, udf: Udf) -> None:
         self._con.udf(udf.function, name=udf.name, returns=udf.type, vectorized=udf.vectorized)
 
+    def limit_memory(self, megabytes: int) -> None:
+        self._con.sql(f"SET memory_limit = {megabytes}MB")
+
 
 class DuckDB(Engine):
     """It may keep footers between queries, as a table of ours does, and is told to treat NULLs as Spark does."""
@@ -129,6 +136,9 @@ class DuckDB(Engine):
         kind = PythonUDFType.ARROW if udf.vectorized else PythonUDFType.NATIVE
         sql_type = self._con.sqltype(udf.type)
         self._con.create_function(udf.name, udf.function, [sql_type], sql_type, type=kind)
+
+    def limit_memory(self, megabytes: int) -> None:
+        self._con.execute(f"SET memory_limit = '{megabytes}MiB'")
 
 
 class Polars(Engine):

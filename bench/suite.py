@@ -119,6 +119,25 @@ class Within:
 
 
 @dataclass(frozen=True)
+class AtMost:
+    """The target of staying within a figure."""
+
+    workload: str
+    figure: float
+    unit: str
+
+    def __str__(self) -> str:
+        return f"{self.workload}: at most {self.figure:g} {self.unit}"
+
+    def ratio(self, figures: Figures) -> float:
+        """Raises KeyError if a figure is missing."""
+        return figures[self.workload][OURS] / self.figure
+
+    def is_met(self, ratio: float) -> bool:
+        return ratio <= 1
+
+
+@dataclass(frozen=True)
 class Method:
     """How a suite's figures are taken. The first run of a workload gives its answer, and is never a sample."""
 
@@ -134,6 +153,6 @@ class Suite:
     """Workloads that are run and reported together."""
 
     workloads: Sequence[Workload]
-    targets: Sequence[Faster | FasterInTotal | Within] = ()
+    targets: Sequence[Faster | FasterInTotal | Within | AtMost] = ()
     method: Method = Method()
     totaled: bool = False  # the workloads are alike enough to add up

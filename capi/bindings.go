@@ -32,7 +32,7 @@ func (b *bindings) load(c *C.fuseline_bindings) error {
 
 	var err error
 	b.Parameters, err = parameterBatch{c.parameter_schema, c.parameters}.literals()
-	return cmp.Or(err, b.loadFunctions(c), b.loadInputs(c), b.loadNumbers(c))
+	return cmp.Or(err, b.loadFunctions(c), b.loadManager(c.memory_manager), b.loadInputs(c), b.loadNumbers(c))
 }
 
 func (b *bindings) loadFunctions(c *C.fuseline_bindings) error {

@@ -77,6 +77,9 @@ void list_files(const fuseline_file_system *, const char *path, uintptr_t listin
 void read_file(const fuseline_file_system *, const char *path, int64_t offset, void *buffer, int64_t length,
                fuseline_outcome *);
 
+int64_t reserve_memory(const fuseline_memory_manager *, int64_t bytes);
+void unreserve_memory(const fuseline_memory_manager *, int64_t bytes);
+
 /* results.c */
 
 void guard_schema(struct ArrowSchema *);

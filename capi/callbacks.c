@@ -113,3 +113,11 @@ void move_file(const fuseline_file_system *files, const char *from, const char *
 void remove_files(const fuseline_file_system *files, const char *path, fuseline_outcome *outcome) {
     files->remove(files->user_data, path, outcome);
 }
+
+int64_t reserve_memory(const fuseline_memory_manager *manager, int64_t bytes) {
+    return manager->reserve(manager->user_data, bytes);
+}
+
+void unreserve_memory(const fuseline_memory_manager *manager, int64_t bytes) {
+    manager->unreserve(manager->user_data, bytes);
+}

@@ -167,6 +167,11 @@ fuseline_status fuseline_run_progress(fuseline_run *run, int64_t *rows, double *
     return CALL(goRunProgress((uintptr_t)run, rows, fraction), error);
 }
 
+fuseline_status fuseline_run_spill(fuseline_run *run, int64_t bytes, int64_t *freed, fuseline_error **error) {
+    freed = OUT(freed);
+    return CALL(goRunSpill((uintptr_t)run, bytes, freed), error);
+}
+
 fuseline_status fuseline_run_profile(fuseline_run *run, char **out, fuseline_error **error) {
     out = OUT(out);
     return CALL(goRunProfile((uintptr_t)run, out), error);

@@ -292,8 +292,9 @@ typedef struct fuseline_function {
  * Opens a connection. options is NULL, or names and values in turn and then a NULL:
  *
  *   threads       the most that work on one run; the default is the number of cores
- *   memory_limit  for all its runs together, in bytes or with a unit: "2GB"
- *   temp_dir      accepted, and unused: nothing spills to disk
+ *   memory_limit  for all its runs together, in bytes or with a unit: "2GB"; what does not fit is spilled to disk. The
+ *                 default is three quarters of the container's memory, or else of the machine's; "0" is no limit
+ *   temp_dir      the folder to spill to, which is made if need be; the default is $TMPDIR, or else /tmp
  *   ansi          "true" (the default) or "false", as spark.sql.ansi.enabled
  *   timezone      the session's time zone: "Europe/Paris"
  *   union_fusion  "true" (the default) or "false"
@@ -360,6 +361,20 @@ fuseline_status fuseline_query_close(fuseline_query *query);
 
 /* ---- Runs ---- */
 
+/*
+ * A host's own account of memory, from which a run must be granted what it allocates, as well as keeping to its limit.
+ * The run asks in steps of many megabytes, spills when it is refused, and has given all back by the time it has ended.
+ */
+typedef struct fuseline_memory_manager {
+    size_t size;
+
+    int64_t (*reserve)(void *user_data, int64_t bytes); /* returns how many of the bytes it grants */
+    void (*unreserve)(void *user_data, int64_t bytes);  /* takes back bytes that it granted */
+
+    void *user_data;
+    void (*release)(void *user_data);
+} fuseline_memory_manager;
+
 /* What one run has of its own. */
 typedef struct fuseline_bindings {
     size_t size;
@@ -381,6 +396,9 @@ typedef struct fuseline_bindings {
     int32_t threads;      /* 0 for the connection's setting; with 1, all the work is done by the calling thread */
     int64_t memory_limit; /* in bytes; 0 to share the connection's */
     int32_t timed;        /* 1 to have the time of each step in the profile, which costs a few percent */
+
+    /* NULL if there is none. A run that has one does all its work on the calling thread, whatever threads says. */
+    const fuseline_memory_manager *memory_manager;
 } fuseline_bindings;
 
 /* Starts a run, without reading anything yet. bindings may be NULL. A query may have any number of runs at once. */
@@ -407,6 +425,14 @@ fuseline_status fuseline_run_error(fuseline_run *run, fuseline_error **error);
  * call it at any time, but a signal handler may not.
  */
 fuseline_status fuseline_run_cancel(fuseline_run *run);
+
+/*
+ * Has the run give back some bytes of memory now, by moving rows to disk on this thread. freed may be NULL; if it is not,
+ * it receives how many the run has given back, which may be more, or fewer, or none. A run with a memory manager has
+ * passed as many to unreserve. What the run is using at this very moment is not waited for, but spilled soon after if it
+ * can be. If spilling fails, so does the run.
+ */
+fuseline_status fuseline_run_spill(fuseline_run *run, int64_t bytes, int64_t *freed, fuseline_error **error);
 
 /*
  * Gives the rows that the run has read from tables so far, and an estimate from 0 to 1 of how much of its work is done,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bench.suite import Suite
-from bench.suites import files, spark, streaming, tpc, udfs, unions
+from bench.suites import files, memory, spark, streaming, tpc, udfs, unions
 
 SUITES: dict[str, Callable[[float], Suite]] = {
     "scans": tpc.scans,
@@ -13,6 +13,7 @@ SUITES: dict[str, Callable[[float], Suite]] = {
     "files": files.suite,
     "tpch": tpc.tpch,
     "tpcds": tpc.tpcds,
+    "memory": memory.suite,
     "spark": spark.stages,
     "spark-jobs": spark.jobs,
     "spark-tpch": spark.tpch,

@@ -44,9 +44,6 @@ func (b *Budget) Whole() *Budget { return b.whole }
 // Limit returns the limit in bytes, or zero if there is none.
 func (b *Budget) Limit() int64 { return b.limit }
 
-// Limit returns the most bytes that may be held, or 0 for any number.
-func (b *Budget) Limit() int64 { return b.limit }
-
 // Used returns the bytes held now.
 func (b *Budget) Used() int64 { return b.used.Load() }
 

@@ -75,7 +75,7 @@ func TestAChargeCountsWhatIsHeldNow(t *testing.T) {
 	require.NoError(t, charge.Set(500))
 	assert.ErrorContains(t, charge.Set(2*Overdraft), "reader")
 	assert.EqualValues(t, 500, budget.Used())
-	require.NoError(t, charge.Set(0))
+	charge.Close()
 	assert.Zero(t, budget.Used())
 }
 

@@ -40,16 +40,16 @@ func (b *Budget) Workspace(workers int) int64 {
 
 // Charge counts memory that its owner gets elsewhere, such as the buffers of a file's reader. It serves one goroutine.
 type Charge struct {
-	Budget *Budget // nil to count nothing
+	Budget *Budget
 	Owner  string
 
 	bytes int64
 }
 
-// Set says how many bytes the owner holds now. It is done when it has said 0, which cannot fail.
+// Set says how many bytes the owner holds now.
 func (c *Charge) Set(bytes int64) error {
 	switch {
-	case c.Budget == nil || bytes == c.bytes:
+	case bytes == c.bytes:
 	case bytes < c.bytes:
 		c.Budget.release(c.bytes - bytes)
 	default:
@@ -59,4 +59,10 @@ func (c *Charge) Set(bytes int64) error {
 	}
 	c.bytes = bytes
 	return nil
+}
+
+// Close says that the owner holds nothing any more.
+func (c *Charge) Close() {
+	c.Budget.release(c.bytes)
+	c.bytes = 0
 }

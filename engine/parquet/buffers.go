@@ -58,6 +58,17 @@ func (l *lease) strings(n int) []string {
 	return buffer
 }
 
+// size returns the memory of the buffers.
+func (l *lease) size() (bytes int) {
+	for _, buffer := range l.heldBytes {
+		bytes += cap(buffer)
+	}
+	for _, buffer := range l.heldStrings {
+		bytes += cap(buffer) * int(unsafe.Sizeof(""))
+	}
+	return bytes
+}
+
 func (l *lease) release() {
 	for _, buffer := range l.heldBytes {
 		bytePool.put(buffer)

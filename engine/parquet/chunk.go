@@ -219,6 +219,11 @@ func (r *chunkReader) drop(n int) (err error) {
 	return err
 }
 
+// size returns the memory of the buffers that the reader has from the pools.
+func (r *chunkReader) size() int {
+	return r.tile.size() + r.kept.size() + cap(r.inflated) + cap(r.pages.window.data)
+}
+
 func (r *chunkReader) close() {
 	r.tile.adopt(r.inflated)
 	r.tile.adopt(r.pages.window.data)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fuseline/engine/files"
+	"fuseline/engine/memory"
 )
 
 const (
@@ -16,6 +17,9 @@ const (
 	maxPrefetch = 128 << 20
 
 	localWindow, remoteWindow = 64 << 10, 8 << 20
+
+	// Under a low memory limit, the prefetch and each column's remote window are at most one part in so many of it.
+	prefetchParts, windowParts = 8, 256
 )
 
 var errOutsideFile = errors.New("it points outside the file")
@@ -24,6 +28,7 @@ var errOutsideFile = errors.New("it points outside the file")
 type input struct {
 	handle *files.Handle
 	end    int64
+	budget *memory.Budget
 	thrift thriftReader
 
 	prefetched []window
@@ -74,9 +79,9 @@ func (in *input) prefetch(extents []extent) error {
 		}
 	}
 
-	budget := int64(maxPrefetch)
+	left := in.budget.Portion(prefetchParts, maxGap, maxPrefetch)
 	for _, e := range merged {
-		if budget -= e.end - e.start; budget < 0 {
+		if left -= e.end - e.start; left < 0 || in.budget.IsTight() {
 			break
 		}
 		data, err := in.read(e.start, int(e.end-e.start))
@@ -91,7 +96,7 @@ func (in *input) prefetch(extents []extent) error {
 // windowSize returns the least that is worth a read, when what follows is likely to be wanted too.
 func (in *input) windowSize() int {
 	if in.handle.IsRemote() {
-		return remoteWindow
+		return int(in.budget.Portion(windowParts, maxGap, remoteWindow))
 	}
 	return localWindow
 }

@@ -5,6 +5,7 @@ import (
 
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
+	"fuseline/engine/memory"
 	"fuseline/engine/source"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -31,6 +32,9 @@ type reader struct {
 
 	columns   []column // nil until asked for
 	positions []int64  // the next row of each
+
+	chunks []*chunkReader // of all those columns
+	charge memory.Charge
 }
 
 // Open implements source.Morsel.
@@ -41,8 +45,9 @@ func (m *morsel) Open(host source.Host) (source.Reader, error) {
 	}
 
 	r := &reader{
-		morsel: m, in: &input{handle: handle, end: m.footer.dataEnd}, pending: []extent{m.rows},
+		morsel: m, in: &input{handle: handle, end: m.footer.dataEnd, budget: m.budget}, pending: []extent{m.rows},
 		columns: make([]column, len(m.fields)), positions: make([]int64, len(m.fields)), maxRows: m.longestTile(),
+		charge: memory.Charge{Budget: m.budget, Owner: "Parquet reader"},
 	}
 	if err := r.prepare(); err != nil {
 		r.Close()
@@ -98,6 +103,9 @@ func (r *reader) Next(limit int) (int, error) {
 	if len(r.pending) == 0 {
 		return 0, nil
 	}
+	if err := r.charge.Set(r.size()); err != nil {
+		return 0, err
+	}
 
 	run := &r.pending[0]
 	r.tile = extent{run.start, run.start + min(int64(limit), r.maxRows, run.end-run.start)}
@@ -105,6 +113,18 @@ func (r *reader) Next(limit int) (int, error) {
 		r.pending = r.pending[1:]
 	}
 	return int(r.tile.end - r.tile.start), nil
+}
+
+// size returns the memory of the pages that have been read and decompressed, and are still held.
+func (r *reader) size() int64 {
+	bytes := 0
+	for _, chunk := range r.chunks {
+		bytes += chunk.size()
+	}
+	for _, w := range r.in.prefetched {
+		bytes += cap(w.data)
+	}
+	return int64(bytes)
 }
 
 func (r *reader) Column(i int, live vector.Bits) (*vector.Vector, error) {
@@ -145,7 +165,9 @@ func (r *reader) openColumn(i int) column {
 }
 
 func (r *reader) openChunk(b *binding) *chunkReader {
-	return newChunkReader(r.in, &r.group.Chunks[b.leaf.index].Meta, b.leaf, b.conversion)
+	chunk := newChunkReader(r.in, &r.group.Chunks[b.leaf.index].Meta, b.leaf, b.conversion)
+	r.chunks = append(r.chunks, chunk)
+	return chunk
 }
 
 // explain names the file and the column in an error of the decoders, which know neither.
@@ -163,8 +185,9 @@ func (r *reader) Close() {
 			c.close()
 		}
 	}
-	r.columns = nil
+	r.columns, r.chunks = nil, nil
 	r.in.close()
+	r.charge.Close()
 }
 
 // constantColumn is a partition value, or a column that the file lacks.

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"fuseline/engine/files"
+	"fuseline/engine/memory"
 	"fuseline/engine/source"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -19,6 +20,7 @@ type scan struct {
 	table  *Table
 	fields []int
 	filter source.Filter
+	budget *memory.Budget
 
 	nextPart  int
 	sliceRows int64
@@ -36,6 +38,7 @@ type boundFile struct {
 	table     *Table
 	fields    []int
 	filter    source.Filter
+	budget    *memory.Budget
 	partition int
 
 	*part
@@ -78,7 +81,7 @@ func (s *scan) Next(host source.Host) (source.Morsel, error) {
 
 func (s *scan) startPart(host source.Host) (err error) {
 	t := s.table
-	file := &boundFile{table: t, fields: s.fields, filter: s.filter, part: &t.parts[s.nextPart]}
+	file := &boundFile{table: t, fields: s.fields, filter: s.filter, budget: s.budget, part: &t.parts[s.nextPart]}
 	if !t.onePartition {
 		file.partition = s.nextPart
 	}

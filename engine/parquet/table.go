@@ -19,10 +19,12 @@
 package parquet
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
 	"fuseline/engine/files"
+	"fuseline/engine/memory"
 	"fuseline/engine/source"
 	"fuseline/engine/types"
 )
@@ -79,5 +81,6 @@ func (t *Table) Scan(request source.Request) (source.Scan, error) {
 	if err := files.CheckSupported(t.name, t.fields, request.Fields); err != nil {
 		return nil, err
 	}
-	return &scan{table: t, fields: slices.Clone(request.Fields), filter: request.Filter}, nil
+	budget := cmp.Or(request.Budget, memory.NewBudget(0))
+	return &scan{table: t, fields: slices.Clone(request.Fields), filter: request.Filter, budget: budget}, nil
 }

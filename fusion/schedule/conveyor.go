@@ -35,7 +35,7 @@ func (c *conveyor) serve(w *worker) error {
 	l := w.newLane(c.work.stage)
 	defer l.close()
 
-	packer, packs := c.outlet.NewWriter().(operator.Packer), w.isCaller || !c.work.stage.Serial
+	packer, packs := c.outlet.NewWriter().(operator.Packer), w.isCaller || c.run.workersFor(c.work.stage) > 1
 	pack := func(source.Host) error { return c.pack(l, packer) }
 
 	for {

@@ -162,10 +162,10 @@ TEST(rows_come_before_their_error_and_it_stays) {
 
 TEST(a_run_has_its_own_memory_limit) {
     fuseline_connection *connection = connect_with("1");
-    fuseline_query *query = prepare(connection, "SELECT id, count(*) FROM range(1000000) GROUP BY id");
+    fuseline_query *query = prepare(connection, "SELECT median(id) FROM range(10000000)");
 
     fuseline_bindings bindings = {.size = sizeof bindings, .memory_limit = 100};
-    FAILS(drain(start(query, &bindings), NULL), "UNABLE_TO_ACQUIRE_MEMORY", "");
+    FAILS(drain(start(query, &bindings), NULL), "UNABLE_TO_ACQUIRE_MEMORY", "memory_limit");
 
     OK(fuseline_query_close(query));
     OK(fuseline_connection_close(connection));

@@ -9,7 +9,7 @@
 #include "shim.h"
 
 static JavaVM *jvm;
-static jmethodID function_call, stream_schema, stream_next, files_read;
+static jmethodID function_call, stream_schema, stream_next, files_read, memory_reserve, memory_unreserve;
 
 static jmethodID method(JNIEnv *env, const char *class_name, const char *name, const char *signature) {
     jclass class = (*env)->FindClass(env, class_name);
@@ -21,6 +21,8 @@ int find_callbacks(JavaVM *vm, JNIEnv *env) {
     return (function_call = method(env, "io/fuseline/Callbacks$Call", "call", "(JJJIIIZJ)V")) &&
            (stream_schema = method(env, "io/fuseline/Callbacks$Stream", "schema", "(J)V")) &&
            (stream_next = method(env, "io/fuseline/Callbacks$Stream", "next", "(J)Z")) &&
+           (memory_reserve = method(env, "io/fuseline/MemoryManager", "reserve", "(J)J")) &&
+           (memory_unreserve = method(env, "io/fuseline/MemoryManager", "unreserve", "(J)V")) &&
            (files_read = method(env, "io/fuseline/Callbacks$Files", "read", "(JJJJJ)V"));
 }
 
@@ -114,4 +116,22 @@ static void read_file(void *files, const char *path, int64_t offset, void *buffe
 void bind_file_system(JNIEnv *env, jobject files, fuseline_file_system *out) {
     *out = (fuseline_file_system){.size = sizeof *out, .list = list_files, .read = read_file,
                                   .user_data = (*env)->NewGlobalRef(env, files), .release = forget};
+}
+
+static int64_t reserve(void *manager, int64_t bytes) {
+    JNIEnv *env = current();
+    if (!env) return 0;
+    jlong granted = (*env)->CallLongMethod(env, manager, memory_reserve, (jlong)bytes);
+    return threw(env) ? 0 : granted;
+}
+
+static void unreserve(void *manager, int64_t bytes) {
+    JNIEnv *env = current();
+    if (!env) return;
+    (*env)->CallVoidMethod(env, manager, memory_unreserve, (jlong)bytes);
+    threw(env);
+}
+
+void bind_memory_manager(JNIEnv *env, jobject manager, fuseline_memory_manager *out) {
+    *out = (fuseline_memory_manager){sizeof *out, reserve, unreserve, (*env)->NewGlobalRef(env, manager), forget};
 }

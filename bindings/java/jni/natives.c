@@ -153,10 +153,13 @@ METHOD(void, closeQuery, jlong query) { fuseline_query_close(POINTER(query)); }
 /* ---- Runs ---- */
 
 METHOD(jlong, start, jlong query, jlong names, jlong inputs, jint input_count, jlong functions, jint function_count,
-       jint partition) {
+       jint partition, jobject memory) {
+    fuseline_memory_manager manager;
+    if (memory) bind_memory_manager(env, memory, &manager);
     fuseline_bindings bindings = {
         .size = sizeof bindings, .input_names = POINTER(names), .inputs = POINTER(inputs), .input_count = input_count,
         .functions = POINTER(functions), .function_count = function_count, .partition = partition,
+        .memory_manager = memory ? &manager : NULL,
     };
     CHECKED(fuseline_run, fuseline_run_start(POINTER(query), &bindings, &out, &error));
 }
@@ -168,6 +171,13 @@ METHOD(jlong, runStream, jlong run, jlong stream) {
 }
 
 METHOD(jlong, profile, jlong run) { CHECKED(char, fuseline_run_profile(POINTER(run), &out, &error)); }
+
+METHOD(jlong, spill, jlong run, jlong bytes) {
+    int64_t freed;
+    fuseline_error *error = NULL;
+    fuseline_run_spill(POINTER(run), bytes, &freed, &error);
+    return finish(env, class, error, POINTER(freed));
+}
 
 METHOD(void, cancel, jlong run) { fuseline_run_cancel(POINTER(run)); }
 
@@ -201,10 +211,11 @@ static const JNINativeMethod methods[] = {
     ENTRY(querySchema, "(JJ)J"),
     ENTRY(explainQuery, "(J)J"),
     ENTRY(closeQuery, "(J)V"),
-    ENTRY(start, "(JJJIJII)J"),
+    ENTRY(start, "(JJJIJIILio/fuseline/MemoryManager;)J"),
     ENTRY(next, "(JJ)J"),
     ENTRY(runStream, "(JJ)J"),
     ENTRY(profile, "(J)J"),
+    ENTRY(spill, "(JJ)J"),
     ENTRY(cancel, "(J)V"),
     ENTRY(closeRun, "(J)V"),
 };

@@ -19,6 +19,7 @@ int find_callbacks(JavaVM *vm, JNIEnv *env);
 void bind_function(JNIEnv *env, jobject function, fuseline_function *out);
 void bind_stream(JNIEnv *env, jobject stream, struct ArrowArrayStream *out);
 void bind_file_system(JNIEnv *env, jobject files, fuseline_file_system *out);
+void bind_memory_manager(JNIEnv *env, jobject manager, fuseline_memory_manager *out);
 
 void throw_out_of_memory(JNIEnv *env);
 

@@ -129,6 +129,7 @@ class Bindings(ctypes.Structure):
         ("threads", c_int32),
         ("memory_limit", c_int64),
         ("timed", c_int32),
+        ("memory_manager", c_void_p),
     )
 
 

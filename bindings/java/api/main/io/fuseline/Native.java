@@ -92,13 +92,22 @@ final class Native {
     static native void closeQuery(long query);
 
     static native long start(
-            long query, long names, long inputs, int inputCount, long functions, int functionCount, int partition);
+            long query,
+            long names,
+            long inputs,
+            int inputCount,
+            long functions,
+            int functionCount,
+            int partition,
+            MemoryManager memory);
 
     static native long next(long run, long array);
 
     static native long runStream(long run, long stream);
 
     static native long profile(long run);
+
+    static native long spill(long run, long bytes);
 
     static native void cancel(long run);
 

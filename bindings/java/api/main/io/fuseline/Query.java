@@ -31,6 +31,11 @@ public final class Query implements AutoCloseable {
 
     /** Starts a run with the inputs and the detours that a plan declares, and the index of its first partition. */
     public Run start(Map<String, Table> inputs, List<Function> functions, int partition) {
+        return start(inputs, functions, partition, null);
+    }
+
+    /** Starts such a run whose memory a manager must grant, unless that is null. It works on the calling thread alone. */
+    public Run start(Map<String, Table> inputs, List<Function> functions, int partition, MemoryManager memory) {
         Type type = type();
         try (var scratch = new Scratch()) {
             long names = scratch.texts(inputs.keySet());
@@ -39,7 +44,8 @@ public final class Query implements AutoCloseable {
             long code = scratch.pointers(functions.stream()
                     .mapToLong(function -> function.describe(scratch))
                     .toArray());
-            return new Run(Native.start(handle, names, tables, inputs.size(), code, functions.size(), partition), type);
+            long run = Native.start(handle, names, tables, inputs.size(), code, functions.size(), partition, memory);
+            return new Run(run, type);
         }
     }
 

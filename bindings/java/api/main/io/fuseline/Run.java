@@ -44,7 +44,15 @@ public final class Run implements AutoCloseable {
         Native.cancel(handle);
     }
 
-    /** Returns the rows that each step has given so far, as JSON. */
+    /**
+     * Has the run give back some bytes of memory by moving rows to disk, and returns how many it has: more, fewer or
+     * none. Its manager, if it has one, has been given as many. Any thread may ask, from inside a callback too.
+     */
+    public long spill(long bytes) {
+        return Native.spill(handle, bytes);
+    }
+
+    /** Returns the rows that each step has given so far, the peak memory and the bytes spilled, as JSON. */
     public String profile() {
         return Native.takeText(Native.profile(handle));
     }

@@ -3,6 +3,7 @@ package io.fuseline;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -43,6 +44,40 @@ class ApiTest {
 
     private List<List<Object>> read(String sql) {
         return read(connection.sql(sql));
+    }
+
+    @Test
+    void aRunBorrowsItsMemoryAndGivesItBackWhenAsked() {
+        var pool = new MemoryManager() {
+            long used;
+
+            @Override
+            public long reserve(long bytes) {
+                used += bytes;
+                return bytes;
+            }
+
+            @Override
+            public void unreserve(long bytes) {
+                used -= bytes;
+            }
+        };
+
+        try (Query query = connection.sql("SELECT id FROM range(1000000) ORDER BY -id");
+                Run run = query.start(Map.of(), List.of(), 0, pool)) {
+            long seen = 0;
+            for (Batch batch = run.next(); batch != null; batch = run.next()) {
+                long held = pool.used;
+                assertEquals(seen == 0, held > 0);
+                assertEquals(held, run.spill(Long.MAX_VALUE));
+                assertEquals(List.of(999999 - seen), batch.row(0));
+                seen += batch.length();
+                batch.close();
+            }
+            assertEquals(1000000, seen);
+            assertTrue(run.profile().matches(".*\"spilled\":[1-9].*"));
+        }
+        assertEquals(0, pool.used);
     }
 
     @Test

@@ -6,15 +6,19 @@ import scala.jdk.CollectionConverters._
 import scala.util.Using
 
 import io.fuseline.{Connection, FuselineException, Query}
-import org.apache.spark.{SparkConf, SparkEnv}
+import org.apache.spark.SparkEnv
+import org.apache.spark.sql.execution.fuseline.Internals
 
 /** The one connection of this process. Its runs share a memory budget, and each works on its caller's thread alone. */
 private[spark] object Engine {
   private val MostVerdicts = 10000
   private val verdicts = new ConcurrentHashMap[String, Option[String]]
 
-  lazy val connection: Connection =
-    Connection.open((Map("threads" -> "1") ++ memoryLimit(SparkEnv.get.conf).map("memory_limit" -> _.toString)).asJava)
+  lazy val connection: Connection = {
+    val conf = SparkEnv.get.conf
+    val limit = NativeMemory.limit(conf, Runtime.getRuntime.maxMemory)
+    Connection.open(Map("threads" -> "1", "memory_limit" -> limit.toString, "temp_dir" -> Internals.localDir(conf)).asJava)
+  }
 
   /** Why the library cannot be used in this process, if it cannot. */
   lazy val ownFailure: Option[String] =
@@ -44,15 +48,5 @@ private[spark] object Engine {
 
     if (verdicts.size > MostVerdicts) verdicts.clear()
     verdicts.computeIfAbsent(plan, _ => ask())
-  }
-
-  /** Without a setting, the limit is the room that the executor's container has beside the heap, if that was given. */
-  private def memoryLimit(conf: SparkConf): Option[Long] = {
-    def size(key: String) = Option.when(conf.contains(key))(conf.getSizeAsMb(key) << 20)
-    val offHeap = conf.getBoolean("spark.memory.offHeap.enabled", defaultValue = false)
-
-    size("spark.fuseline.memory")
-      .orElse(Option.when(offHeap)(conf.getSizeAsBytes("spark.memory.offHeap.size")))
-      .orElse(size("spark.executor.memoryOverhead"))
   }
 }

@@ -22,6 +22,7 @@ final class FuselinePlugin extends SparkPlugin {
         Fallback.warn(s"every query, because ${Engine.failure.mkString}")
         Collections.emptyMap()
       } else {
+        NativeMemory.makeRoom(context.conf)
         append(context.conf, "spark.sql.extensions", classOf[FuselineExtensions])
         append(context.conf, "spark.sql.extendedExplainProviders", classOf[FuselineExplain])
         Collections.singletonMap("active", "true")

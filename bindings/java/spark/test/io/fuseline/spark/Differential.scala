@@ -65,6 +65,8 @@ object Differential {
     .config("spark.plugins", classOf[FuselinePlugin].getName)
     .config("spark.sql.extensions", classOf[UsersExtension].getName)
     .config("spark.fuseline.detour.force", "sha1,crc32") // these stand for what the engine lacks
+    .config("spark.memory.offHeap.enabled", "true")
+    .config("spark.memory.offHeap.size", "96m")
     .config("spark.ui.enabled", "false")
     .config("spark.log.level", "OFF")
     .config("spark.driver.host", "127.0.0.1")

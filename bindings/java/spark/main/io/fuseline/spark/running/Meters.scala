@@ -3,7 +3,8 @@ package io.fuseline.spark.running
 import scala.jdk.CollectionConverters._
 
 import com.fasterxml.jackson.databind.ObjectMapper
-import org.apache.spark.SparkContext
+import org.apache.spark.{SparkContext, TaskContext}
+import org.apache.spark.sql.execution.fuseline.Internals
 import org.apache.spark.sql.execution.metric.{SQLMetric, SQLMetrics}
 
 /** A stage's numbers in the Spark UI. Detours through one function are counted together, since every task gets them all. */
@@ -18,8 +19,14 @@ private[spark] final class Meters(metrics: Map[String, SQLMetric]) extends Seria
   }
 
   /** The engine flattens a union that is directly inside another, and then only the outermost one has a count. */
-  def countRun(profile: => String): Unit = if (metrics.contains(Meters.unionRows(0))) {
-    val steps = Meters.Json.readTree(profile).get("stages").asScala.flatMap(_.get("steps").asScala)
+  def countRun(profile: String, context: TaskContext): Unit = {
+    val run = Meters.Json.readTree(profile)
+    val (peak, spilled) = (run.get("peak_memory").asLong, run.get("spilled").asLong)
+    add("peak memory", peak)
+    add("spilled", spilled)
+    Internals.countMemory(context, peak, spilled)
+
+    val steps = run.get("stages").asScala.flatMap(_.get("steps").asScala)
     steps.filter(_.has("label")).foreach(union => add(union.get("label").asText, union.get("rows").asLong))
   }
 
@@ -39,6 +46,7 @@ private[spark] object Meters {
     def time(key: String) = key -> SQLMetrics.createNanoTimingMetric(spark, key)
 
     Map("numOutputRows" -> SQLMetrics.createMetric(spark, "number of output rows"), time("time")) ++
+      Seq("peak memory", "spilled").map(key => key -> SQLMetrics.createSizeMetric(spark, key)) ++
       (0 until unions).map(union => count(unionRows(union))) ++
       detours.distinct.flatMap(label =>
         Seq(count(s"detour $label rows"), count(s"detour $label calls"), time(s"detour $label time"))

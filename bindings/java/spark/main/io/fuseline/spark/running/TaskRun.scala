@@ -6,9 +6,9 @@ import scala.jdk.CollectionConverters._
 import scala.util.Using
 
 import io.fuseline.{Batch, FuselineException, Query, Run, Table}
-import io.fuseline.spark.Engine
+import io.fuseline.spark.{Engine, NativeMemory}
 import io.fuseline.spark.planning.Types
-import org.apache.spark.TaskContext
+import org.apache.spark.{SparkEnv, TaskContext}
 import org.apache.spark.broadcast.Broadcast
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow
 import org.apache.spark.sql.types.DataType
@@ -28,6 +28,7 @@ private final class TaskRun(
   private var closed = false
 
   private val reader = new HadoopReader(shared)
+  private val memory = Option.when(NativeMemory.isOffHeap(SparkEnv.get.conf))(new TaskMemory(context))
   private val run = timed(start())
   private val watch = TaskRun.whenKilled(context)(run.cancel())
   context.addTaskCompletionListener[Unit](_ => close())
@@ -37,7 +38,11 @@ private final class TaskRun(
     val functions = plan.detours.map { case (index, partition) =>
       shared.detours.get.value(index).function(index, partition, meters)
     }
-    use(TaskRun.queries.borrow(plan.json)(Engine.connection.plan(plan.json))).value.start(tables.toMap.asJava, functions.asJava, 0)
+    val query = use(TaskRun.queries.borrow(plan.json)(Engine.connection.plan(plan.json))).value
+
+    val started = query.start(tables.toMap.asJava, functions.asJava, 0, memory.orNull)
+    memory.foreach(_.run = Some(started))
+    started
   }.get
 
   private def open(table: TaskTable, use: Using.Manager): Table = {
@@ -85,9 +90,10 @@ private final class TaskRun(
     closed = true
     waiting = false
     watch.cancel(false)
-    try meters.countRun(run.profile())
+    try meters.countRun(run.profile(), context)
     finally {
       release()
+      memory.foreach(_.run = None)
       run.close()
       reader.close()
     }

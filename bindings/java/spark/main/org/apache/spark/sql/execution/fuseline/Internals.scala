@@ -4,11 +4,13 @@ import java.util.concurrent.ExecutorService
 
 import scala.concurrent.Future
 
-import org.apache.spark.{MapOutputStatistics, RangePartitioner, ShuffleDependency, SparkContext, SparkEnv}
+import org.apache.spark._
+import org.apache.spark.memory.TaskMemoryManager
 import org.apache.spark.rdd.RDD
 import org.apache.spark.shuffle.sort.SortShuffleManager
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec
+import org.apache.spark.util.Utils
 import org.apache.spark.util.random.XORShiftRandom
 
 /** All that the plugin uses of what Scala keeps private to Spark. To the JVM it is public, so any class loader will do. */
@@ -16,6 +18,15 @@ object Internals {
   type MapStatistics = MapOutputStatistics
 
   def broadcastThreads: ExecutorService = BroadcastExchangeExec.executionContext
+
+  def localDir(conf: SparkConf): String = Utils.getLocalDir(conf)
+
+  def memoryOf(task: TaskContext): TaskMemoryManager = task.taskMemoryManager()
+
+  def countMemory(task: TaskContext, peak: Long, spilled: Long): Unit = {
+    task.taskMetrics().incPeakExecutionMemory(peak)
+    task.taskMetrics().incDiskBytesSpilled(spilled)
+  }
 
   def hasSparksShuffle: Boolean = SparkEnv.get.shuffleManager.getClass == classOf[SortShuffleManager]
 

@@ -46,7 +46,7 @@ final case class FuselineBroadcastExchangeExec(mode: BroadcastMode, child: Spark
     sparkContext.setInterruptOnCancel(true)
 
     val route = Routes.single(child.asInstanceOf[FuselineStageExec])
-    val blocks = Blocks.collect(route.blocks, metrics("numOutputRows"))
+    val blocks = Blocks.collect(route.blocks, Seq(this, child).map(_.metrics("numOutputRows")))
     val (bytes, most) = (blocks.iterator.map(_.getSizeInBytes.toLong).sum, conf.maxBroadcastTableSizeInBytes)
     if (bytes >= most) throw new SparkException(s"A broadcast of $bytes bytes exceeds spark.sql.maxBroadcastTableSize.")
 

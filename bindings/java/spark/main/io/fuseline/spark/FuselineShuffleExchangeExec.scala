@@ -41,7 +41,7 @@ final case class FuselineShuffleExchangeExec(
 
     // A partition's number is its own hash.
     new ShuffleDependency[Int, InternalRow, InternalRow](
-      Blocks.records(route.blocks, metrics("numOutputRows")),
+      Blocks.records(route.blocks, Seq(this, child).map(_.metrics("numOutputRows"))),
       new HashPartitioner(route.partitions),
       new UnsafeRowSerializer(0, metrics("dataSize")),
       shuffleWriterProcessor = ShuffleExchangeExec.createShuffleWriteProcessor(writeMetrics)

@@ -22,10 +22,10 @@ private[spark] object Blocks {
   private val BatchBytes = 256 << 10
 
   /** Returns each block of an exchange with its partition. Spark's own shuffle writes one before it asks for the next. */
-  def records(exchange: RDD[ColumnarBatch], rows: SQLMetric): RDD[(Int, UnsafeRow)] =
+  def records(exchange: RDD[ColumnarBatch], rows: Seq[SQLMetric]): RDD[(Int, UnsafeRow)] =
     new BlockRDD(exchange, rows, reusesBuffer = Internals.hasSparksShuffle)
 
-  def collect(exchange: RDD[ColumnarBatch], rows: SQLMetric): Array[UnsafeRow] = {
+  def collect(exchange: RDD[ColumnarBatch], rows: Seq[SQLMetric]): Array[UnsafeRow] = {
     val blocks = new BlockRDD(exchange, rows, reusesBuffer = false)
     blocks.context.runJob(blocks, Collector, blocks.partitions.indices).flatten
   }
@@ -71,7 +71,7 @@ private[spark] object Blocks {
 }
 
 /** The blocks in the batches of an exchange. It counts the rows in them. */
-private final class BlockRDD(exchange: RDD[ColumnarBatch], rows: SQLMetric, reusesBuffer: Boolean)
+private final class BlockRDD(exchange: RDD[ColumnarBatch], rows: Seq[SQLMetric], reusesBuffer: Boolean)
     extends RDD[(Int, UnsafeRow)](exchange) {
   override protected def getPartitions: Array[Partition] = exchange.partitions
 
@@ -86,7 +86,7 @@ private final class BlockRDD(exchange: RDD[ColumnarBatch], rows: SQLMetric, reus
 
       val record = new UnsafeRow(0)
       record.pointTo(buffer, bytes.numBytes)
-      rows += block.getInt(1).toLong
+      rows.foreach(_ += block.getInt(1).toLong)
       (block.getInt(0), record)
     }
   }

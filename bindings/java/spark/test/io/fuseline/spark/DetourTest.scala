@@ -62,7 +62,7 @@ class DetourTest {
     val calls = spark.sparkContext.longAccumulator
     val counted = udf { (_: String) => calls.add(1); TaskContext.get().partitionId() }
 
-    sameInOrder(spark.table("t").select(counted(col("s")))).fused().detouring("scalaudf")
+    sameInOrder(spark.table("t").select(counted(col("s")))).fused().detouring("UDF")
     assertEquals(2 * 3000L, calls.sum)
   }
 

@@ -46,8 +46,8 @@ class WindowTest {
 
   @Test def detoursStandInSortsAndWindows(): Unit = {
     spark.udf.register("scrambled", (id: Long) => id * 7919 % 3001)
-    sameInOrder(sql("SELECT id FROM t ORDER BY scrambled(id)")).native().detouring("scalaudf")
-    same(over("PARTITION BY scrambled(k) ORDER BY scrambled(id)", "sum(scrambled(n))")).native().detouring("scalaudf")
+    sameInOrder(sql("SELECT id FROM t ORDER BY scrambled(id)")).native().detouring("scrambled")
+    same(over("PARTITION BY scrambled(k) ORDER BY scrambled(id)", "sum(scrambled(n))")).native().detouring("scrambled")
   }
 
   @Test def generators(): Unit =

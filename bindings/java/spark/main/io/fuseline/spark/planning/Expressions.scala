@@ -97,7 +97,11 @@ private final class Expressions(input: Seq[Attribute], settings: Settings, work:
     val args = arguments.toSeq.map(translate)
     val userCode = bound.exists(Expressions.isUserCode)
     val index = work.detours.size
-    work.detours += Detour(e.prettyName, e, bound, userCode)
+    val label = e match {
+      case function: ScalaUDF => function.name
+      case _ => e.prettyName
+    }
+    work.detours += Detour(label, e, bound, userCode)
 
     val declaration = Seq("name" -> DetourCode.name(index), "args" -> args, "returns" -> e.dataType)
     Node.DetourCall(

@@ -16,7 +16,7 @@ class DetourTest {
   @Test def onlyTheUnsupportedExpressionLeaves(): Unit = forcing("sqrt") {
     val ran = sameInOrder(sql("SELECT sqrt(x * x + 1) + 1, id + 1, s FROM t WHERE k > 2")).fused().detouring("SQRT")
     assertEquals("SQRT(input[0, double, true])", ran.stages.head.stage.detours.head.bound.toString)
-    assertEquals(Seq("ColumnarToRow"), ran.operators.map(_.nodeName).filter(_.contains("Row")))
+    assertEquals(Nil, ran.operators.map(_.nodeName).filter(_.contains("Row")))
     assertTrue(ran.stages.head.children.isEmpty)
 
     assertEquals(ran.metric("numOutputRows"), ran.metric("detour SQRT rows"))

@@ -59,6 +59,10 @@ class Engine(ABC):
         """Sets the most memory that its queries may use, in units of 1,048,576 bytes."""
         raise NotImplementedError
 
+    def write(self, sql: str, path: Path) -> None:
+        """Writes the rows of a query as one file, in the format of its suffix. Parquet is compressed with Snappy."""
+        raise NotImplementedError
+
     def cancel(self) -> None:
         """Stops the query that another thread is running."""
         raise NotImplementedError
@@ -102,6 +106,9 @@ class Fuseline(Engine):
     def limit_memory(self, megabytes: int) -> None:
         self._con.sql(f"SET memory_limit = {megabytes}MB")
 
+    def write(self, sql: str, path: Path) -> None:
+        getattr(self._con.sql(sql), f"write_{path.suffix[1:]}")(path)
+
 
 class DuckDB(Engine):
     """It may keep footers between queries, as a table of ours does, and is told to treat NULLs as Spark does."""
@@ -140,6 +147,9 @@ class DuckDB(Engine):
     def limit_memory(self, megabytes: int) -> None:
         self._con.execute(f"SET memory_limit = '{megabytes}MiB'")
 
+    def write(self, sql: str, path: Path) -> None:
+        self._con.execute(f"COPY ({_with_double_quotes(sql)}) TO ? (FORMAT {path.suffix[1:]})", [str(path)])
+
 
 class Polars(Engine):
     """Its streaming engine. A table in memory is converted to its own layouts beforehand."""
@@ -164,6 +174,13 @@ class Polars(Engine):
         scan = polars.scan_csv if path.suffix == ".csv" else polars.scan_ndjson
         self._context.register("source", scan(path))
         return self.collect(sql.format(source="source"))
+
+    def write(self, sql: str, path: Path) -> None:
+        rows = self._context.execute(_with_double_quotes(sql))
+        if path.suffix == ".parquet":
+            rows.sink_parquet(path, compression="snappy")
+        else:
+            (rows.sink_csv if path.suffix == ".csv" else rows.sink_ndjson)(path)
 
 
 def _with_double_quotes(sql: str) -> str:

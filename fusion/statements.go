@@ -25,6 +25,8 @@ func (c *Connection) execute(statement plan.Statement, params map[string]plan.Ex
 		return c.snapshot().showSettings(s.Key)
 	case *plan.ShowTables:
 		return c.snapshot().showTables(s), nil
+	case *plan.ShowFunctions:
+		return c.snapshot().showFunctions(s), nil
 	case *plan.Describe:
 		return c.snapshot().describeColumns(s.Query, params)
 	case *plan.Explain:
@@ -123,9 +125,14 @@ func (s session) showSettings(key string) (plan.Node, error) {
 	return answer(settingFields, rows...), nil
 }
 
+// namePattern compiles the pattern of a SHOW statement.
+func namePattern(text string) *regexp.Regexp {
+	choices := strings.NewReplacer(`\*`, ".*", `\|`, "|").Replace(regexp.QuoteMeta(strings.ToValidUTF8(text, "?")))
+	return regexp.MustCompile("(?is)^(?:" + choices + ")$")
+}
+
 func (s session) showTables(show *plan.ShowTables) plan.Node {
-	choices := strings.NewReplacer(`\*`, ".*", `\|`, "|").Replace(regexp.QuoteMeta(strings.ToValidUTF8(show.Pattern, "?")))
-	pattern := regexp.MustCompile("(?is)^(?:" + choices + ")$")
+	pattern := namePattern(show.Pattern)
 
 	var rows [][]any
 	for _, relation := range s.catalog.Relations() {

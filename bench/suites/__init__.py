@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bench.suite import Suite
-from bench.suites import files, memory, spark, streaming, tpc, udfs, unions
+from bench.suites import files, memory, spark, streaming, tpc, udfs, unions, writing
 
 SUITES: dict[str, Callable[[float], Suite]] = {
     "scans": tpc.scans,
@@ -11,6 +11,7 @@ SUITES: dict[str, Callable[[float], Suite]] = {
     "udfs": udfs.suite,
     "streaming": streaming.suite,
     "files": files.suite,
+    "writing": writing.suite,
     "tpch": tpc.tpch,
     "tpcds": tpc.tpcds,
     "memory": memory.suite,

@@ -47,7 +47,9 @@ def suite(scale: float) -> Suite:
     """At ten times the scale, with 50 MB for each unit of that: by default SF10 in 500 MB."""
     size = scale * 10
     limit = round(size * _MEGABYTES_PER_SCALE)
-    workload: Callable[..., Limited] = partial(Limited, tables=partial(data.tpch, size), expected=partial(_answer, size))
+    workload: Callable[..., Limited] = partial(
+        Limited, tables=partial(data.tpch, size), expected=partial(_answer, size)
+    )
 
     unlimited = workload(f"sf{size:g}-unlimited", peers=())
     limited = workload(f"sf{size:g}-in-{limit}MB", peers=("duckdb",), megabytes=limit)

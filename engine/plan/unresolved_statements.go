@@ -48,6 +48,13 @@ type ShowTables struct {
 	Pattern string
 }
 
+// ShowFunctions lists the host's functions, the built-in ones, or both. Pattern is as in ShowTables.
+type ShowFunctions struct {
+	statement
+	User, System bool
+	Pattern      string
+}
+
 // TimeZoneKey is the setting that SET TIME ZONE changes.
 const TimeZoneKey = "spark.sql.session.timeZone"
 

@@ -86,6 +86,7 @@ var ops = []*shape{
 	shapeOf[plan.Describe]("describe", "query"),
 	shapeOf[plan.Explain]("explain", "query mode?"),
 	shapeOf[plan.ShowTables]("show_tables", "pattern views?"),
+	shapeOf[plan.ShowFunctions]("show_functions", "pattern user? system?"),
 	shapeOf[plan.ShowSettings]("show_settings", "key?"),
 	shapeOf[plan.Set]("set", "key value"),
 	shapeOf[plan.Reset]("reset", "key?"),

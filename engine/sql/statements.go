@@ -32,7 +32,7 @@ var otherStatements = setOf(`add alter analyze begin cache call clear comment co
 	export grant import insert list load lock map merge msck reduce refresh repair replace revoke rollback show
 	start truncate uncache unlock update use`)
 
-// statement = queryOrInsert | createView | dropView | describe | showTables | set | reset | explain
+// statement = queryOrInsert | createView | dropView | describe | showTables | showFunctions | set | reset | explain
 func (p *parser) statement() plan.Node {
 	switch {
 	case p.at("create"):
@@ -43,6 +43,8 @@ func (p *parser) statement() plan.Node {
 		return p.describe()
 	case p.at("show", "tables"), p.at("show", "views"):
 		return p.showTables()
+	case p.at("show", "functions"), p.at("show") && p.peek(2).word == "functions" && functionScopes[p.peek(1).word]:
+		return p.showFunctions()
 	case p.at("set"):
 		return p.set()
 	case p.accept("reset"):
@@ -180,15 +182,29 @@ func (p *parser) describe() plan.Node {
 // showTables = SHOW (TABLES | VIEWS) [[LIKE] string]
 func (p *parser) showTables() plan.Node {
 	p.next()
-	show := &plan.ShowTables{Views: p.next().word == "views", Pattern: "*"}
+	show := &plan.ShowTables{Views: p.next().word == "views"}
+	show.Pattern = p.namePattern()
+	return show
+}
 
+var functionScopes = setOf("user system all")
+
+// showFunctions = SHOW [USER | SYSTEM | ALL] FUNCTIONS [[LIKE] string]
+func (p *parser) showFunctions() plan.Node {
+	p.next()
+	scope := p.acceptOne("user", "system", "all")
+	p.expect("functions")
+	return &plan.ShowFunctions{User: scope != "system", System: scope != "user", Pattern: p.namePattern()}
+}
+
+func (p *parser) namePattern() string {
 	if p.at("in") || p.at("from") {
 		p.refuse("databases")
 	}
 	if p.accept("like") || p.kind == stringToken {
-		show.Pattern = p.stringValue()
+		return p.stringValue()
 	}
-	return show
+	return "*"
 }
 
 // set = SET [key ["=" value]] | SET TIME ZONE (LOCAL | string | interval)

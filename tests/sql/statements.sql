@@ -49,3 +49,16 @@ EXPLAIN SELECT id FROM range(3);
 ---- ours
 string
 "Stage 0: result\n  program 0: give [id]\n  scan range of 3 from 0 by 1 [id]\n"
+
+SHOW SYSTEM FUNCTIONS LIKE 'ABS|row_number|explode*|regr_count';
+----
+string
+abs
+explode
+explode_outer
+regr_count
+row_number
+
+SHOW USER FUNCTIONS 'abs';
+----
+string

@@ -27,6 +27,7 @@ from fuseline._errors import (
 )
 from fuseline._frames.grouped import GroupedData
 from fuseline._library import VERSION
+from fuseline._profile import Profile
 from fuseline._reader import DataFrameReader
 from fuseline._row import Row
 from fuseline._writer import DataFrameWriter
@@ -47,6 +48,7 @@ __all__ = [
     "Error",
     "GroupedData",
     "ParseError",
+    "Profile",
     "Row",
     "UnsupportedError",
     "Window",

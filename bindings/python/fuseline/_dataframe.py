@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import pyarrow as pa
 
-from fuseline import _mapping, _pandas, _show
+from fuseline import _html, _mapping, _pandas, _show
 from fuseline._errors import ArgumentError
 from fuseline._frames.actions import Actions
 from fuseline._frames.columns import Columns
@@ -18,6 +18,7 @@ from fuseline._frames.missing import Missing
 from fuseline._frames.rows import Rows
 from fuseline._frames.statistics import Statistics
 from fuseline._frames.writing import Writing
+from fuseline._profile import Profile
 from fuseline._query import Run
 from fuseline.types import Schema
 
@@ -113,6 +114,13 @@ class DataFrame(Columns, Rows, Combining, Grouping, Missing, Statistics, Actions
         texts = self._session.prepare_plan(_show.first_rows_as_text(self._plan, self.schema, n + 1)).collect()
         print(_show.render(texts, self.schema, n, 20 if truncate is True else int(truncate), vertical=vertical))
 
+    def _repr_html_(self) -> str | None:
+        """Gives a notebook the first rows."""
+        if not (schema := self.schema):
+            return None
+        texts = self._session.prepare_plan(_show.first_rows_as_text(self._plan, schema, _html.ROWS + 1)).collect()
+        return _html.table(texts, schema, [kind for _, kind in self.dtypes])
+
     def explain(self, analyze: bool = False) -> str:
         """Describes the query's stages, branches, shared scans and detours.
 
@@ -126,11 +134,11 @@ class DataFrame(Columns, Rows, Combining, Grouping, Missing, Statistics, Actions
             run.finish()
             return _Text(run.explain())
 
-    def profile(self) -> dict[str, Any]:
-        """Runs the query, and returns as data what `explain(analyze=True)` returns as text."""
+    def profile(self) -> Profile:
+        """Runs the query, and returns as data, and as a picture, what `explain(analyze=True)` returns as text."""
         with Run(self._query(), timed=True) as run:
             run.finish()
-            return run.profile()
+            return Profile(run.profile(), self._plan.sql)
 
 
 class _Text(str):

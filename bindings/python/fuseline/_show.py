@@ -13,17 +13,26 @@ _ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t", "\f": r"\f", "\
 def first_rows_as_text(plan: Node, schema: pa.Schema, count: int) -> Node:
     """Returns a plan of the first rows, written as text by the engine, which knows the session's time zone."""
     first = Node("limit", input=plan, count=Node("literal", type="int", value=min(count, _MOST_ROWS)))
-    items = [
-        {"expr": Node("call", name="to_pretty_string", args=[Node("column", index=index)]), "name": name}
-        for index, name in enumerate(schema.names)
-    ]
+    items = [{"expr": as_text(index), "name": name} for index, name in enumerate(schema.names)]
     return Node("project", input=first, items=items)
+
+
+def as_text(index: int) -> Node:
+    """Returns a column of a node's input, as text unless it is NULL."""
+    column = Node("column", index=index)
+    text = Node("call", name="to_pretty_string", args=[column])
+    return Node("function", name="nvl2", args=[column, text, Node("literal", type="string", value=None)])
+
+
+def is_number(kind: pa.DataType) -> bool:
+    """Reports whether values of a type line up on the right."""
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
 
 
 def render(texts: pa.Table, schema: pa.Schema, count: int, most: int, *, vertical: bool) -> str:
     """Lays out `count` rows of that plan's result, with values cut to `most` characters unless that is 0."""
     columns = [
-        [field.name.translate(_ESCAPES), *(_cut(text, most) for text in _cells(column.slice(0, count)))]
+        [field.name.translate(_ESCAPES), *(_cut("NULL" if t is None else t, most) for t in cells(column[:count]))]
         for field, column in zip(schema, texts.columns, strict=True)
     ]
 
@@ -34,10 +43,9 @@ def render(texts: pa.Table, schema: pa.Schema, count: int, most: int, *, vertica
     return "\n".join(lines)
 
 
-def _cells(column: pa.ChunkedArray) -> list[str]:
-    # A string of Spark's need not be UTF-8.
-    values = column.cast(pa.binary()).to_pylist()
-    return ["NULL" if value is None else value.decode(errors="replace") for value in values]
+def cells(column: pa.ChunkedArray) -> list[str | None]:
+    """Returns the values of a column of text. A string of Spark's need not be UTF-8."""
+    return [None if value is None else value.decode(errors="replace") for value in column.cast(pa.binary()).to_pylist()]
 
 
 def _cut(text: str, most: int) -> str:

@@ -47,7 +47,7 @@ def test_duckdb_reads_text_back_equal(con: fuseline.Connection, tmp_path: Path, 
     relation = duckdb.from_arrow(frame.to_arrow())
     columns = dict(zip(relation.columns, map(str, relation.types), strict=True))
     reader = "read_json(?, columns = ?)" if is_json else "read_csv(?, types = ?, allow_quoted_nulls = false)"
-    back = duckdb.sql(f"FROM {reader}", params=[str(tmp_path / name), columns]).to_arrow_table()
+    back = duckdb.default_connection().sql(f"FROM {reader}", params=[str(tmp_path / name), columns]).to_arrow_table()
     assert back.to_pylist() == frame.to_arrow().to_pylist()
 
 
@@ -67,7 +67,10 @@ def test_the_builder_has_sparks_modes(con: fuseline.Connection, tmp_path: Path) 
 
     frame(5).write_parquet(path, partition_by="odd")
     assert stored() == [4, 5]
-    assert duckdb.sql(f"SELECT n, odd FROM '{path}/*/*.parquet' ORDER BY n").fetchall() == [(4, 0), (5, 1)]
+    assert duckdb.default_connection().sql(f"SELECT n, odd FROM '{path}/*/*.parquet' ORDER BY n").fetchall() == [
+        (4, 0),
+        (5, 1),
+    ]
 
     con.read_parquet(path).selectExpr("n * 10", "odd").write.mode("overwrite").parquet(path)
     assert stored() == [40, 50]

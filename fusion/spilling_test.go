@@ -5,11 +5,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -24,8 +26,8 @@ var largeQueries = map[string]string{
 	"distinct": "SELECT count(DISTINCT id * 7), sum(DISTINCT id % 90000) FROM range(300000)",
 	"lists in order": `SELECT sum(l[0] * 3 + l[1] * 2 + l[2]) FROM (
 		SELECT collect_list(id) AS l FROM range(180000) GROUP BY id % 60000)`,
-	"sort": `SELECT sum(id * (monotonically_increasing_id() % 1000)) FROM (
-		SELECT id FROM range(200000) ORDER BY concat('key ', id % 977), id DESC)`,
+	"sort": `SELECT sum(id * n) FROM (SELECT id, monotonically_increasing_id() % 1000 AS n FROM (
+		SELECT id FROM range(200000) ORDER BY concat('key ', id % 977), id DESC))`,
 	"one window partition": `SELECT sum(r), sum(behind), sum(ahead), sum(near) FROM (
 		SELECT rank() OVER (ORDER BY id DIV 3) AS r, lag(id, 5000) OVER (ORDER BY id) AS behind,
 			max(id % 70001) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) AS ahead,
@@ -112,6 +114,35 @@ func TestAnotherThreadMayAskForMemoryAtAnyTime(t *testing.T) {
 		asker.Wait()
 		require.NoError(t, err)
 		assert.Equal(t, want, got.Lines())
+	}
+}
+
+func TestMemoryComesBackAfterAnyBatch(t *testing.T) {
+	const rows = 100_000
+	for _, statement := range []string{
+		"SELECT id, concat('a text that fills batches soon ', id) FROM range(100000) ORDER BY -id",
+		"SELECT id, max(concat('a text that fills batches soon ', id)) FROM range(100000) GROUP BY id",
+	} {
+		_, run := start(t, connect(t, "threads", "1"), statement)
+
+		seen, batches := map[int64]bool{}, 0
+		for batch, err := run.Next(); batch != nil || err != nil; batch, err = run.Next() {
+			require.NoError(t, err)
+			for row, id := range batch.Column(0).(*array.Int64).Int64Values() {
+				if seen[id] || !strings.HasSuffix(batch.Column(1).ValueStr(row), " "+strconv.FormatInt(id, 10)) {
+					t.Fatalf("the row of %d is repeated or wrong", id)
+				}
+				seen[id] = true
+			}
+			batch.Release()
+
+			if batches++; batches == 2 {
+				freed, err := run.Spill(1)
+				require.NoError(t, err)
+				assert.Greater(t, freed, int64(4<<20))
+			}
+		}
+		assert.Len(t, seen, rows)
 	}
 }
 

@@ -427,10 +427,10 @@ fuseline_status fuseline_run_error(fuseline_run *run, fuseline_error **error);
 fuseline_status fuseline_run_cancel(fuseline_run *run);
 
 /*
- * Has the run give back some bytes of memory now, by moving rows to disk on this thread. freed may be NULL; if it is not,
- * it receives how many the run has given back, which may be more, or fewer, or none. A run with a memory manager has
- * passed as many to unreserve. What the run is using at this very moment is not waited for, but spilled soon after if it
- * can be. If spilling fails, so does the run.
+ * Has the run give back some bytes of memory now, by moving rows to disk on this thread. Unless freed is NULL, it
+ * receives how many the run has given back, which may be more, or fewer, or none. A run with a memory manager has
+ * passed as many to unreserve. What the run is using at this very moment is not waited for, but spilled soon after if
+ * it can be. If spilling fails, so does the run.
  */
 fuseline_status fuseline_run_spill(fuseline_run *run, int64_t bytes, int64_t *freed, fuseline_error **error);
 

@@ -1,6 +1,6 @@
 """TPC-H under a memory limit far below the size of its data, beside the same without one."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -46,10 +46,8 @@ def _answer(scale: float) -> pa.Table:
 def suite(scale: float) -> Suite:
     """At ten times the scale, with 50 MB for each unit of that: by default SF10 in 500 MB."""
     size = scale * 10
-    limit = round(size * _MEGABYTES_PER_SCALE)
-    workload: Callable[..., Limited] = partial(
-        Limited, tables=partial(data.tpch, size), expected=partial(_answer, size)
-    )
+    limit = math.ceil(size * _MEGABYTES_PER_SCALE)
+    workload = partial(Limited, tables=partial(data.tpch, size), expected=partial(_answer, size))
 
     unlimited = workload(f"sf{size:g}-unlimited", peers=())
     limited = workload(f"sf{size:g}-in-{limit}MB", peers=("duckdb",), megabytes=limit)

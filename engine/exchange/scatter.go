@@ -18,9 +18,10 @@ import (
 
 // A scatter holds rows back until its blocks can be full ones, but no longer than its rows stay near the cache.
 const (
-	fewestHeldRows = 32 << 10
-	mostHeldRows   = 512 << 10
-	mostHeldBytes  = 32 << 20
+	fewestHeldRows  = 32 << 10
+	mostHeldRows    = 512 << 10
+	mostHeldBytes   = 32 << 20
+	fewestHeldBytes = 2 << 20 // however short memory is
 )
 
 // Scatter is the operator.Step of a plan.Exchange, for one worker. Its input is the node's and then a column for each of
@@ -80,7 +81,8 @@ func (s *Scatter) Push(in *vector.Tile) {
 	}
 
 	enough := min(max(s.node.Partitions*vector.TileRows, fewestHeldRows), mostHeldRows)
-	if s.err == nil && (s.held.Len() >= enough || s.held.Bytes() >= mostHeldBytes) {
+	isCrowded := s.held.Bytes() >= fewestHeldBytes && s.held.Crowds(0, 1)
+	if s.err == nil && (s.held.Len() >= enough || s.held.Bytes() >= mostHeldBytes || isCrowded) {
 		s.arrange()
 	}
 }

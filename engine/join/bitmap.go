@@ -102,6 +102,9 @@ func (t *Table) buildRankIndex() (err error) {
 func (t *Table) collectWords(out *bitmap) (int, error) {
 	// Each task fills a bitmap of its own, if together they are no larger than one may be.
 	tasks := max(1, min(t.tasks(), bitsPerRow*t.Rows()/int(t.packing.words.span()+1)))
+	if !t.account.Fits(int64(tasks) * int64(t.packing.words.span()/8)) {
+		tasks = 1
+	}
 	sets, counts := make([]bitmap, tasks), make([]int, tasks)
 
 	err := t.parallel(tasks, func(task int) (err error) {

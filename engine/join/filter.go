@@ -9,6 +9,7 @@ import (
 	"fuseline/engine/keys"
 	"fuseline/engine/memory"
 	"fuseline/engine/source"
+	"fuseline/engine/store"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -64,9 +65,12 @@ func (t *Table) KeyFilter(key int) *KeyFilter { return t.filters[key] }
 
 // Bounds returns bounds of the values that can match. If none can, it has both NoNulls and OnlyNulls.
 func (f *KeyFilter) Bounds() source.Bounds {
-	t, values := f.table, f.table.ranges[f.key]
-	keyType := t.spec.Keys[f.key]
+	t, keyType := f.table, f.table.spec.Keys[f.key]
+	if t.IsSpilled() {
+		return source.Bounds{NoNulls: true}
+	}
 
+	values := t.ranges[f.key]
 	switch {
 	case t.Rows() == 0 || values.isInteger && values.isEmpty():
 		return source.Bounds{NoNulls: true, OnlyNulls: true}
@@ -150,7 +154,11 @@ func (f *KeyFilter) narrow(live vector.Bits, key *vector.Vector, scratch *Filter
 
 // build makes the set. Without the memory for one, or if the run is canceled, the filter drops only NULLs.
 func (f *KeyFilter) build() {
-	t, values := f.table, f.table.ranges[f.key]
+	t := f.table
+	if t.IsSpilled() {
+		f.bloom = f.readBloom()
+		return
+	}
 
 	if index, ok := t.index.(*rankIndex); ok && t.packing.isIdentity() {
 		f.bitmap = &index.bitmap
@@ -158,7 +166,7 @@ func (f *KeyFilter) build() {
 	}
 
 	var scratch FilterScratch
-	switch {
+	switch values := t.ranges[f.key]; {
 	case t.Rows() > maxFilterRows:
 	case values.isInteger && suitsBitmap(values.interval, t.Rows()):
 		if set, err := newBitmap(t.account, values.interval); err == nil {
@@ -179,6 +187,38 @@ func (f *KeyFilter) build() {
 	if t.rt.Err() != nil {
 		f.bitmap, f.bloom = nil, nil
 	}
+}
+
+// readBloom returns the set of a table that is on disk, or nil. However many rows that has, it is worth making: each row
+// that it drops would be written and read back. An error is left for the join itself to meet.
+func (f *KeyFilter) readBloom() bloom {
+	t, build := f.table, f.table.spilled.Load().build
+	words := bloomWords(t.Rows())
+	if !t.account.Fits(8 * int64(words)) {
+		return nil
+	}
+	set, err := memory.Make[uint64](t.account, words)
+	if err != nil {
+		return nil
+	}
+
+	var hasher keys.Hasher
+	var live vector.Bits
+	fetcher := store.NewFetcher(t.shares.Types)
+	for p := range build.shelves {
+		for block, shelf := 0, &build.shelves[p]; block < shelf.Blocks(); block++ {
+			if t.rt.Err() != nil || fetcher.Open(shelf, block) != nil {
+				return nil
+			}
+			key, err := fetcher.Column(f.key)
+			if err != nil {
+				return nil
+			}
+			live = live.All(key.Len)
+			bloom(set).add(hasher.Hash([]*vector.Vector{key}, key.Len, live), live)
+		}
+	}
+	return set
 }
 
 // bloom is a Bloom filter that keeps the four bits of a hash in one word. Its length is a power of two.

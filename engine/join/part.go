@@ -102,7 +102,7 @@ func (p *Part) nextSlice() error {
 	if err := p.specify(rows.Len() > 0); err != nil {
 		return err
 	}
-	if p.nextBuild == shelf.Blocks() && !(p.notesMatches() && t.spec.keepsUnmatched(ProbeSide)) {
+	if p.nextBuild == shelf.Blocks() && (!p.notesMatches() || !t.spec.keepsUnmatched(ProbeSide)) {
 		p.nextBuild = -1
 	}
 
@@ -201,7 +201,7 @@ func (p *Part) push() error {
 	first := shelf.Start(p.nextProbe)
 	p.nextProbe++
 
-	if p.matched != nil && !(p.notesMatches() && p.table.spec.givesPairs()) {
+	if p.matched != nil && (!p.notesMatches() || !p.table.spec.givesPairs()) {
 		for row := range tile.Len {
 			if p.matched.Has(first + row) {
 				tile.Live.Clear(row)
@@ -226,7 +226,8 @@ func (p *Part) number(tile *vector.Tile, first int) *vector.Tile {
 		values[row] = int64(first + row)
 	}
 
-	p.in = vector.Tile{Len: tile.Len, Live: tile.Live, Columns: append(append(p.in.Columns[:0], tile.Columns...), p.numbers)}
+	p.in.Len, p.in.Live = tile.Len, tile.Live
+	p.in.Columns = append(append(p.in.Columns[:0], tile.Columns...), p.numbers)
 	return &p.in
 }
 

@@ -61,13 +61,15 @@ func (p *partitions) newDealer(waiting *store.Table) *dealer {
 
 // add takes the live rows of a tile.
 func (d *dealer) add(in *vector.Tile) error {
-	const least = 256 << 10
+	const least = 128 << 10
 
-	rt := d.to.table.rt
-	if err := d.waiting.Append(in); err != nil {
+	if err := d.waiting.Append(in); err != nil || d.waiting.Len() < dealtRows && d.waiting.Bytes() < least {
 		return err
 	}
-	if d.waiting.Len() < dealtRows && int64(d.waiting.Bytes()) < max(rt.Budget().Workspace(rt.Threads())/4, least) {
+
+	rt := d.to.table.rt
+	hasRoom := int64(d.waiting.Bytes()) < rt.Budget().Workspace(rt.Threads())/4 && !rt.Budget().IsTight()
+	if hasRoom && d.waiting.Len() < dealtRows {
 		return nil
 	}
 	return d.deal()

@@ -77,7 +77,7 @@ func (t *Table) finishOnDisk() error {
 
 	t.account.Close()
 	t.rows, t.index, t.groups, t.marks = nil, nil, groups{}, nil
-	t.filters = make([]*KeyFilter, len(t.spec.Keys))
+	t.filters = t.newKeyFilters()
 	return nil
 }
 

@@ -192,7 +192,9 @@ func (t *Table) newKeyVectors() []*vector.Vector {
 }
 
 // matchesNull reports whether a NULL in a key can find a build row.
-func (t *Table) matchesNull(key int) bool { return t.spec.isNullSafe(key) && t.rows.HasNulls(key) }
+func (t *Table) matchesNull(key int) bool {
+	return t.spec.isNullSafe(key) && (t.IsSpilled() || t.rows.HasNulls(key))
+}
 
 func (t *Table) dropNullKeys(live vector.Bits, keys []*vector.Vector) {
 	for key, column := range keys {

@@ -48,7 +48,8 @@ type sorter struct {
 // New returns a sort whose tiles hold columns of the given types and then one for each key. Its result is the former,
 // of the first limit rows or with plan.NoLimit of all. It is stable if there is one writer.
 func New(rt operator.Runtime, columns []*types.Type, keys []plan.SortKey, limit int64) operator.Breaker {
-	s := &sorter{rt: rt, account: rt.Budget().Open("sort"), payload: store.FirstColumns(len(columns)), limit: store.MaxRows}
+	s := &sorter{rt: rt, account: rt.Budget().Open("sort"), payload: store.FirstColumns(len(columns))}
+	s.limit = store.MaxRows
 	if limit != plan.NoLimit {
 		s.limit = int(min(limit, store.MaxRows))
 	}

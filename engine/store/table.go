@@ -32,6 +32,8 @@ type Table struct {
 	columns []*column
 	len     int
 
+	mayWiden bool // it has strings or wide decimals
+
 	live []int32 // the rows of the tile that is being appended
 }
 
@@ -40,6 +42,8 @@ func NewTable(account *memory.Account, columns []*types.Type) *Table {
 	t := &Table{arena: memory.Slabs{Account: account}, columns: make([]*column, len(columns))}
 	for i, columnType := range columns {
 		t.columns[i] = newColumn(columnType, true)
+		kind := vector.KindOf(columnType)
+		t.mayWiden = t.mayWiden || kind == vector.String || kind == vector.Int128
 	}
 	return t
 }
@@ -56,7 +60,12 @@ func (t *Table) Account() *memory.Account { return t.arena.Account }
 // Crowds reports whether the table, which one of some workers is filling, should be spilled. Each of its rows will need
 // perRow more bytes at the end.
 func (t *Table) Crowds(perRow, workers int) bool {
-	return t.len > MaxRows/2/workers || t.arena.Account.Crowds(int64(t.Bytes()), int64(perRow*t.len), workers)
+	extra := perRow * t.len
+	if t.mayWiden {
+		// A column leaves its cheap layout all at once. An account has room for half as much again as it holds.
+		extra = max(extra, vector.Int128.Width()*t.len-t.Bytes()/2)
+	}
+	return t.len > MaxRows/2/workers || t.arena.Account.Crowds(int64(t.Bytes()), int64(extra), workers)
 }
 
 // Type returns the type of a column.
@@ -128,7 +137,7 @@ func (t *Table) Merge(other *Table) error {
 
 // Keep replaces the rows with the given ones, in that order, and frees the memory of the rest.
 func (t *Table) Keep(rows []int32) error {
-	kept := Table{arena: memory.Slabs{Account: t.arena.Account}, len: len(rows)}
+	kept := Table{arena: memory.Slabs{Account: t.arena.Account}, len: len(rows), mayWiden: t.mayWiden}
 
 	for _, old := range t.columns {
 		c := newColumn(old.t, true)

@@ -10,7 +10,7 @@ import "fuseline/engine/vector"
 // there to the pivot, so the start moves on for nothing. When the start passes the pivot, the whole frame becomes the
 // new front. No row gets into more than one back and one front, and a frame whose start stays has no front at all.
 //
-// A long front is cut into spans. It has a state for the start of each, and those for each position in just one of them.
+// A long front is cut into spans. It has a state for the start of each, and for each position of just one.
 //
 // The first states are the results of a tile's frames, and the next as many are what each of those adds to the back.
 type slider struct {

@@ -19,7 +19,7 @@ type piece struct {
 	partitionStarts, peerStarts vector.Bits
 }
 
-// sortOnDisk merges the runs onto the shelf. All that stays in memory is the two bits of each row that say what it starts.
+// sortOnDisk merges the runs onto the shelf. Only the two bits that say what each row starts stay in memory.
 func (w *window) sortOnDisk() error {
 	defer w.runs.Close()
 	stretches, err := w.runs.Stretches()
@@ -102,7 +102,7 @@ func (w *window) joinStarts(pieces []piece) (err error) {
 	return nil
 }
 
-// pagesPerMeasure is how many blocks a job may be at: those of its rows, of both ends of their frames, and of its pivot.
+// pagesPerMeasure is how many blocks a job may be at: those of its rows, their frames' ends, and its pivot.
 const pagesPerMeasure = 4
 
 // pager is the storage of rows that are on the shelf. It keeps the blocks that were used last. After an error it gives

@@ -34,6 +34,8 @@ type lane struct {
 	path    []*station // the task's steps, from the source on
 	pending int        // how many of them hold a tile
 
+	isWindingDown bool // next does not go back to the source, and then leaves the task under way
+
 	stations map[*stage.Step]*station
 	machines map[machineKey]*eval.Machine
 	clock    stopwatch
@@ -101,7 +103,7 @@ func (l *lane) begin(t *task) {
 // next returns the task's next tile for the sink, or nil when the task is over. An error ends it too.
 func (l *lane) next() (*vector.Tile, error) {
 	tile, err := l.advance()
-	if tile == nil {
+	if tile == nil && (err != nil || !l.isWindingDown || l.pending > 0) {
 		l.end()
 	}
 	return tile, err
@@ -118,7 +120,7 @@ func (l *lane) advance() (*vector.Tile, error) {
 		}
 
 		if l.pending == 0 {
-			if l.reader == nil {
+			if l.reader == nil || l.isWindingDown {
 				return nil, nil
 			}
 			n, err := l.reader.Next(l.tileRows)

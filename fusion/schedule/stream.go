@@ -5,6 +5,7 @@ import (
 
 	"fuseline/engine/arrowio"
 	"fuseline/engine/errs"
+	"fuseline/engine/store"
 	"fuseline/fusion/stage"
 )
 
@@ -162,11 +163,29 @@ func (p *producer) fillBatch() (batch arrow.RecordBatch, err error) {
 	for err == nil && p.task != nil && p.writer.Rows() < batchRows && p.writer.Bytes() < enough {
 		err = p.addTile()
 	}
+	if reader, ok := p.reader.(*store.EvictableReader); ok && err == nil {
+		err = p.rest(reader)
+	}
 
 	if p.writer.Rows() > 0 {
 		batch = p.writer.Finish()
 	}
 	return batch, err
+}
+
+// rest finishes the source's tile, if the batch has room for what that gives. The host can then have the memory of the
+// source back while it has the batch.
+func (p *producer) rest(reader *store.EvictableReader) (err error) {
+	p.isWindingDown = true
+	for err == nil && p.task != nil && p.pending > 0 && p.writer.Rows() < batchRows && p.writer.Bytes() < 2*batchBytes {
+		err = p.addTile()
+	}
+	p.isWindingDown = false
+
+	if p.task != nil && p.pending == 0 {
+		reader.Rest()
+	}
+	return err
 }
 
 func (p *producer) addTile() (err error) {

@@ -128,7 +128,8 @@ TEST(a_manager_needs_both_callbacks) {
 
 TEST(a_folder_that_cannot_be_spilled_to_is_named) {
     fuseline_connection *connection;
-    OK(fuseline_connect((const char *[]){"memory_limit", "1MB", "temp_dir", "/dev/null/spill", NULL}, &connection, &error));
+    const char *options[] = {"memory_limit", "1MB", "temp_dir", "/dev/null/spill", NULL};
+    OK(fuseline_connect(options, &connection, &error));
     FAILS(drain(run_sql(connection, SORTED), NULL), "SPILL_IO_FAILED", "/dev/null/spill");
     ROWS(run_sql(connection, "SELECT 1"), "1");
     OK(fuseline_connection_close(connection));

@@ -112,7 +112,7 @@ func (m *directMap) fit(columns []*vector.Vector, n int, live vector.Bits) (bool
 	switch {
 	case !changed:
 		return true, nil
-	case size > m.credit+freeEntries:
+	case size > m.credit+freeEntries, size > freeEntries && !m.account.Fits(4*int64(size)):
 		return false, nil
 	default:
 		return true, m.layOut(size)

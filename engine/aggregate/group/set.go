@@ -11,8 +11,8 @@
 // worker's backlog. Each partition is later merged on its own, in a table that fits the cache. That happens at the end,
 // on all threads, and whenever a backlog outgrows the groups that are known, so memory follows groups and not rows.
 //
-// A worker that is crowded spills: it writes each partition of its backlog to disk, as a block on that partition's pile.
-// A pile is merged only when it is read, and is cut again by further bits of the hash if its groups do not fit.
+// A worker that is crowded spills: it writes each partition of its backlog to disk, as a block on that partition's
+// pile. A pile is merged only when it is read, and is cut again by further bits of the hash if its groups do not fit.
 package group
 
 import (

@@ -43,7 +43,7 @@ func (f *Finder) isCrowded() bool {
 		return !s.account.Fits(s.account.Used())
 	}
 
-	own := int64(f.table.bytes() + f.backlog.slab.Bytes() + f.buffers.Size())
+	own := int64(f.table.bytes() + 4*cap(f.direct.entries) + f.backlog.slab.Bytes() + f.buffers.Size())
 	return s.account.Crowds(own, own, s.rt.Threads())
 }
 

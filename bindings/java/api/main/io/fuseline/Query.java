@@ -34,7 +34,7 @@ public final class Query implements AutoCloseable {
         return start(inputs, functions, partition, null);
     }
 
-    /** Starts such a run whose memory a manager must grant, unless that is null. It works on the calling thread alone. */
+    /** Starts such a run, on the calling thread alone, whose memory a manager must grant. Null is for no manager. */
     public Run start(Map<String, Table> inputs, List<Function> functions, int partition, MemoryManager memory) {
         Type type = type();
         try (var scratch = new Scratch()) {

@@ -78,8 +78,10 @@ test-arm64: | need-go
 test-python: lib python-for-test
 	tests/s3/serve.sh env $(RUN_PYTHON) -m pytest -q
 
+# Every way to install. The one through git builds the last commit.
 test-wheel: wheel
-	PYTHON='$(PYTHON)' sh bindings/python/tests/check-wheel.sh dist/fuseline-*.whl
+	PYTHON='$(PYTHON)' sh bindings/python/tests/check-install.sh dist/fuseline-*.whl . \
+		$(if $(wildcard .git),'git+file://$(CURDIR)')
 
 test-race: | need-go need-cc
 	go test -race -timeout 60m ./...

@@ -1,6 +1,7 @@
 package writing_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -37,7 +38,19 @@ func TestManyFoldersKeepTheirOrderWithinASmallBudget(t *testing.T) {
 	for _, target := range []string{t.TempDir() + "/out", "mock://bucket/out"} {
 		c := connect(t, "memory_limit", "8MB")
 		c.ServeFiles(store)
-		require.NoError(t, write(c, query, plan.Write{Path: target, PartitionBy: []string{"k"}}))
+		run, err := start(c, query, plan.Write{Path: target, PartitionBy: []string{"k"}})
+		require.NoError(t, err)
+		_, err = run.Next()
+		require.NoError(t, err)
+
+		var profile struct {
+			Peak int `json:"peak_memory"`
+		}
+		require.NoError(t, json.Unmarshal(run.Profile(), &profile))
+		assert.InDelta(t, 4<<20, profile.Peak, 3<<20)
+
+		rows, fraction := run.Progress()
+		assert.Equal(t, []any{int64(150000), 1.0}, []any{rows, fraction})
 
 		execute(t, c, "SET memory_limit = 1GB")
 		assert.Equal(t, rowsOf(t, c, query+" ORDER BY k, id"), rowsOf(t, c, readBack(target)))
@@ -61,6 +74,20 @@ func TestEveryShapeOfStageKeepsItsOrder(t *testing.T) {
 			require.NoError(t, write(c, query, plan.Write{Path: target}), query)
 			assert.Equal(t, rowsOf(t, c, query), rowsOf(t, connect(t), readBack(target)), query)
 		}
+	}
+}
+
+func TestRowsThatWereSpilledAreWritten(t *testing.T) {
+	const query = `SELECT a.id, b.text FROM range(150000) AS a
+		FULL JOIN (SELECT id * 2 AS id, md5(string(id)) AS text FROM range(150000)) AS b ON a.id = b.id UNION ALL SELECT 1, ''`
+	const summary = "SELECT count(*), sum(hash(*)) FROM (%s)"
+
+	for _, fused := range []string{"true", "false"} {
+		target := t.TempDir() + "/out"
+		require.NoError(t, write(connect(t, "union_fusion", fused, "memory_limit", "1MB"), query, plan.Write{Path: target}))
+
+		c := connect(t)
+		assert.Equal(t, rowsOf(t, c, fmt.Sprintf(summary, query)), rowsOf(t, c, fmt.Sprintf(summary, readBack(target))))
 	}
 }
 

@@ -24,7 +24,7 @@ var scalars = []string{
 	"IF(# % 5 = 0, DOUBLE('NaN'), # / 3)", "CAST(# / 1000 AS DECIMAL(9,2))", "CAST(# AS DECIMAL(18,3))",
 	"CAST(# AS DECIMAL(38,4))", "CAST(# AS DECIMAL(12)) * 100000000000000000000BD", "repeat('é', # % 4)", "CAST(# AS STRING)",
 	"unhex(hex(#))", "date_from_unix_date(# % 700000)", "timestamp_micros(# * 10000019L)",
-	"CAST(timestamp_micros(# * 1001L) AS TIMESTAMP_NTZ)", "7", "'same'",
+	"CAST(timestamp_micros(# * 1001L) AS TIMESTAMP_NTZ)", "7", "'same'", "make_ym_interval(0, #)", "INTERVAL 1 SECOND * #",
 }
 
 // value returns an expression of a random type, which is sometimes NULL, and has few values or many.

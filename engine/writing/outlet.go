@@ -67,11 +67,8 @@ type limits struct {
 func (t *Target) limitsFor(rt operator.Runtime) limits {
 	const usual, least = 512 << 20, 64 << 10
 
-	// Half of what is free is left to the operators below, and to the rounding of buffers.
-	share := usual
-	if budget := rt.Budget(); budget.Limit() > 0 {
-		share = int(min(max((budget.Limit()-budget.Used())/2, least), usual))
-	}
+	// The operators below may be holding two thirds of the limit.
+	share := int(rt.Budget().Portion(3, least, usual))
 
 	l := limits{early: share / 8, gathered: share / 2, backlog: share / 4, sorted: share / 16 / rt.Threads()}
 	l.parcel = min(l.sorted, 1<<20)

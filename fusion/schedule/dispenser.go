@@ -130,7 +130,6 @@ func (d *dispenser) useTurn(w *worker) (t *task, number int, err error) {
 		if t, barred, err = d.nextPart(); t != nil || barred || err != nil {
 			return t, 0, err
 		}
-		d.run.progress.passed[branch.ID].Store(true)
 	}
 	return nil, 0, nil
 }
@@ -171,6 +170,10 @@ func (d *dispenser) close() {
 		closeOne()
 	}
 	d.opened = nil
+
+	for _, branch := range d.stage.Branches {
+		d.run.progress.passed[branch.ID].Store(true)
+	}
 }
 
 func (r *Run) scan(from *stage.Source) (source.Scan, error) {

@@ -29,7 +29,7 @@ type lane struct {
 	task   *task
 	reader source.Reader // nil for a part of a join
 	err    error         // why the task could not begin
-	rows   int64         // read in this task
+	rows   int64         // read in this task, and not yet reported
 
 	path    []*station // the task's steps, from the source on
 	pending int        // how many of them hold a tile
@@ -123,6 +123,10 @@ func (l *lane) advance() (*vector.Tile, error) {
 			if l.reader == nil || l.isWindingDown {
 				return nil, nil
 			}
+			if l.rows >= reportedRows {
+				l.report(l.task)
+			}
+
 			n, err := l.reader.Next(l.tileRows)
 			if n == 0 || err != nil {
 				return nil, err
@@ -167,13 +171,18 @@ func (l *lane) end() {
 	l.task, l.reader = nil, nil
 
 	defer t.from.finished()
-	l.worker.run.meters.Branches[t.branch.ID].Add(l.rows)
+	l.report(t)
 	if reader != nil {
 		reader.Close()
 	}
 	if t.part != nil {
 		t.part.Close()
 	}
+}
+
+func (l *lane) report(t *task) {
+	l.worker.run.meters.Branches[t.branch.ID].Add(l.rows)
+	l.rows = 0
 }
 
 // close ends the lane, and adds what it counted to the run's meters.

@@ -9,11 +9,14 @@ import (
 
 // progress is what a run keeps only to say how far it is.
 type progress struct {
-	passed []atomic.Bool // by branch: all its morsels have been claimed
+	passed []atomic.Bool // by branch: its stage has ended
 
 	weigh   sync.Once
 	weights []int64 // by branch: the rows of its table, or negative if they are unknown
 }
+
+// reportedRows is how many rows a lane reads before it tells the meters, which all the workers share.
+const reportedRows = 16 << 10
 
 // heldShare is the part of the whole that is put down to reading operators, whose sizes nobody knows beforehand.
 const heldShare = 0.2

@@ -77,3 +77,63 @@ TEST(the_host_serves_files) {
     FAILS(status, "FAILED_READ_FILE", "access denied");
     OK(fuseline_connection_close(connection));
 }
+
+/* A file system that keeps the one file that is written to it. */
+static void list_nothing(void *user_data, const char *path, fuseline_found found, void *listing,
+                         fuseline_outcome *outcome) {
+    (void)user_data, (void)path, (void)found, (void)listing;
+    outcome->succeeded = 1;
+}
+
+static void write_range(void *user_data, const char *path, int64_t offset, const void *data, int64_t length,
+                        int32_t last, fuseline_outcome *outcome) {
+    store *s = user_data;
+    CHECK(is_host_thread && strstr(path, "mock://store/t/_temporary-") && (length > 0 || last));
+    if (length > 0) {
+        memcpy(s->bytes + offset, data, length);
+    }
+    outcome->succeeded = 1;
+}
+
+static void move_file(void *user_data, const char *from, const char *to, fuseline_outcome *outcome) {
+    CHECK(is_host_thread && strstr(from, "_temporary-") && !strstr(to, "_temporary-"));
+    ((store *)user_data)->length++;
+    outcome->succeeded = 1;
+}
+
+static void remove_files(void *user_data, const char *path, fuseline_outcome *outcome) {
+    CHECK(is_host_thread && user_data && strstr(path, "_temporary-"));
+    outcome->succeeded = 1;
+}
+
+TEST(the_host_takes_written_files) {
+    store s = {0};
+    fuseline_file_system system = {
+        sizeof system, list_nothing, read_range, write_range, NULL, remove_files, lent(&s), release_lent};
+    fuseline_connection *connection = connect_with("3");
+    MISUSE(fuseline_register_file_system(connection, &system, &error), "or none");
+
+    lend();
+    system.move = move_file;
+    OK(fuseline_register_file_system(connection, &system, &error));
+    lend();
+    MISUSE(fuseline_register_file_system(connection, &system, &error), "already");
+
+    int32_t writes;
+    fuseline_query *query = prepare(connection, "INSERT OVERWRITE DIRECTORY 'mock://store/t' USING csv FROM range(3)");
+    OK(fuseline_connection_close(connection));
+    OK(fuseline_query_writes(query, &writes, &error));
+    CHECK(writes == 1 && s.length == 0 && loans == 1);
+
+    int64_t rows;
+    double fraction;
+    struct ArrowArray batch;
+    fuseline_run *run = start(query, NULL);
+    OK(fuseline_run_next(run, &batch, &error));
+    OK(fuseline_run_progress(run, &rows, &fraction, &error));
+    CHECK(!batch.release && rows == 3 && fraction == 1);
+    CHECK(strcmp(s.bytes, "0\n1\n2\n") == 0 && s.length == 2);
+
+    OK(fuseline_run_close(run));
+    OK(fuseline_query_close(query));
+}

@@ -227,7 +227,7 @@ class _Picture:
 
         for place, branch in enumerate(listed):
             if is_many and place == _FEW:
-                yield f'<details class="rest"><summary>{len(branches) - _FEW:,} more, from the most {measure} down</summary>'
+                yield f'<details class="rest"><summary>{len(branches) - _FEW:,} more, by {measure}</summary>'
             yield from self._one_branch(branch, f"{group}-{branch.number}", most, depth, is_open=len(branches) <= _FEW)
 
         if len(listed) < len(branches):

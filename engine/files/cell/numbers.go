@@ -1,7 +1,9 @@
 package cell
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -12,29 +14,61 @@ import (
 // maxPlainDigits is the most digits that a double always keeps.
 const maxPlainDigits = 15
 
-// plain reads what nearly all numbers are: a minus perhaps, and few digits, with a mark perhaps between them.
+// plain reads what nearly all numbers are: a minus perhaps, and few digits, with a mark perhaps among the last eight.
+// It takes eight digits at a time, because a loop over a length that varies is mispredicted.
 func plain(s string, mark byte) (unscaled int64, whole, scale int, ok bool) {
-	digits := s
-	if s[0] == '-' {
-		digits = s[1:]
+	const ones, highs = 0x01010101_01010101, 0x80808080_80808080
+
+	isNegative := s[0] == '-'
+	if isNegative {
+		s = s[1:]
 	}
 
-	whole = len(digits)
-	for i := range len(digits) {
-		switch digit := digits[i] - '0'; {
-		case digit < 10:
-			unscaled = unscaled*10 + int64(digit)
-		case digits[i] == mark && whole == len(digits) && i < len(digits)-1:
-			whole, scale = i, len(digits)-i-1
-		default:
+	x, weight := lastDigits(s), int64(1e8)
+	if others := (x | (x + ones*(0x80-10))) & highs; others != 0 {
+		at := bits.TrailingZeros64(others) & 0x38
+		if scale = 7 - at/8; others&(others-1) != 0 || byte(x>>at) != mark^'0' || scale == 0 {
 			return 0, 0, 0, false
 		}
+		before := uint64(1)<<at - 1
+		x, weight, whole = x&before<<8|x&^(before<<8|0xff), 1e7, -1
 	}
+	unscaled, whole = valueOf(x), whole+len(s)-scale
 
-	if s[0] == '-' {
+	if len(s) > 8 {
+		if x = lastDigits(s[:len(s)-8]); (x|(x+ones*(0x80-10)))&highs != 0 {
+			return 0, 0, 0, false
+		}
+		unscaled += valueOf(x) * weight
+	}
+	if isNegative {
 		unscaled = -unscaled
 	}
 	return unscaled, whole, scale, whole > 0 && whole+scale <= maxPlainDigits
+}
+
+// lastDigits returns the last eight bytes of s less '0' each, the first lowest, with zeros before a shorter s.
+func lastDigits(s string) (x uint64) {
+	const zeros = 0x30303030_30303030
+
+	switch b, n := vector.AsBytes(s), uint(len(s)); {
+	case n >= 8:
+		return binary.LittleEndian.Uint64(b[n-8:]) ^ zeros
+	case n >= 4:
+		x = uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint32(b[n-4:]))<<(8*(n-4)&63)
+	case n > 0:
+		x = uint64(b[0]) | uint64(b[n/2])<<(8*(n/2)&63) | uint64(b[n-1])<<(8*(n-1)&63)
+	default:
+		return 0
+	}
+	return (x ^ zeros) << (8 * (8 - uint(len(s))) & 63)
+}
+
+// valueOf returns the number that eight digits make.
+func valueOf(x uint64) int64 {
+	x = (x*10 + x>>8) & 0x00ff00ff_00ff00ff
+	x = (x*100 + x>>16) & 0x0000ffff_0000ffff
+	return int64((x*10_000 + x>>32) & 0xffffffff)
 }
 
 // character returns the mark itself, or a digit, which stands for none, if there is a choice.

@@ -165,6 +165,7 @@ func (t *table) matchNames() error {
 // survey returns the evidence by file and position. It looks only at the columns that may still be other than strings.
 func (t *table) survey() (all [][]cell.Evidence, err error) {
 	var mu sync.Mutex
+	maySpanLines := make([]bool, len(t.layouts))
 	for _, l := range t.layouts {
 		all = append(all, make([]cell.Evidence, l.width))
 	}
@@ -189,9 +190,15 @@ func (t *table) survey() (all [][]cell.Evidence, err error) {
 			for position := range evidence {
 				all[b.File][position].Add(&evidence[position])
 			}
+			maySpanLines[b.File] = maySpanLines[b.File] || f.maySpanLines
 			return count, nil
 		}
 	})
+
+	// Lines are cut without a look at the quotes.
+	for file, l := range t.layouts {
+		l.isMultiLine = l.isMultiLine && (maySpanLines[file] || t.IsSampled)
+	}
 	return all, err
 }
 

@@ -28,6 +28,8 @@ type index struct {
 	// isPlain says that a field is its cell, or its cell between two quotes.
 	isPlain bool
 
+	maySpanLines bool // some record
+
 	account *memory.Account
 	memory  *vector.Vector // for the cells that are no part of the text
 }
@@ -56,17 +58,12 @@ func (x *index) buildByMasks(block []byte) (isRegular bool, err error) {
 
 	for base := 0; base < len(block) && m.irregular == 0; base += text.StripSize {
 		words := m.next(block[base:])
-		if x.ends, err = memory.Grow(x.account, x.ends[:ends], ends+64*words); err != nil {
+		if x.ends, err = memory.Grow(x.account, x.ends[:ends], ends+64*words+8); err != nil {
 			return false, err
 		}
 		lines := kernel.Count(m.lineEnds[:words])
 		if x.records, err = memory.Grow(x.account, x.records[:records], records+lines); err != nil {
 			return false, err
-		}
-
-		found := x.ends[ends:]
-		if found = found[:kernel.Select(found, m.fieldEnds[:words])]; len(found) > 0 {
-			kernel.Add(found, found, []int32{int32(base)})
 		}
 
 		for w, fieldEnds := range m.fieldEnds[:words] {
@@ -79,18 +76,39 @@ func (x *index) buildByMasks(block []byte) (isRegular bool, err error) {
 				}
 				open.start, open.first = end+1, next
 			}
-			ends += bits.OnesCount64(fieldEnds)
+			ends += spell(x.ends[ends:], fieldEnds, int32(base+64*w))
 		}
 	}
 
 	x.ends, x.records = x.ends[:ends], x.records[:records]
-	x.isPlain = m.rewritten == 0 && !x.trimsStart && !x.trimsEnd
+	x.isPlain, x.maySpanLines = m.rewritten == 0 && !x.trimsStart && !x.trimsEnd, m.spansLines != 0
 	return m.irregular|m.inQuotes == 0, nil
+}
+
+// spell writes the places of the bits of a word, and returns their number. It writes eight at a time whatever that is,
+// which saves a branch that cannot be predicted.
+func spell(out []int32, word uint64, base int32) (count int) {
+	const last = 1 << 63 // so that no word is zero
+
+	for count = bits.OnesCount64(word); ; out = out[8:] {
+		eight := (*[8]int32)(out)
+		eight[0], word = base+int32(bits.TrailingZeros64(word|last)), word&(word-1)
+		eight[1], word = base+int32(bits.TrailingZeros64(word|last)), word&(word-1)
+		eight[2], word = base+int32(bits.TrailingZeros64(word|last)), word&(word-1)
+		eight[3], word = base+int32(bits.TrailingZeros64(word|last)), word&(word-1)
+		eight[4], word = base+int32(bits.TrailingZeros64(word|last)), word&(word-1)
+		eight[5], word = base+int32(bits.TrailingZeros64(word|last)), word&(word-1)
+		eight[6], word = base+int32(bits.TrailingZeros64(word|last)), word&(word-1)
+		eight[7], word = base+int32(bits.TrailingZeros64(word|last)), word&(word-1)
+		if word == 0 {
+			return count
+		}
+	}
 }
 
 func (x *index) buildByBytes() (err error) {
 	s := x.text
-	x.ends, x.records, x.isPlain = x.ends[:0], x.records[:0], false
+	x.ends, x.records, x.isPlain, x.maySpanLines = x.ends[:0], x.records[:0], false, true
 
 	for at := 0; at < len(s); at++ {
 		if at = x.skipComment(s, at); at == len(s) || text.IsLineEnd(s[at]) {

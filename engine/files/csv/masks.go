@@ -19,8 +19,9 @@ type masks struct {
 	// What the word before has left: all bits if it ended in quotes, and a bit for what its last byte was.
 	inQuotes, afterClosing, afterDelimiter uint64
 
-	irregular uint64 // not zero if the text is
-	rewritten uint64 // not zero if some cell differs from what is between its quotes
+	irregular  uint64 // not zero if the text is
+	spansLines uint64 // not zero if some field does
+	rewritten  uint64 // not zero if some cell differs from what is between its quotes
 }
 
 // canMask reports whether the dialect means no more in a text than masks can see.
@@ -33,7 +34,9 @@ func (d *dialect) canMask(block []byte) bool {
 func (m *masks) next(rest []byte) int {
 	words := m.fieldEnds.Match(rest, m.firstByte())
 	m.lineEnds.Match(rest, '\n')
-	m.returns.Match(rest, '\r')
+	if clear(m.returns[:]); bytes.IndexByte(rest[:min(len(rest), text.StripSize)], '\r') >= 0 {
+		m.returns.Match(rest, '\r')
+	}
 	if m.quote != 0 {
 		m.quotes.Match(rest, m.quote)
 	}
@@ -57,7 +60,7 @@ func (m *masks) next(rest []byte) int {
 	}
 
 	m.inQuotes, m.afterClosing, m.afterDelimiter = inQuotes, afterClosing, afterDelimiter
-	m.irregular, m.rewritten = m.irregular|irregular, m.rewritten|doubled
+	m.irregular, m.rewritten, m.spansLines = m.irregular|irregular, m.rewritten|doubled, m.spansLines|quotedLineEnds
 	if m.escape != m.quote {
 		m.irregular |= doubled
 	}

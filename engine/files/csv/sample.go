@@ -240,7 +240,7 @@ func isPadded(lines []line) bool {
 		for _, field := range l.fields[1:] {
 			if strings.HasPrefix(field, " ") {
 				spaced++
-			} else if field != "" {
+			} else if field != "" && field[0] != '"' {
 				bare++
 			}
 		}

@@ -45,7 +45,7 @@ func (t table) at(place flatbuffers.UOffsetT) table {
 }
 
 func (t table) child(field int) table {
-	require(t.offset(field) != 0)
+	insist(t.offset(field) != 0)
 	return t.at(t.Pos + t.offset(field))
 }
 
@@ -55,7 +55,7 @@ func (t table) length(field, size int) int {
 		return 0
 	}
 	length := t.VectorLen(t.offset(field))
-	require(length <= len(t.Bytes)/size)
+	insist(length <= len(t.Bytes)/size)
 	return length
 }
 
@@ -68,7 +68,7 @@ func (t table) items(field, size int) []flatbuffers.UOffsetT {
 	return places
 }
 
-func require(condition bool) {
+func insist(condition bool) {
 	if !condition {
 		panic(errMetadata)
 	}
@@ -81,7 +81,7 @@ type checker struct {
 
 func (c *checker) spend(size int) {
 	c.room -= size
-	require(c.room >= 0)
+	insist(c.room >= 0)
 }
 
 // check reads the message's size and rows. It panics if the metadata claims more than it can hold.
@@ -103,7 +103,7 @@ func (m *message) check() {
 	case batchKind:
 		m.isBatch, m.rows = true, checkBatch(header)
 	default:
-		require(false)
+		insist(false)
 	}
 }
 
@@ -119,7 +119,7 @@ func (c *checker) fields(t table, field, depth int) {
 	const nameField, childrenField, propertiesField = 0, 5, 6
 
 	for _, place := range t.items(field, 4) {
-		require(depth < maxDepth)
+		insist(depth < maxDepth)
 		c.spend(32 + t.at(place).length(nameField, 1))
 		c.fields(t.at(place), childrenField, depth+1)
 		c.properties(t.at(place), propertiesField)
@@ -132,10 +132,10 @@ func checkBatch(batch table) (rows int64) {
 	buffers := int64(batch.length(buffersField, bufferSize))
 	for _, place := range batch.items(countsField, 8) {
 		count := batch.GetInt64(place)
-		require(0 <= count && count <= buffers)
+		insist(0 <= count && count <= buffers)
 	}
 
 	rows = batch.GetInt64Slot(slotOf(rowsField), 0)
-	require(0 <= rows && rows <= maxRows)
+	insist(0 <= rows && rows <= maxRows)
 	return rows
 }

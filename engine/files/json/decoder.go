@@ -103,6 +103,7 @@ func (d *decoder) Decode(batch *text.Batch, limit int) error {
 
 // numberInOrder gives each value a row of its own.
 func (s *slot) numberInOrder() {
+	s.isDense = true
 	for len(s.rows) < len(s.values) {
 		s.rows = append(s.rows, int32(len(s.rows)))
 	}
@@ -112,9 +113,12 @@ func (s *slot) numberInOrder() {
 func (d *decoder) fillFields(objects *slot, fields []*slot, n int) {
 	for _, s := range fields {
 		s.rows = slices.Grow(s.rows[:0], len(s.values))[:len(s.values)]
+		rows, owners, moved := s.rows, objects.rows, int32(0)
 		for i := range s.values {
-			s.rows[i] = objects.rows[s.values[i].owner]
+			rows[i] = owners[s.values[i].owner]
+			moved |= rows[i] ^ int32(i)
 		}
+		s.isDense = moved == 0 && len(rows) == n
 		d.fill(s, n)
 	}
 }
@@ -180,6 +184,9 @@ func (d *decoder) fillStrings(s *slot, n int) {
 	if isBinary {
 		kinds = stringKinds
 	}
+	if s.out.Reset(n); s.isDense && !isBinary && d.cellsOf(s, vector.Values[string](s.out))&nullKind == 0 {
+		return
+	}
 	d.reset(s, n, kinds)
 
 	out := vector.Values[string](s.out)
@@ -218,20 +225,20 @@ func (d *decoder) kindsFor(t *types.Type) kind {
 }
 
 func (d *decoder) fillScalars(s *slot, n int) {
-	t, kinds := s.out.Type, d.kindsFor(s.out.Type)
+	kinds := d.kindsFor(s.out.Type)
 	d.scratch = slices.Grow(d.scratch[:0], n)[:n]
 	cells := d.scratch
-	clear(cells)
 
 	var unusual []int
-	for i, v := range s.values {
-		c := d.cell(v)
-		if v.kind&kinds == 0 || c == "" {
-			if c = ""; v.kind != nullKind {
-				unusual = append(unusual, i)
+	if !s.isDense || d.cellsOf(s, cells)&^(kinds|nullKind) != 0 || !d.Detects && kinds&stringKinds != 0 {
+		clear(cells)
+		for i, v := range s.values {
+			if cells[s.rows[i]] = d.cell(v); v.kind&kinds == 0 || cells[s.rows[i]] == "" {
+				if cells[s.rows[i]] = ""; v.kind != nullKind {
+					unusual = append(unusual, i)
+				}
 			}
 		}
-		cells[s.rows[i]] = c
 	}
 
 	d.cells.Convert(s.out, cells, s.column.style, func(row int, why error) {
@@ -239,6 +246,12 @@ func (d *decoder) fillScalars(s *slot, n int) {
 		d.misfit(s, after-1, why)
 	})
 
+	d.fillUnusual(s, unusual)
+}
+
+// fillUnusual has Spark's other ways to write a value: a timestamp as seconds, and NaN and the infinities as strings.
+func (d *decoder) fillUnusual(s *slot, unusual []int) {
+	t := s.out.Type
 	for _, i := range unusual {
 		v, row := s.values[i], int(s.rows[i])
 		seconds, err := strconv.ParseInt(d.cell(v), 10, 64)

@@ -1,6 +1,8 @@
 package json
 
 import (
+	"unsafe"
+
 	"fuseline/engine/files/text"
 	"fuseline/engine/memory"
 	"fuseline/engine/types"
@@ -19,7 +21,8 @@ type parser struct {
 	*table
 
 	text        []byte
-	isLineBound bool // the end of a line is not white space
+	start       unsafe.Pointer // of the text
+	isLineBound bool           // the end of a line is not white space
 	failedAt    int
 
 	root               *slot
@@ -69,7 +72,7 @@ func (p *parser) value(s *slot, at int, owner int32, depth int) (end int) {
 		end, k = p.word(at)
 	}
 
-	if end == failed || s == nil || !s.isWanted {
+	if end == failed || s == nil || k&s.wanted == 0 {
 		return end
 	}
 	if len(s.values) == cap(s.values) && !p.grow(s) {
@@ -97,8 +100,14 @@ func (p *parser) object(s *slot, at, depth int) int {
 	}
 
 	for isFirst := true; ; isFirst = false {
+		if last != nil {
+			start := at
+			at, last = follow(p.start, at, last, owner)
+			isFirst = isFirst && at == start
+		}
+
 		var member *slot
-		if last != nil && last.slot != nil && hasPrefix(p.text[at:], last.lead) {
+		if last.isRight(p.text[at:]) {
 			member, at = last.slot, at+len(last.lead)
 		} else {
 			start, isEnd := at, false
@@ -109,7 +118,7 @@ func (p *parser) object(s *slot, at, depth int) int {
 				return failed
 			}
 			if last != nil && member != nil && member != s.others {
-				last.lead, last.slot = append(last.lead[:0], p.text[start:at]...), member
+				last.set(p.text[start:at], member)
 			}
 		}
 
@@ -120,10 +129,6 @@ func (p *parser) object(s *slot, at, depth int) int {
 			last = &member.atEnd
 		}
 	}
-}
-
-func hasPrefix(text, prefix []byte) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == string(prefix)
 }
 
 // next passes over what precedes the next item of an object or an array, or else over its end.

@@ -2,12 +2,11 @@ package json
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 
 	"fuseline/engine/files/text"
 	"fuseline/engine/vector"
@@ -46,22 +45,10 @@ func (p *parser) endOfLine(at int) int {
 	return at
 }
 
-const ones, highs = 0x01010101_01010101, 0x80808080_80808080
-
-// string reads a string in double quotes, eight bytes at a time for as long as they are ordinary.
+// string reads a string in double quotes.
 func (p *parser) string(start int) (end int, k kind) {
-	s, at := p.text, start+1
-	for ; ; at += 8 {
-		// With one bit flipped, the quote and the control characters are the bytes below 0x21.
-		x := binary.LittleEndian.Uint64(s[at:])
-		quotesAndControls, backslashes := x^ones*0x02, x^ones*'\\'
-		if found := ((quotesAndControls - ones*0x21) | (backslashes - ones)) &^ x & highs; found != 0 {
-			at += bits.TrailingZeros64(found) / 8
-			break
-		}
-	}
-
-	if s[at] == '"' {
+	at := endOfOrdinary(p.start, start+1)
+	if p.text[at] == '"' {
 		return at + 1, stringKind
 	}
 	return p.unusualString(start, at)
@@ -106,7 +93,7 @@ func (p *parser) number(start int) (end int, k kind) {
 		first++
 	}
 
-	if end, k = endOfDigits(s, first), integerKind; end == first {
+	if end, k = endOfDigits(p.start, first), integerKind; end == first {
 		return p.word(start)
 	}
 	if s[first] == '0' && end > first+1 {
@@ -115,27 +102,18 @@ func (p *parser) number(start int) (end int, k kind) {
 
 	if s[end] == '.' {
 		first = end + 1
-		end, k = endOfDigits(s, first), floatKind
+		end, k = endOfDigits(p.start, first), floatKind
 	}
 	if s[end]|0x20 == 'e' && end > first {
 		if first = end + 1; s[first] == '+' || s[first] == '-' {
 			first++
 		}
-		end, k = endOfDigits(s, first), floatKind
+		end, k = endOfDigits(p.start, first), floatKind
 	}
 	if end == first {
 		return p.fail(end), k
 	}
 	return end, k
-}
-
-func endOfDigits(s []byte, at int) int {
-	for ; ; at += 8 {
-		x := binary.LittleEndian.Uint64(s[at:]) ^ ones*'0'
-		if others := (x | (x + ones*(0x80-10))) & highs; others != 0 {
-			return at + bits.TrailingZeros64(others)/8
-		}
-	}
 }
 
 func (p *parser) endOfWord(at int) int {
@@ -168,10 +146,28 @@ func (p *parser) cell(v value) string {
 	if v.kind == escapedKind {
 		return p.unescape(v)
 	}
-	if v.kind == stringKind {
-		v.start, v.end = v.start+1, v.end-1
+	return plainCell(p.start, &v)
+}
+
+// plainCell is cell for a value without escapes. Unlike that, it is inlined.
+func plainCell(text unsafe.Pointer, v *value) string {
+	quotes := int32(v.kind&stringKind) / int32(stringKind)
+	return unsafe.String((*byte)(unsafe.Add(text, v.start+quotes)), v.end-v.start-2*quotes)
+}
+
+// cellsOf sets out to the cells of a slot's values, with "" for null, and returns their kinds.
+func (p *parser) cellsOf(s *slot, out []string) (kinds kind) {
+	for i := range s.values {
+		kinds |= s.values[i].kind
+		out[i] = plainCell(p.start, &s.values[i])
 	}
-	return vector.AsString(p.text[v.start:v.end])
+
+	for i := 0; kinds&(escapedKind|nullKind) != 0 && i < len(s.values); i++ {
+		if out[i] = p.cell(s.values[i]); s.values[i].kind == nullKind {
+			out[i] = ""
+		}
+	}
+	return kinds
 }
 
 // unescape puts a question mark for half a surrogate pair, as Spark does.

@@ -2,6 +2,7 @@ package json
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,32 +45,23 @@ func (sv *surveyor) observe(s *slot) {
 	shape := s.shape
 	shape.first = cmp.Or(shape.first, sv.block.Order()+int64(s.values[0].start)+1)
 
-	kinds := shape.kinds
-	for i := range s.values {
-		kinds |= s.values[i].kind
-	}
 	if !sv.Detects {
 		sv.observeAsSpark(s)
 		return
 	}
 
-	// A mixture is kept as text.
-	switch shape.kinds = kinds; {
-	case kinds&^(nullKind|numberKinds) == 0:
-		sv.cells.Observe(&shape.numbers, sv.cellsOf(s))
-	case kinds&^(nullKind|stringKinds) == 0 && !shape.strings.IsText():
-		sv.cells.Observe(&shape.strings, sv.cellsOf(s))
-	}
-}
+	cells := slices.Grow(sv.scratch[:0], len(s.values))[:len(s.values)]
+	sv.scratch, shape.kinds = cells, shape.kinds|sv.cellsOf(s, cells)
 
-func (sv *surveyor) cellsOf(s *slot) []string {
-	sv.scratch = sv.scratch[:0]
-	for _, v := range s.values {
-		if v.kind != nullKind {
-			sv.scratch = append(sv.scratch, sv.cell(v))
+	// A mixture is kept as text, and more strings say nothing of what is text already.
+	switch kinds := shape.kinds &^ nullKind; {
+	case kinds&^numberKinds == 0:
+		sv.cells.Observe(&shape.numbers, cells)
+	case kinds&^stringKinds == 0:
+		if sv.cells.Observe(&shape.strings, cells); shape.strings.IsText() && s.parent != nil {
+			s.wanted &^= stringKinds
 		}
 	}
-	return sv.scratch
 }
 
 // observeAsSpark takes the empty string for NULL.

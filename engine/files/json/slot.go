@@ -22,6 +22,7 @@ const (
 
 	numberKinds = integerKind | floatKind
 	stringKinds = stringKind | escapedKind
+	allKinds    = ^kind(0)
 )
 
 // value is where a value is in a block, with its quotes or brackets.
@@ -31,16 +32,10 @@ type value struct {
 	kind       kind
 }
 
-// guess is what followed a place in an object the last time.
-type guess struct {
-	lead []byte // all the text up to the next value
-	slot *slot
-}
-
-// slot collects the values at one path. A nil slot collects nothing, and neither does one that is not wanted.
+// slot collects the values at one path. A nil slot collects nothing.
 type slot struct {
-	values   []value
-	isWanted bool
+	values []value
+	wanted kind // the values that it keeps
 
 	atStart, atEnd guess // of its objects, and of itself as a member
 
@@ -54,10 +49,11 @@ type slot struct {
 	shape *shape // in a survey
 
 	// In a scan:
-	column *column
-	fields []*slot // of a struct
-	out    *vector.Vector
-	rows   []int32 // of out, by value
+	column  *column
+	fields  []*slot // of a struct
+	out     *vector.Vector
+	rows    []int32 // of out, by value
+	isDense bool    // each row has a value, which has its number
 }
 
 // The most members of an object that have slots: in a survey, beyond which it is a map or has too many columns, and
@@ -70,7 +66,7 @@ const (
 )
 
 func (p *parser) newSlot(parent *slot) *slot {
-	s := &slot{parent: parent, isWanted: true}
+	s := &slot{parent: parent, wanted: allKinds}
 	if p.slots = append(p.slots, s); p.isSurvey {
 		s.members, s.shape = map[string]*slot{}, newShape()
 	}

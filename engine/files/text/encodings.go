@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -84,10 +85,6 @@ func (s *Settings) encodingOf(start []byte) encoding.Encoding {
 	}
 }
 
-// maxWesternRun is the most letters outside ASCII that a word of a Western language has in a row. In the encodings of
-// other scripts, whole words are outside it.
-const maxWesternRun = 3
-
 // appendRepaired appends text as UTF-8, and returns where it could not go on, or -1. Spark's readers put U+FFFD for
 // what is not UTF-8. Detection takes it for Windows-1252, word by word, since one file may have been written in both.
 func (s *Settings) appendRepaired(out, text []byte) (_ []byte, stuck int) {
@@ -106,7 +103,7 @@ func (s *Settings) appendRepaired(out, text []byte) (_ []byte, stuck int) {
 			out = append(out, run...)
 		case !s.Detects:
 			out = append(out, string(bytes.Runes(run))...)
-		case len(run) > maxWesternRun && !isOneSign(run) || s.encodingName != "":
+		case !looksWestern(run) || s.encodingName != "":
 			return out, start
 		default:
 			for _, b := range run {
@@ -121,8 +118,14 @@ func (s *Settings) appendRepaired(out, text []byte) (_ []byte, stuck int) {
 	return out, -1
 }
 
-// isOneSign reports whether a run repeats one character, as padding with spaces that do not break does.
-func isOneSign(run []byte) bool { return bytes.Count(run, run[:1]) == len(run) }
+// looksWestern reports whether a run of bytes outside ASCII could be Windows-1252. A Western word has few in a row, and
+// those are letters. In the encodings of other scripts whole words are outside ASCII, and look like any signs.
+func looksWestern(run []byte) bool {
+	const firstLetter = 0xc0
+
+	isOneSign := bytes.Count(run, run[:1]) == len(run) // as in padding with spaces that do not break
+	return len(run) < 3 || len(run) == 3 && slices.Max(run) >= firstLetter || isOneSign
+}
 
 func (s *Settings) unknownEncoding(place string) error {
 	tried := "neither UTF-8 nor Windows-1252"

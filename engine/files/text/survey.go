@@ -9,8 +9,11 @@ import (
 	"fuseline/engine/source"
 )
 
-// SurveySize is how much plain, local text detection surveys unless it is told. Only tests change it.
-var SurveySize int64 = 512 << 20
+// SurveySize is the most plain, local text that detection surveys all of unless it is told to. Of more, no part makes
+// the types sure, so it takes only a small one. Only tests change it.
+var SurveySize int64 = 256 << 20
+
+const sampleShare = 8 // SurveySize is so many times that part
 
 // How many times as long other text takes to get.
 const compressedCost, remoteCost = 4, 16
@@ -133,13 +136,16 @@ func (sv *survey) wantsMore(c *cutter) bool {
 		return float64(file.Size-file.Left()) <= cmp.Or(s.share, 1)*float64(file.Size)
 	}
 
-	cost := c.offset
+	limit := SurveySize
 	if file.IsRemote() {
-		cost *= remoteCost
+		limit /= remoteCost
 	} else if c.in.isCompressed {
-		cost *= compressedCost
+		limit /= compressedCost
 	}
-	return float64(cost) < float64(SurveySize)*float64(file.Size)/float64(sv.size)
+	if sv.size > limit {
+		limit /= sampleShare
+	}
+	return float64(c.offset) < float64(limit)*float64(file.Size)/float64(sv.size)
 }
 
 // GuessRows estimates the rows of files that have not been surveyed.

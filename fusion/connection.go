@@ -35,6 +35,7 @@ type session struct {
 	settings
 	catalog *engine.Catalog
 	budget  *memory.Budget
+	opened  *files.Memo
 	remote  files.System // serves the paths that have a scheme; may be nil
 }
 
@@ -46,7 +47,8 @@ func Connect(options map[string]string) (*Connection, error) {
 			return nil, err
 		}
 	}
-	return &Connection{initial: s, current: session{settings: s, budget: memory.NewBudget(s.memoryLimit)}}, nil
+	first := session{settings: s, budget: memory.NewBudget(s.memoryLimit), opened: new(files.Memo)}
+	return &Connection{initial: s, current: first}, nil
 }
 
 // Close forgets every name.

@@ -33,7 +33,7 @@ func OpenFiles(format string, description []byte, system files.System) (source.T
 	if err := files.DecodeDescription(description, &d); err != nil {
 		return nil, err
 	}
-	return openListed(format, files.Description{
+	return openListed(new(files.Memo), format, files.Description{
 		System: system, Paths: d.Paths, Options: files.NewOptions(d.Options), Threads: defaultThreads,
 	})
 }
@@ -50,14 +50,14 @@ func (s session) openFiles(node *plan.Files) (source.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return openListed(node.Format, files.Description{
+	return openListed(s.opened, node.Format, files.Description{
 		System: system, Paths: node.Paths, Options: files.NewOptions(options),
 		Zone: s.zone, Budget: s.budget, Threads: s.threads,
 	})
 }
 
 // openListed detects an empty format, and then all else about the files.
-func openListed(format string, d files.Description) (source.Table, error) {
+func openListed(memo *files.Memo, format string, d files.Description) (source.Table, error) {
 	refuse := func(format string) error {
 		return errs.UnsupportedFeature.New("Files of the format %q cannot be read. Parquet, CSV, JSON and Arrow can.", format)
 	}
@@ -79,5 +79,8 @@ func openListed(format string, d files.Description) (source.Table, error) {
 	if readers[format] == nil {
 		return nil, refuse(format)
 	}
-	return readers[format](listing)
+	if format == "parquet" {
+		return readers[format](listing) // its footers are cheap to read again, and large to keep
+	}
+	return memo.Open(format, listing, readers[format])
 }

@@ -67,6 +67,28 @@ func TestAnalysisAllocatesInProportionToTheQuery(t *testing.T) {
 	}
 }
 
+func TestARunOfWithColumnsGrowsInProportionToItsLength(t *testing.T) {
+	items := func(length int, reads func(i int) string) (count int) {
+		var root plan.Node = &plan.Select{Input: &plan.Range{Step: 1}, Items: []plan.Expr{expr("id AS c0")}}
+		for i := range length {
+			root = &plan.WithColumns{Input: root, Items: []plan.Item{named(fmt.Sprint("c", i+1), expr(reads(i)+" + 1"))}}
+		}
+
+		node, err := analyzer.Analyze(root, analyzer.Config{})
+		require.NoError(t, err)
+		require.Len(t, node.Output(), length+1)
+		for ; len(node.Inputs()) > 0; node = *node.Inputs()[0] {
+			count += len(node.Output())
+		}
+		return count
+	}
+
+	assert.Less(t, items(1000, func(int) string { return "c0" }), 4*1000)
+
+	// Where each column reads the last, a projection holds as many as can be written out in terms of its input.
+	assert.Less(t, items(1000, func(i int) string { return fmt.Sprint("c", i) }), 40*1000)
+}
+
 func TestAPlanTooDeepToWalkIsRefused(t *testing.T) {
 	var root plan.Node = &plan.Range{Step: 1}
 	for range 100_000 {

@@ -1,7 +1,7 @@
 # The comparisons with real Spark. docs/compatibility.md says what each one checks.
 
 TESTS += test-spark-tpc test-spark-fuzz
-FULL_TESTS += test-spark-recorded test-spark-examples test-spark-tpc-full test-spark-fuzz-full
+FULL_TESTS += test-spark-dataframes test-spark-recorded test-spark-examples test-spark-tpc-full test-spark-fuzz-full
 
 ORACLE = PYTHONPATH=$(CURDIR) $(VENV)/bin/python tests/oracle
 
@@ -15,6 +15,9 @@ test-spark-recorded: .build/answer python-for-bench
 
 test-spark-examples: .build/answer python-for-spark | need-java
 	$(ORACLE)/examples.py
+
+test-spark-dataframes: python-for-spark python-for-test | need-java
+	$(VENV)/bin/python bindings/python/tests/record_programs.py --check
 
 test-spark-tpc: .build/answer python-for-bench
 	$(ORACLE)/tpc.py

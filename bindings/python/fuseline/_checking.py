@@ -30,39 +30,42 @@ def check(session: Session, plan: Node, inputs: Iterable[Node]) -> None:
         return
 
     try:
-        if (found := _sketched(session, plan)) is None:
-            found = _whole(session, plan)
-            if plan.size > _SMALL_PLAN:
-                return  # The next steps are likely to need the whole plan too, so they are left unchecked.
+        found, needed_whole = _outline(session, plan)
     except Error as error:
         # A column that the engine cannot read does no harm if a later step leaves it out.
         if error.condition != "UNSUPPORTED_DATATYPE":
             raise
     else:
-        plan.outline = found
+        # The steps after one that needed all of a large plan are likely to need it too, so they are left unchecked.
+        if not needed_whole or plan.size <= _SMALL_PLAN:
+            plan.outline = found
 
 
 def outline(session: Session, plan: Node) -> str:
     """Returns the columns of a plan as a struct type, whatever that costs."""
     if plan.outline is None:
-        plan.outline = _sketched(session, plan) or _whole(session, plan)
+        plan.outline, _ = _outline(session, plan)
     return plan.outline
 
 
-def _sketched(session: Session, plan: Node) -> str | None:
-    nodes = flatten(_without_rows(plan), _table_of_outline)
+def _outline(session: Session, plan: Node) -> tuple[str, bool]:
+    """Returns the columns of a plan, and whether it took the whole plan to find them."""
+    sketch, doubt = flatten(_without_rows(plan), _table_of_outline), None
 
     # A drop ignores a column that it cannot find, so its sketch would pass and be wrong.
-    if any(written.op == "drop" and written.fields["columns"] for written in nodes.values()):
-        return None
+    if not any(written.op == "drop" and written.fields["columns"] for written in sketch.values()):
+        try:
+            return session.prepare_nodes(sketch).outline(), False
+        except Error as error:
+            doubt = error.with_traceback(None)
+
     try:
-        return session.prepare_nodes(nodes).outline()
-    except Error:
-        return None
-
-
-def _whole(session: Session, plan: Node) -> str:
-    return session.prepare_nodes(flatten(_without_rows(plan))).outline()
+        return session.prepare_nodes(flatten(_without_rows(plan))).outline(), True
+    except Error as error:
+        # The sketch has fewer texts, so it may know which of them the position is in.
+        if doubt and (doubt.condition, doubt.line, doubt.column) == (error.condition, error.line, error.column):
+            error.sql = doubt.sql
+        raise
 
 
 def _without_rows(plan: Node) -> Node:

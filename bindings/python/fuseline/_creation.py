@@ -2,6 +2,7 @@
 
 import dataclasses
 import decimal
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ import pyarrow as pa
 from fuseline import _inference, _tables
 from fuseline import types as t
 from fuseline._answers import from_rows
-from fuseline._errors import ArgumentError
+from fuseline._errors import ArgumentError, expect
 from fuseline._plan import Leaf, Node
 from fuseline._types import arrow_type
 
@@ -24,10 +25,13 @@ _ROUNDING = decimal.Context(prec=decimal.MAX_PREC, rounding=decimal.ROUND_HALF_U
 
 def create(session: "Session", data: Any, schema: "t.Schema | t.DataType | Sequence[str] | None") -> Node:
     """Returns a relation of some rows. The schema may be only names, or only the type of a single column."""
-    names = list(schema) if isinstance(schema, list | tuple) else None
-    declared = None if schema is None or names is not None else t._type_of(schema)
+    names = [expect(name, str, "schema") for name in schema] if isinstance(schema, list | tuple) else []
+    declared = None if schema is None or isinstance(schema, list | tuple) else t._type_of(schema)
 
     if (table := _as_table(data, declared)) is not None:
+        if declared is None and not _has_wall_times(table):
+            return _renamed(Leaf(_tables.from_python(table, session.loans)), table.schema.names, names)
+
         struct = _with_instants(table) if declared is None else _as_struct(declared)
         if len(struct) != table.num_columns:
             raise _length_mismatch(len(struct), table.num_columns)
@@ -39,12 +43,14 @@ def create(session: "Session", data: Any, schema: "t.Schema | t.DataType | Seque
         struct = _inference.schema_of(rows) if declared is None else _as_struct(declared)
         table = _table_of_rows(rows, struct)
 
-    if names is not None:
-        if len(names) > len(struct):
-            raise _length_mismatch(len(names), len(struct))
-        renamed = zip([*names, *struct.names[len(names) :]], struct, strict=True)
-        struct = t.StructType(t.StructField(name, field.dataType) for name, field in renamed)
-    return held(session, table, struct)
+    return _renamed(held(session, table, struct), struct.names, names)
+
+
+def _renamed(relation: Node, own: list[str], names: list[str]) -> Node:
+    """Gives other names to the first columns."""
+    if len(names) > len(own):
+        raise _length_mismatch(len(names), len(own))
+    return Node("aliased", input=relation, columns=names and [*names, *own[len(names) :]])
 
 
 def held(session: "Session", table: pa.Table, struct: t.StructType) -> Node:
@@ -99,6 +105,10 @@ def _table_of_columns(columns: list[Any], names: list[str]) -> pa.Table:
         except (pa.ArrowException, OverflowError) as cause:
             raise ArgumentError(f"The column {name} has no SQL type: {cause}.") from None
     return pa.Table.from_arrays(arrays, names)
+
+
+def _has_wall_times(table: pa.Table) -> bool:
+    return any(re.search(r"timestamp\[\w+\]", str(kind)) for kind in table.schema.types)
 
 
 def _with_instants(table: pa.Table) -> t.StructType:

@@ -18,8 +18,8 @@ def test_examples_run_and_print_what_they_show(page: Path, tmp_path: Path) -> No
 
 
 def test_every_public_name_is_in_the_guide() -> None:
-    guide = (CHECKOUT / "docs" / "python.md").read_text()
-    methods = [name for kind in (fuseline.Connection, fuseline.DataFrame) for name in vars(kind) if name[0] != "_"]
+    guide = "".join((CHECKOUT / "docs" / page).read_text() for page in ("python.md", "dataframes.md"))
+    methods = [name for kind in (fuseline.Connection, fuseline.DataFrame) for name in dir(kind) if name[0] != "_"]
     assert [name for name in (*fuseline.__all__, *methods) if not re.search(rf"\b{name}\b", guide)] == []
 
 

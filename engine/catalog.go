@@ -33,6 +33,7 @@ type View struct {
 	Plan       plan.Node // unresolved
 	Catalog    *Catalog
 	Parameters map[string]plan.Expr
+	Env        plan.Env // the settings that it was defined under; if zero, those of the query that uses it
 	Columns    []string // other names for the query's columns, or nil
 }
 

@@ -59,7 +59,8 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 // asView returns the query as a view. That keeps only the relations that it names, so that replacing tables and views
 // in a loop does not pile the old ones up.
 func (q *Query) asView() *engine.View {
-	return &engine.View{Plan: q.root, Catalog: q.session.catalog.WithOnly(maps.Keys(q.relations)), Parameters: q.params}
+	catalog := q.session.catalog.WithOnly(maps.Keys(q.relations))
+	return &engine.View{Plan: q.root, Catalog: catalog, Parameters: q.params, Env: q.Env()}
 }
 
 // Schema returns the columns of the result.

@@ -88,6 +88,27 @@ func TestDataFrames(t *testing.T) {
 		"an origin under a union": {selecting(union(false, false, left, filtered), of(left, "s")), "s: string"},
 		"an origin elsewhere":     {selecting(left, of(right, "a")), "UNRESOLVED_COLUMN.WITH_SUGGESTION"},
 
+		"an origin beside it": {selecting(left, of(filtered, "a")), "a: int"},
+		"an origin compared with itself": {
+			&plan.Join{Kind: plan.Semi, Left: right, Right: right, Condition: call(plan.Eq, of(right, "a"), of(right, "a"))},
+			"a: bigint | c: int",
+		},
+		"the star of an origin": {selecting(joined, &plan.Star{Of: right}), "a: bigint | c: int"},
+		"a star with a pattern": {selecting(left, &plan.Star{Pattern: "A|s"}), "a: int | s: string"},
+
+		"melt": {
+			&plan.Melt{Input: left, Ids: []plan.Expr{expr("s")}, NameColumn: "k", ValueColumn: "v"},
+			"s: string | k: string | v: int",
+		},
+		"melt without values": {&plan.Melt{Input: left, Ids: []plan.Expr{&plan.Star{}}}, "UNPIVOT_REQUIRES_VALUE_COLUMNS"},
+		"melt of a generator": {
+			&plan.Melt{Input: left, Ids: []plan.Expr{expr("posexplode(array(1))")}}, "UNSUPPORTED_FEATURE",
+		},
+		"summary": {
+			&plan.Summary{Input: right, Statistics: []string{"min", "5%"}}, "summary: string | a: string | c: string",
+		},
+		"an unknown statistic": {&plan.Summary{Input: right, Statistics: []string{"NaN%"}}, "UNRECOGNIZED_STATISTIC"},
+
 		"union by name": {
 			union(true, false, selecting(left, expr("b AS c"), expr("a")), right), "c: int | a: bigint",
 		},

@@ -211,6 +211,9 @@ func (s *scope) melt(n *plan.Melt, input *relation) (*relation, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(both.fields) != len(k.items) {
+		return nil, errs.UnsupportedFeature.New("A function that gives several columns cannot be unpivoted.")
+	}
 
 	used := plan.ColumnSet{}
 	if len(n.Values) == 0 {
@@ -221,6 +224,9 @@ func (s *scope) melt(n *plan.Melt, input *relation) (*relation, error) {
 
 	var rows [][]plan.Expr
 	for _, f := range (&relation{fields: both.fields[ids:]}).fieldsOutside(used) {
+		if err := f.check(); err != nil {
+			return nil, err
+		}
 		rows = append(rows, []plan.Expr{text(f.name), f.column})
 	}
 	if len(rows) == 0 {

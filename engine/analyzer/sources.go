@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,8 +53,11 @@ func (s *scope) noTable(n *plan.Table) error {
 
 func (s *scope) view(view *engine.View, name string, pos errs.Pos) (*relation, error) {
 	inner := &scope{session: s.session, catalog: view.Catalog, parameters: view.Parameters}
+
+	around := s.resolver.Env
+	s.resolver.Env = cmp.Or(view.Env, around)
 	result, err := inner.analyze(view.Plan)
-	if err != nil {
+	if s.resolver.Env = around; err != nil {
 		return nil, err
 	}
 

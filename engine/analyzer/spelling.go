@@ -141,7 +141,7 @@ func (w *speller) literal(e *plan.Literal) {
 
 // shown returns a literal cast to string. With ANSI off a tiny decimal has an exponent, as it does in a name.
 func (w *speller) shown(e *plan.Literal) string {
-	env := plan.Env{Mode: plan.Legacy, Zone: w.binder.config.Env.Zone}
+	env := plan.Env{Mode: plan.Legacy, Zone: w.binder.resolver.Env.Zone}
 	shown, err := w.binder.evaluate(&plan.Call{Name: plan.Cast, Args: []plan.Expr{e}, T: types.String, Env: env})
 	if err != nil {
 		return plan.Format(e)

@@ -72,7 +72,7 @@ class Catalog:
 
 
 class Conf:
-    """The settings of a connection, by their own names or Spark's. They hold for the dataframes made from now on."""
+    """The settings of a connection, by their own names or Spark's."""
 
     def __init__(self, session: Session) -> None:
         self._session = session

@@ -4,6 +4,7 @@ import dataclasses
 import decimal
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -176,6 +177,8 @@ def _converter(kind: t.DataType) -> Callable[[Any], Any] | None:
 
     if isinstance(kind, t.StringType):
         return as_text
+    if isinstance(kind, t.DateType):
+        return lambda v: v.date() if isinstance(v, datetime) else v
     if isinstance(kind, t.DecimalType):
         step = decimal.Decimal(1).scaleb(-kind.scale)
         return lambda v: _ROUNDING.quantize(v, step) if isinstance(v, decimal.Decimal) and v.is_finite() else v

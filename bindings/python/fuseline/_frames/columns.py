@@ -112,6 +112,6 @@ def _named(item: Node) -> Node:
     while is_cast(inner):
         inner = inner.references[0]
 
-    if inner is item or inner.op not in ("name", "alias"):
+    if inner is item or inner.op not in ("name", "alias") or len(inner.fields.get("parts", ())) > 1:
         return item
-    return Node("alias", expr=item, name=inner.fields["name"] if inner.op == "alias" else inner.fields["parts"][-1])
+    return Node("alias", expr=item, name=inner.fields["name"] if inner.op == "alias" else inner.fields["parts"][0])

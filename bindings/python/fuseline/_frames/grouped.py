@@ -164,7 +164,7 @@ class GroupedData:
         return self._aggregate([function(name, _as_field(reference(col))) for col in spread(cols)])
 
     def _aggregate(self, aggregates: list[Column]) -> "DataFrame":
-        keys, measures = list(map(_named_key, expressions([self._keys]))), expressions([aggregates])
+        keys, measures = (list(map(_named, expressions([cols]))) for cols in (self._keys, aggregates))
         if self._pivot is not None:
             return self._frame._then("pivot", **self._pivot, aggregates=measures, grouped=True, group_by=keys)
 
@@ -185,14 +185,14 @@ def _named_aggregate(name: str, col: str) -> Column:
 # PySpark names what follows in ways that a select list, which is what the engine knows, does not.
 
 
-def _named_key(key: Node) -> Node:
-    if not is_cast(key) or (column := key.references[0]).op != "name" or len(column.fields["parts"]) > 1:
-        return key
-    if not isinstance(kind := DataType.fromDDL(key.fields["type"]), AtomicType):
-        return key
+def _named(item: Node) -> Node:
+    if not is_cast(item) or (column := item.references[0]).op != "name" or len(column.fields["parts"]) > 1:
+        return item
+    if not isinstance(kind := DataType.fromDDL(item.fields["type"]), AtomicType):
+        return item
 
-    cast = "TRY_CAST" if key.fields.get("mode") == "try" else "CAST"
-    return Node("alias", expr=key, name=f"{cast}({column.fields['parts'][0]} AS {kind.simpleString().upper()})")
+    cast = "TRY_CAST" if item.fields.get("mode") == "try" else "CAST"
+    return Node("alias", expr=item, name=f"{cast}({column.fields['parts'][0]} AS {kind.simpleString().upper()})")
 
 
 def _as_field(name: Node) -> Node:

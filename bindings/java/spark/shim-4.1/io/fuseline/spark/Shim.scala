@@ -13,5 +13,10 @@ private[spark] object Shim {
 
   val isPipelined: ShuffleExchangeExec => Boolean = _ => false
 
+  /** The conditions that have another name here than in the engine. */
+  val renamed: Map[String, String] = Map.empty
+
+  val overflowOf: String => String = kind => s"$kind overflow"
+
   def seed(sample: SampleExec): Long = sample.seed
 }

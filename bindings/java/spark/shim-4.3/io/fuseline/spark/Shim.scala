@@ -21,5 +21,11 @@ private[spark] object Shim {
 
   val isPipelined: ShuffleExchangeExec => Boolean = _.pipelined
 
+  /** The conditions that have another name here than in the engine. */
+  val renamed: Map[String, String] =
+    Map("DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION" -> "DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION")
+
+  val overflowOf: String => String = _ => "overflow"
+
   def seed(sample: SampleExec): Long = sample.resolvedSeed
 }

@@ -16,22 +16,25 @@ private class NamingParquetFormat extends ParquetFileFormat {
   * Spark's own reader sets. The result is still a plan that Spark can run itself.
   */
 private object FileNames {
+
+  /** A scan gets all three, since Spark tells columns apart only by position when it compares plans for reuse. */
+  private val Calls = Seq[(Expression, String)](
+    InputFileName() -> "input_file_name",
+    InputFileBlockStart() -> FileFormat.FILE_BLOCK_START,
+    InputFileBlockLength() -> FileFormat.FILE_BLOCK_LENGTH
+  )
+
   def asColumns(plan: SparkPlan): SparkPlan = plan.transformDown {
-    case operator if asks(operator).nonEmpty =>
-      val columns = operator.collect(asks(_)).flatten.distinct.map { call =>
-        val field = FileSourceConstantMetadataStructField(metadataName(call), call.dataType)
-        call -> DataTypeUtils.toAttribute(field)
+    case operator if operator.expressions.exists(areIn) =>
+      val columns = Calls.map { case (call, name) =>
+        call -> DataTypeUtils.toAttribute(FileSourceConstantMetadataStructField(name, call.dataType))
       }
       carrying(operator, columns).fold(operator)(ProjectExec(operator.output, _))
   }
 
-  private def asks(operator: SparkPlan): Seq[Expression] =
-    operator.expressions.flatMap(_.collect { case call if metadataName.isDefinedAt(call) => call })
-
-  private val metadataName: PartialFunction[Expression, String] = {
-    case _: InputFileName => "input_file_name"
-    case _: InputFileBlockStart => FileFormat.FILE_BLOCK_START
-    case _: InputFileBlockLength => FileFormat.FILE_BLOCK_LENGTH
+  def areIn(e: Expression): Boolean = e.exists {
+    case _: InputFileName | _: InputFileBlockStart | _: InputFileBlockLength => true
+    case _ => false
   }
 
   /** Returns an operator that reads the columns and passes them on, if only steps lie between it and a scan. */

@@ -23,16 +23,9 @@ private[spark] final class Planner(settings: Settings) {
       }
 
   /** Returns why no part of a plan can be fused, if there is a reason. */
-  private def obstacle(plan: SparkPlan): Option[String] = {
-    def readsFileName(e: Expression) = e.exists {
-      case _: InputFileName | _: InputFileBlockStart | _: InputFileBlockLength => true
-      case _ => false
-    }
-
-    plan.collectFirst {
-      case node if node.logicalLink.exists(_.isStreaming) => "the query is streaming"
-      case node if node.expressions.exists(readsFileName) => "the query asks Spark's reader which file it is in"
-    }
+  private def obstacle(plan: SparkPlan): Option[String] = plan.collectFirst {
+    case node if node.logicalLink.exists(_.isStreaming) => "the query is streaming"
+    case node if node.expressions.exists(FileNames.areIn) => "the query asks Spark's reader which file it is in"
   }
 
   /** Returns an operator with all that is below it rewritten, as a parent that stays Spark's reads it. */

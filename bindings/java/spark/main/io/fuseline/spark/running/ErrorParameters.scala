@@ -1,6 +1,7 @@
 package io.fuseline.spark.running
 
 import io.fuseline.FuselineException
+import io.fuseline.spark.Shim
 
 /** Finds Spark's message parameters in the engine's messages, for the errors that bad data commonly causes. */
 private object ErrorParameters {
@@ -17,16 +18,16 @@ private object ErrorParameters {
 
   private val Lenient = Map("+" -> "try_add", "-" -> "try_subtract", "*" -> "try_multiply")
 
-  def of(error: FuselineException): Option[Map[String, String]] = {
-    val cause = Cause.findFirstMatchIn(error.getMessage).fold("")(_.group(1))
+  def cause(error: FuselineException): String = Cause.findFirstMatchIn(error.getMessage).fold("")(_.group(1))
 
-    PartialFunction.condOpt((error.condition, cause)) {
+  def of(error: FuselineException): Option[Map[String, String]] =
+    PartialFunction.condOpt((error.condition, cause(error))) {
       case ("DIVIDE_BY_ZERO" | "REMAINDER_BY_ZERO", _) => Map("config" -> Ansi)
       case ("INTERVAL_DIVIDED_BY_ZERO" | "NULL_MAP_KEY" | "INVALID_INDEX_OF_ZERO", _) => Map.empty
 
       case ("ARITHMETIC_OVERFLOW", Operation(_, symbol, _, kind)) =>
         Map(
-          "message" -> (if (kind == "INT") "integer overflow" else "long overflow"),
+          "message" -> Shim.overflowOf(if (kind == "INT") "integer" else "long"),
           "alternative" -> s" Use '${Lenient(symbol)}' to tolerate overflow and return NULL instead.",
           "config" -> Ansi
         )
@@ -43,7 +44,6 @@ private object ErrorParameters {
         Map("key" -> key, "mapKeyDedupPolicy" -> quoted("spark.sql.mapKeyDedupPolicy"))
       case ("INVALID_TIMEZONE", Zone(name)) => Map("timeZone" -> name)
     }
-  }
 
   /** The engine's own words say more about a file than Spark's would, so they are kept beside this. */
   def path(error: FuselineException): Map[String, String] =

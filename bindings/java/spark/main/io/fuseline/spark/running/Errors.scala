@@ -5,6 +5,7 @@ import java.lang.reflect.Modifier
 import scala.util.Try
 
 import io.fuseline.FuselineException
+import io.fuseline.spark.Shim
 import org.apache.spark.{ErrorClassesJsonReader, QueryContext, SparkException, TaskKilledException}
 
 /** Turns the engine's errors into the exceptions that Spark raises for the same conditions. */
@@ -16,22 +17,28 @@ private object Errors {
     "INVALID_FORMAT.MISMATCH_INPUT|INVALID_PARAMETER_VALUE.(?:CHARSET|BIT_POSITION_RANGE|DATETIME_UNIT)|.*_324[23]").r
   private val General = "INTERNAL_ERROR|UNABLE_TO_ACQUIRE_MEMORY|COMPARATOR_RETURNS_NULL".r
 
+  private val Renamed = Shim.renamed + ("FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER" -> "FAILED_READ_FILE.NO_HINT")
+
   private val NoContext = Array.empty[QueryContext]
 
   private lazy val templates =
     new ErrorClassesJsonReader(Seq(classOf[SparkException].getClassLoader.getResource("error/error-conditions.json")))
 
   def toSpark(error: FuselineException): Throwable = {
+    val condition = Renamed.getOrElse(error.condition, error.condition)
     val parameters = ErrorParameters.of(error)
-    val message = parameters.fold(error.getMessage)(inSparksWords(error, _))
-    def make(name: String) = construct(name, error, message, parameters.getOrElse(Map.empty))
 
-    error.condition match {
+    // Another version of Spark may want other parameters.
+    val sparksWords = parameters.flatMap(known => Try(templates.getErrorMessage(condition, known)).toOption)
+    val message = s"[$condition] ${sparksWords.getOrElse(ErrorParameters.cause(error))} SQLSTATE: ${error.sqlState}"
+
+    def make(name: String) = construct(name, Seq(condition, error.sqlState), message, parameters.getOrElse(Map.empty))
+    def general(known: Map[String, String]) = new SparkException(message, error, Some(condition), known, NoContext)
+
+    condition match {
       case "OPERATION_CANCELED" => new TaskKilledException("the task was killed while Fuseline was running")
-      case s"FAILED_READ_FILE.$kind" =>
-        val condition = if (kind == "CANNOT_READ_FILE_FOOTER") "FAILED_READ_FILE.NO_HINT" else error.condition
-        new SparkException(message, error, Some(condition), ErrorParameters.path(error), NoContext)
-      case General() => new SparkException(message, error, Some(error.condition), Map.empty[String, String], NoContext)
+      case s"FAILED_READ_FILE$_" => general(ErrorParameters.path(error))
+      case General() => general(Map.empty)
       case Arithmetic() => make("SparkArithmeticException")
       case Temporal() => make("SparkDateTimeException")
       case Argument() => make("SparkIllegalArgumentException")
@@ -53,20 +60,15 @@ private object Errors {
     new SparkException(s"FAILED_READ_FILE.$kind", Map("path" -> path), cause)
   }
 
-  /** Another version of Spark may want other parameters. */
-  private def inSparksWords(error: FuselineException, parameters: Map[String, String]): String =
-    Try(templates.getErrorMessage(error.condition, parameters))
-      .fold(_ => error.getMessage, text => s"[${error.condition}] $text SQLSTATE: ${error.sqlState}")
-
   /** The public constructors need every parameter of Spark's template, and some are not known here. The private one
     * takes a finished message, and differs between the classes only in the order of its parameters.
     */
-  private def construct(name: String, error: FuselineException, message: String, parameters: Map[String, String]) = {
+  private def construct(name: String, codes: Seq[String], message: String, parameters: Map[String, String]) = {
     val constructors = Class.forName(s"org.apache.spark.$name").getDeclaredConstructors
     val constructor = constructors.filter(c => Modifier.isPrivate(c.getModifiers)).maxBy(_.getParameterCount)
     constructor.setAccessible(true)
 
-    val names = Iterator(error.condition, error.sqlState)
+    val names = codes.iterator
     val arguments = constructor.getGenericParameterTypes.toSeq.map(_.getTypeName).map {
       case "java.lang.String" => message
       case "scala.Option<java.lang.String>" => names.nextOption()

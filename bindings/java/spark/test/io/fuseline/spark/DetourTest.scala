@@ -25,8 +25,8 @@ class DetourTest {
 
   @Test def itWorksInEveryOperator(): Unit = forcing("sqrt") {
     withAndWithoutAqe {
-      same(sql("""SELECT floor(sqrt(k)), sum(sqrt(x)) FILTER (WHERE sqrt(n) > 2), sqrt(count(*)) FROM t
-        WHERE sqrt(id) > 3 GROUP BY ROLLUP (floor(sqrt(k)))""")).fused().detouring("SQRT")
+      same(sql("""SELECT round(sqrt(k)), sum(sqrt(x)) FILTER (WHERE sqrt(n) > 2), sqrt(count(*)) FROM t
+        WHERE sqrt(id) > 3 GROUP BY ROLLUP (round(sqrt(k)))""")).fused().detouring("SQRT")
     }
   }
 

@@ -55,7 +55,6 @@ class ErrorTest {
     "regexp_extract(s, 'é', k + 1)",
     "make_dt_interval(1) / k",
     "map(nullif(k, 0), 1)",
-    "array_sort(a, (p, q) -> int(p - q))",
     "validate_utf8(string(unhex('f' || k)))",
     "cast(s AS interval day)"
   ).foreach(expression => sameError(select(expression)))

@@ -28,7 +28,9 @@ object Internals {
     task.taskMetrics().incDiskBytesSpilled(spilled)
   }
 
-  def hasSparksShuffle: Boolean = SparkEnv.get.shuffleManager.getClass == classOf[SortShuffleManager]
+  def hasSparksShuffle: Boolean =
+    Set("sort", "tungsten-sort", classOf[SortShuffleManager].getName)
+      .exists(_.equalsIgnoreCase(SparkEnv.get.conf.get("spark.shuffle.manager", "sort")))
 
   def submitMapStage[K, V](spark: SparkContext, shuffle: ShuffleDependency[K, V, V]): Future[MapStatistics] =
     spark.submitMapStage(shuffle)

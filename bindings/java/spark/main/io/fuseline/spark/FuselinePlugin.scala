@@ -55,7 +55,8 @@ private object Fallback {
   def suits(version: String): Boolean = version.startsWith(Shim.Version + ".")
 
   def warn(what: String): Unit =
-    if (said.add(what)) LoggerFactory.getLogger(classOf[FuselinePlugin]).warn("Fuseline leaves to plain Spark {}.", what)
+    if (said.add(what))
+      LoggerFactory.getLogger(classOf[FuselinePlugin]).warn("Fuseline leaves to plain Spark {}.", what)
 }
 
 /** Adds the planner to a session.

@@ -39,6 +39,9 @@ private[spark] final class Settings(val conf: SQLConf) {
 private object Settings {
 
   /** The legacy settings that are about files, tables and syntax, and the one that has a method of its own. */
-  private val BesideFunctions =
-    "(parquet|avro|orc|csv|sources|bucketedTableScan)\\..*|createHiveTableByDefault|charVarcharAsString|ctePrecedencePolicy|allowNonEmptyLocationInCTAS|pathOptionBehavior.enabled|timeParserPolicy".r
+  private val BesideFunctions = Seq(
+    "(parquet|avro|orc|csv|sources|bucketedTableScan|pathOptionBehavior)[.].*",
+    "createHiveTableByDefault|charVarcharAsString|ctePrecedencePolicy|allowNonEmptyLocationInCTAS",
+    "timeParserPolicy"
+  ).mkString("|").r
 }

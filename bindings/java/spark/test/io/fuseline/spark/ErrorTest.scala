@@ -35,7 +35,8 @@ class ErrorTest {
     val expected = assertThrows(classOf[Exception], () => off(select(expression).collect()))
     val actual = sameError(select(expression))
 
-    def parameters(error: Throwable) = error.asInstanceOf[SparkThrowable].getMessageParameters.asScala.toMap - "ansiConfig"
+    def parameters(error: Throwable) =
+      error.asInstanceOf[SparkThrowable].getMessageParameters.asScala.toMap - "ansiConfig"
     assertEquals(parameters(expected), parameters(actual), expression)
     assertTrue(expected.getMessage.startsWith(actual.getMessage), () => s"$expected\n$actual")
   }

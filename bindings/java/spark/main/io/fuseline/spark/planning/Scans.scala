@@ -123,7 +123,8 @@ private object Scans {
     case StructType(fields) =>
       fields.toSeq.flatMap { field =>
         val here = path :+ field.name
-        val own = Option.when(ParquetUtils.hasFieldId(field))(Map("path" -> here, "id" -> ParquetUtils.getFieldId(field)))
+        val own =
+          Option.when(ParquetUtils.hasFieldId(field))(Map("path" -> here, "id" -> ParquetUtils.getFieldId(field)))
         own ++ fieldIds(field.dataType, here)
       }
     case _ => Nil

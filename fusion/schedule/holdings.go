@@ -75,7 +75,6 @@ func (r *Run) open(s *stage.Stage) {
 	if r.keeperOf(s) != nil {
 		// The table will outlast the run, so it is neither the run's to count nor its to spill.
 		r.sinks[s.ID] = s.Sink.Open(stageRuntime{r, r.config.Budget.Whole()})
-		r.joinTable(s).Reside()
 		r.holdings.change(s, func(h *holding) { h.budget = r.config.Budget.Part() })
 		return
 	}

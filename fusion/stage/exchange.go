@@ -48,16 +48,12 @@ func (k *Keeping) BuildsAlike(other *Keeping) bool {
 
 // keepingOf returns nil if a join's table depends on the run.
 func keepingOf(probe *Probe, build side) *Keeping {
-	scan, ok := build.node.(*plan.Scan)
-	if !ok || probe.Spec.HasRemainder() {
-		return nil
-	}
-	input, ok := scan.Table.(*source.Placeholder)
-	if !ok || !input.Lasting {
+	input := lastingInput(build.node)
+	if input == nil || probe.Spec.HasRemainder() {
 		return nil
 	}
 
-	standIns := map[plan.ColumnID]plan.Expr{}
+	scan, standIns := build.node.(*plan.Scan), map[plan.ColumnID]plan.Expr{}
 	for i, column := range scan.Columns {
 		standIns[column.ID] = &plan.Column{ID: plan.ColumnID(-1 - scan.Fields[i]), T: column.T}
 	}
@@ -70,6 +66,16 @@ func keepingOf(probe *Probe, build side) *Keeping {
 		keeping.Columns = append(keeping.Columns, plan.Substitute(e, standIns))
 	}
 	return keeping
+}
+
+// lastingInput returns nil unless a node is a scan of one.
+func lastingInput(node plan.Node) *source.Placeholder {
+	if scan, ok := node.(*plan.Scan); ok {
+		if input, ok := scan.Table.(*source.Placeholder); ok && input.Lasting {
+			return input
+		}
+	}
+	return nil
 }
 
 func comesFromRun(e plan.Expr) bool {

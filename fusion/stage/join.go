@@ -47,7 +47,15 @@ func (c *cutter) feedJoin(node *plan.Join, wanted []*plan.Column, f flow) int {
 		}
 	}
 
-	sink := Sink{Kind: Held, Name: "join table", Open: func(rt operator.Runtime) operator.Sink { return join.NewTable(rt, spec) }}
+	// A host may count on the order of the rows that meet a broadcast, which spilling would lose.
+	resides := lastingInput(build.node) != nil
+	sink := Sink{Kind: Held, Name: "join table", Open: func(rt operator.Runtime) operator.Sink {
+		table := join.NewTable(rt, spec)
+		if resides {
+			table.Reside()
+		}
+		return table
+	}}
 	keeping, building := keepingOf(op, build), flow{}
 	if keeping == nil {
 		building.sieves = passSieves(node, f.sieves, build, probe)

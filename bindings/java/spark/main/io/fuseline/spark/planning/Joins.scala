@@ -24,7 +24,6 @@ private final class Joins(join: BaseJoinExec, ordered: Boolean, settings: Settin
         "it must know which broadcast rows no task has matched"
       )
       left
-    case hashed: ShuffledHashJoinExec if ordered => hashed.buildSide == BuildLeft
     case _: CartesianProductExec => false
     case _: SortMergeJoinExec | _: ShuffledHashJoinExec => kind != "single" && size(join.left) < size(join.right)
     case _ => Unsupported("it is not an operator that fuses")
@@ -37,8 +36,8 @@ private final class Joins(join: BaseJoinExec, ordered: Boolean, settings: Settin
     case _: BroadcastHashJoinExec | _: BroadcastNestedLoopJoinExec => if (buildLeft) join.left else join.right
   }
 
-  /** Whether the order of a side's rows shows in the result. */
-  def keepsOrderOf(side: Int): Boolean = ordered && !join.isInstanceOf[SortMergeJoinExec] && buildLeft != (side == 0)
+  /** Whether the order of a side's rows shows in the result. A shuffled join may spill, and then keeps none. */
+  def keepsOrderOf(side: Int): Boolean = ordered && !zipped && buildLeft != (side == 0)
 
   def translate(): Node = {
     def over(sides: SparkPlan*) = new Expressions(sides.flatMap(_.output), settings, work)
@@ -58,7 +57,7 @@ private final class Joins(join: BaseJoinExec, ordered: Boolean, settings: Settin
       "null_aware" -> PartialFunction.cond(join) { case hashed: BroadcastHashJoinExec => hashed.isNullAwareAntiJoin },
       "build_left" -> buildLeft
     )
-    if (ordered && join.isInstanceOf[SortMergeJoinExec]) Sorts.sorted(joined, join.outputOrdering, over(join)) else joined
+    if (ordered && zipped) Sorts.sorted(joined, join.outputOrdering, over(join)) else joined
   }
 
   /** Returns the bytes that a side reads, once AQE has run what is below it, and until then Spark's estimate. */

@@ -77,7 +77,10 @@ private final class NamedFunctions(settings: Settings) {
 
     case add: TimestampAdd => form(e, "timestampadd", text(add.unit) +: e.children)
     case diff: TimestampDiff => form(e, "timestampdiff", text(diff.unit) +: e.children)
-    case _: MakeTimestamp => form(e, if (e.dataType == TimestampType) "make_timestamp_ltz" else "make_timestamp_ntz")
+    case make: MakeTimestamp =>
+      // Spark's generated code gives NULL for an unknown zone too.
+      val name = if (e.dataType == TimestampType) "make_timestamp_ltz" else "make_timestamp_ntz"
+      Form.call(e, name, e.children, if (make.failOnError) "ansi" else "try")
     case PreciseTimestampConversion(_, TimestampType, LongType) => form(e, "unix_micros")
     case PreciseTimestampConversion(_, LongType, TimestampType) => form(e, "timestamp_micros")
 

@@ -28,6 +28,7 @@ type connection struct {
 	snapshot  *snapshot       // of lent, or nil
 	checked   *engine.Catalog // a catalog that reaches all of lent
 	preparing int             // while a query is being prepared it may use anything, so nothing is let go
+	drops     int             // how many of the latest calls have only taken a name away
 }
 
 // lent is the host's tables and functions, under the source.Table or *plan.HostFunction by which a catalog knows each.
@@ -119,7 +120,12 @@ func goRegisterFunction(h C.uintptr_t, described *C.fuseline_function) *C.failur
 
 //export goDrop
 func goDrop(h C.uintptr_t, name *C.char) *C.failure {
-	return serveWith(h, func(c *connection) error { return c.name(name, nil, c.engine.Drop) })
+	return serveWith(h, func(c *connection) error { return c.name(name, nil, c.unname) })
+}
+
+func (c *connection) unname(name string) {
+	c.engine.Drop(name)
+	c.drops++
 }
 
 // name changes what a name means. The new meaning uses the given things of the host's.
@@ -176,7 +182,17 @@ func (c *connection) update(change func() holdings) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 
-	spare = change()
+	drops := c.drops
+	if spare = change(); c.drops == drops {
+		c.drops = 0
+	}
+
+	// A search for each of thousands of drops in a row would be quadratic. One at each power of two is not, and the next
+	// call of another kind finds the rest.
+	const many = 256
+	if len(c.lent) > many && c.drops&(c.drops-1) != 0 {
+		return
+	}
 
 	catalog := c.engine.Catalog()
 	if catalog == c.checked || c.preparing > 0 {

@@ -40,3 +40,20 @@ func TestManyNamesAreFoundAndListedInOrder(t *testing.T) {
 		assert.Same(t, function, catalog.Function(function.Name))
 	}
 }
+
+func TestRemovingNamesLeavesTheOthers(t *testing.T) {
+	var full *engine.Catalog
+	for i := range 200 {
+		full = full.WithView(fmt.Sprint(i), &engine.View{})
+	}
+
+	catalog := full
+	for i := range 200 {
+		catalog = catalog.WithoutRelation(fmt.Sprint(i))
+		for j := range 200 {
+			require.Equal(t, j > i, catalog.Relation(fmt.Sprint(j)) != nil)
+		}
+	}
+	assert.Len(t, full.Relations(), 200)
+	assert.Equal(t, &engine.Catalog{}, catalog, "nothing is left of the names")
+}

@@ -10,7 +10,7 @@ import (
 	"fuseline/engine/types"
 )
 
-// summary lowers to one aggregate of every statistic of every column, whose row is then cut into one for each statistic.
+// summary lowers to one aggregate of every statistic of every column, and cuts its row into one for each statistic.
 func (s *scope) summary(n *plan.Summary, input *relation) (*relation, error) {
 	statistics, err := each(n.Statistics, statisticNamed)
 	if err != nil {

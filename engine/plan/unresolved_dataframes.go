@@ -52,8 +52,8 @@ type Deduplicate struct {
 func (n *Deduplicate) Inputs() []*Node { return []*Node{&n.Input} }
 func (n *Deduplicate) Exprs() []*Expr  { return nil }
 
-// Melt makes a row for each of Values from every input row: the Ids, then the value's name in NameColumn, then the value
-// in ValueColumn. Without Values they are all the columns that Ids do not use.
+// Melt makes a row for each of Values from every input row: the Ids, then the value's name in NameColumn, then the
+// value in ValueColumn. Without Values they are all the columns that Ids do not use.
 type Melt struct {
 	unresolved
 	Input                   Node
@@ -127,8 +127,8 @@ type Summary struct {
 func (n *Summary) Inputs() []*Node { return []*Node{&n.Input} }
 func (n *Summary) Exprs() []*Expr  { return nil }
 
-// WithField is the struct Base with the field at Path replaced by Value, or added at the end. If Value is nil, the field
-// is left out.
+// WithField is the struct Base with the field at Path replaced by Value, or added at the end. If Value is nil, the
+// field is left out.
 type WithField struct {
 	untyped
 	Base  Expr

@@ -180,6 +180,20 @@ def test_functions_of_one_name_stay_apart_and_go_with_their_dataframe(con: fusel
     assert alive() is None
 
 
+def test_hundreds_of_tables_go_with_their_union(con: fuseline.Connection) -> None:
+    gc.collect()
+    before = pa.total_allocated_bytes()
+    whole = con.range(0)
+    for i in range(300):
+        whole = whole.union(con.createDataFrame([(i,)]))
+    assert column(whole) == list(range(300))
+
+    del whole
+    con.range(1)
+    gc.collect()
+    assert pa.total_allocated_bytes() <= before
+
+
 def test_a_dataframe_keeps_another_connections_functions_alive(con: fuseline.Connection) -> None:
     other = fuseline.connect()
     other.udf(lambda n: n + 5, name="shift", returns="long")

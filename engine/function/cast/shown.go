@@ -8,8 +8,8 @@ import (
 	"fuseline/engine/types"
 )
 
-// shown is how a dataframe's show writes a value. It differs from a cast to string in writing NULL in capitals, bytes as
-// numbers, and no decimal with an exponent.
+// shown is how a dataframe's show writes a value. It differs from a cast to string in writing NULL in capitals, bytes
+// as numbers, and no decimal with an exponent.
 var shown = function.Function{
 	Name: "to_pretty_string", Internal: true,
 	Resolve: func(_ *function.Resolver, call *plan.Call) (plan.Expr, error) {

@@ -12,6 +12,8 @@ import pyarrow.parquet as pq
 OURS = "fuseline"
 THREADS = 2
 
+_DUCKDB_TEMP = Path(".build/bench/duckdb.tmp")
+
 # For what sizes its pool of threads as it loads.
 ENVIRONMENT = dict.fromkeys(["GOMAXPROCS", "POLARS_MAX_THREADS", "OMP_NUM_THREADS"], str(THREADS))
 
@@ -117,7 +119,7 @@ class DuckDB(Engine):
         import duckdb
 
         self.version = duckdb.__version__
-        self._con = duckdb.connect(config={"threads": THREADS, "temp_directory": ".build/bench/duckdb.tmp"})
+        self._con = duckdb.connect(config={"threads": THREADS, "temp_directory": str(_DUCKDB_TEMP)})
         self._con.execute("SET enable_progress_bar = false")
         self._con.execute("SET parquet_metadata_cache = true")
         self._con.execute("SET default_null_order = 'nulls_first_on_asc_last_on_desc'")
@@ -145,6 +147,7 @@ class DuckDB(Engine):
         self._con.create_function(udf.name, udf.function, [sql_type], sql_type, type=kind)
 
     def limit_memory(self, megabytes: int) -> None:
+        _DUCKDB_TEMP.parent.mkdir(parents=True, exist_ok=True)  # it makes only the last folder itself
         self._con.execute(f"SET memory_limit = '{megabytes}MiB'")
 
     def write(self, sql: str, path: Path) -> None:

@@ -59,7 +59,8 @@ func (s session) openFiles(node *plan.Files) (source.Table, error) {
 // openListed detects an empty format, and then all else about the files.
 func openListed(memo *files.Memo, format string, d files.Description) (source.Table, error) {
 	refuse := func(format string) error {
-		return errs.UnsupportedFeature.New("Files of the format %q cannot be read. Parquet, CSV, JSON and Arrow can.", format)
+		return errs.UnsupportedFeature.New(
+			"Files of the format %q cannot be read. Parquet, CSV, JSON and Arrow can.", format)
 	}
 	if named := cmp.Or(format, files.FormatByName(d.Paths...)); named != "" && readers[named] == nil {
 		return nil, refuse(named)

@@ -94,7 +94,9 @@ func List(d Description) (*Listing, error) {
 			return nil, err
 		}
 	}
-	l.Declared = slices.DeleteFunc(l.Declared, func(f types.Field) bool { return IndexOf(l.Partitions.Fields, f.Name) >= 0 })
+
+	isPartition := func(f types.Field) bool { return IndexOf(l.Partitions.Fields, f.Name) >= 0 }
+	l.Declared = slices.DeleteFunc(l.Declared, isPartition)
 	return l, nil
 }
 

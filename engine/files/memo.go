@@ -60,5 +60,6 @@ func (l *Listing) isSame(other *Listing) bool {
 	}
 
 	return l.Name == other.Name && l.Zone == other.Zone && l.Detects == other.Detects &&
-		maps.EqualFunc(l.Options.given, other.Options.given, sameOption) && slices.EqualFunc(l.Files, other.Files, sameFile)
+		maps.EqualFunc(l.Options.given, other.Options.given, sameOption) &&
+		slices.EqualFunc(l.Files, other.Files, sameFile)
 }

@@ -118,7 +118,8 @@ func (o *Options) Ignore(names ...string) {
 func (o *Options) Refuse(names []string, harmless ...string) {
 	for _, name := range names {
 		found := o.take(name)
-		if found != nil && !slices.ContainsFunc(harmless, func(s string) bool { return strings.EqualFold(s, found.text) }) {
+		isGiven := func(value string) bool { return strings.EqualFold(value, found.text) }
+		if found != nil && !slices.ContainsFunc(harmless, isGiven) {
 			o.Fail(errs.InvalidOption.New("The option %s is not supported with the value %q.", name, found.text))
 		}
 	}

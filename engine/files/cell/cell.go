@@ -64,7 +64,8 @@ var formatOptions = []struct {
 // ReadSettings reads the options of a listing that are about values.
 func ReadSettings(l *files.Listing, isLenient bool) *Settings {
 	o := l.Options
-	s := &Settings{IsLenient: isLenient, Allowed: Style{Point, EitherOrder}, zone: datetime.UTC, formats: map[types.ID]string{}}
+	s := &Settings{IsLenient: isLenient, Allowed: Style{Point, EitherOrder}, zone: datetime.UTC}
+	s.formats = map[types.ID]string{}
 	o.Refuse([]string{"locale"}, "en-US", "en_US", "en")
 	o.Refuse([]string{"enableDateTimeParsingFallback"})
 

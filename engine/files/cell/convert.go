@@ -18,7 +18,8 @@ var (
 	ErrMisfit = errors.New("is not of the column's type")
 
 	ErrWhichMark = errors.New(`could have a decimal point or a decimal comma. Set the option decimal to "." or ","`)
-	ErrWhichDay  = errors.New("could have the day or the month first. Set the option dayFirst to true or false, or dateFormat")
+	ErrWhichDay  = errors.New(
+		"could have the day or the month first. Set the option dayFirst to true or false, or dateFormat")
 )
 
 // Convert fills a vector, of a type that is neither string nor nested, with the values of cells. A cell that has no

@@ -118,7 +118,8 @@ func (t *table) readDialect(o *files.Options) {
 	if d.separator = separatorEscapes.Replace(separator); !isGiven && !t.Detects {
 		d.separator = ","
 	}
-	if isGiven && (separator == "" || strings.ContainsAny(d.separator, "\r\n") || d.quote != 0 && d.separator[0] == d.quote) {
+	isQuote := d.quote != 0 && d.firstByte() == d.quote
+	if isGiven && (separator == "" || strings.ContainsAny(d.separator, "\r\n") || isQuote) {
 		o.Fail(errs.InvalidOption.New("The separator cannot be %q.", separator))
 	}
 }

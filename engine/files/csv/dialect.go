@@ -22,7 +22,7 @@ type dialect struct {
 type ending uint8
 
 const (
-	unquoted ending = iota
+	_ ending = iota // it has no quotes
 	closed
 	stray    // after its closing quote, it goes on; all of it is then taken as it stands
 	unclosed // at the end of the text, or of the line if the dialect has no other choice

@@ -63,9 +63,8 @@ func (f *rowFinder) startOfNotes(rows []record) int {
 			break
 		}
 
-		isSentence := strings.Contains(first, ": ") || strings.ContainsAny(first[:1], "(#*`") || strings.Count(first, " ") > 2
-		signs := 0
-		for _, sign := range []bool{isShort, isSentence, f.layout.isTyped[0] && !missing.MatchString(first), l.isAfterBlank} {
+		signs, isOutOfPlace := 0, f.layout.isTyped[0] && !missing.MatchString(first)
+		for _, sign := range []bool{isShort, isSentence(first), isOutOfPlace, l.isAfterBlank} {
 			if sign {
 				signs++
 			}
@@ -75,6 +74,10 @@ func (f *rowFinder) startOfNotes(rows []record) int {
 		}
 	}
 	return start
+}
+
+func isSentence(s string) bool {
+	return strings.Contains(s, ": ") || strings.ContainsAny(s[:1], "(#*`") || strings.Count(s, " ") > 2
 }
 
 // hasSum reports whether a line has the sum of some column of the rows above it.

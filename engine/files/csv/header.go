@@ -159,7 +159,8 @@ func isSecondHeader(l line, rows []line) bool {
 	}
 
 	for position, s := range l.cells {
-		if values, others := countValues(rows, position); s != "" && values > 1 && others == 0 && !missing.MatchString(s) {
+		values, others := countValues(rows, position)
+		if s != "" && values > 1 && others == 0 && !missing.MatchString(s) {
 			return l.filled < rows[0].filled || rows[0].values > 1
 		}
 	}

@@ -115,7 +115,8 @@ func (x *index) buildByBytes() (err error) {
 			continue
 		}
 
-		r, how := record{start: int32(at), first: int32(len(x.ends))}, unquoted
+		r := record{start: int32(at), first: int32(len(x.ends))}
+		var how ending
 		for start := at; ; start = at + len(x.separator) {
 			at, how = x.field(s, start)
 			r.count, r.isFaulty = r.count+1, r.isFaulty || x.isFault(s[start:at], how)

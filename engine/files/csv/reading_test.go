@@ -156,7 +156,13 @@ func TestBudgetAndCancel(t *testing.T) {
 	table, err := format.Open(filestest.Folder{"f": "1," + strings.Repeat("x", 3<<20) + "\n"}, "schema", "a int, b string")
 	require.NoError(t, err)
 
-	_, err = filestest.Text(table, source.Request{Fields: []int{0}, Budget: memory.NewBudget(2 << 20)})
+	budget := memory.NewBudget(2 << 20)
+	others := budget.Open("test")
+	defer others.Close()
+	_, err = memory.Make[byte](others, memory.Overdraft)
+	require.NoError(t, err)
+
+	_, err = filestest.Text(table, source.Request{Fields: []int{0}, Budget: budget.Part()})
 	assert.True(t, errs.OutOfMemory.Matches(err), err)
 
 	_, err = filestest.Text(table, source.Request{Fields: []int{0}, Stopped: func() error { return errs.Canceled.New("Stop.") }})

@@ -122,7 +122,8 @@ func (t *table) checkHeader(file int) error {
 		}
 	}
 	if !slices.EqualFunc(l.names, wanted, strings.EqualFold) {
-		return errs.UnreadableFile.New("The header of %s is %.300q, but the schema has %.300q, and enforceSchema is false.",
+		return errs.UnreadableFile.New(
+			"The header of %s is %.300q, but the schema has %.300q, and enforceSchema is false.",
 			t.Files[file].Path, strings.Join(l.names, ", "), strings.Join(wanted, ", "))
 	}
 	return nil

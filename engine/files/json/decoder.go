@@ -98,7 +98,26 @@ func (d *decoder) Decode(batch *text.Batch, limit int) error {
 		d.fill(d.root, n)
 	}
 	d.fillFields(d.root, d.wanted, n)
+	d.shareFaults()
 	return nil
+}
+
+// shareFaults gives a fault to all the rows that have one record, which in Spark's reader those of an array do.
+func (d *decoder) shareFaults() {
+	if d.Detects || len(d.batch.Faults) == 0 {
+		return
+	}
+
+	byRecord := map[int]text.Fault{}
+	for _, fault := range slices.Backward(d.batch.Faults) {
+		byRecord[fault.Start] = fault
+	}
+	for row, r := range d.records {
+		if fault, ok := byRecord[r.start]; ok && fault.Row != row {
+			fault.Row = row
+			d.batch.Faults = append(d.batch.Faults, fault)
+		}
+	}
 }
 
 // numberInOrder gives each value a row of its own.

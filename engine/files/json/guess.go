@@ -74,7 +74,8 @@ func follow(text unsafe.Pointer, at int, g *guess, owner int32) (int, *guess) {
 		}
 
 		start := at + len(g.lead)
-		end, k := start, stringKind
+		k := stringKind
+		var end int
 		switch c := byte(wordAt(text, start)); {
 		case c == '"':
 			if end = endOfOrdinary(text, start+1) + 1; byte(wordAt(text, end-1)) != '"' {

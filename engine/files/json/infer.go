@@ -203,7 +203,8 @@ func (in *inference) structOf(s *shape) *column {
 		}
 		if child := in.columnOf(s.members[keys[i]]); child != nil {
 			child.key = keys[i]
-			c.children, c.typ.Fields = append(c.children, child), append(c.typ.Fields, types.Field{Name: name, Type: child.typ})
+			c.children = append(c.children, child)
+			c.typ.Fields = append(c.typ.Fields, types.Field{Name: name, Type: child.typ})
 		}
 	}
 	return c

@@ -122,6 +122,10 @@ func TestAsSpark(t *testing.T) {
 			object + "\n{}", "a string|b bigint|c struct<y:array<double>,z:bigint>|f array<string>|h string|i string\n" +
 				"x|1|{[1.0, 2.5], 1}|[]|2024-01-01|", []string{"multiLine", "true"},
 		},
+		{
+			`[{"a":1},{"a":"x"}]`, `a int|bad string` + "\n" + `1|[{"a":1},{"a":"x"}]` + "\n" + `NULL|[{"a":1},{"a":"x"}]`,
+			[]string{"schema", "a int, bad string", "columnNameOfCorruptRecord", "bad"},
+		},
 		{"{\"b\":1}\nbad\n", "_corrupt_record string|b bigint\nNULL|1\nbad|NULL", nil},
 		{
 			object + "\n[{\"b\":3},{\"b\":4}]\n{\"b\":5} {\"b\":6}\n7\n{\"b\":8,\"a\":\n[]\n[1]\n{'b':NaN}\n{\"b\":1,\"b\":2}",

@@ -32,7 +32,7 @@ func (t *table) findLayout(file int) error {
 		return err
 	}
 
-	// Lines are cut faster than documents, and a bad one can be passed over. Where neither matters, they are documents too.
+	// Lines are cut faster, and a bad one can be passed over. Where neither matters, they are documents too.
 	switch head = head[len(preamble.Find(head)):]; {
 	case bytes.HasPrefix(head, []byte("[")):
 		t.layouts[file] = elements

@@ -110,7 +110,8 @@ func (p *parser) object(s *slot, at, depth int) int {
 		if last.isRight(p.text[at:]) {
 			member, at = last.slot, at+len(last.lead)
 		} else {
-			start, isEnd := at, false
+			start := at
+			var isEnd bool
 			if at, isEnd = p.next(at, '}', isFirst); at == failed || isEnd {
 				return at
 			}
@@ -200,7 +201,8 @@ func (p *parser) array(s *slot, at, depth int) int {
 		owner = int32(len(s.values))
 	}
 
-	for isFirst, isEnd := true, false; ; isFirst = false {
+	for isFirst := true; ; isFirst = false {
+		var isEnd bool
 		if at, isEnd = p.next(at, ']', isFirst); at == failed || isEnd {
 			return at
 		}

@@ -55,7 +55,8 @@ func (p *parser) parse(limit int) error {
 		return p.err
 	}
 	if p.broken == nil && p.isInArray && b.IsLast {
-		return errs.UnreadableFile.New("%s is the last, but the array of the file has not been closed. It may have been cut short.",
+		return errs.UnreadableFile.New(
+			"%s is the last, but the array of the file has not been closed. It may have been cut short.",
 			b.Place(max(len(b.Text)-1, 0)))
 	}
 	return p.broken
@@ -117,7 +118,8 @@ func (p *parser) sparkRecord() {
 	if p.text[start] != '[' {
 		at = row(start)
 	} else {
-		for isFirst, isEnd := true, false; at != failed; isFirst = false {
+		for isFirst := true; at != failed; isFirst = false {
+			var isEnd bool
 			if at, isEnd = p.next(at, ']', isFirst); at == failed || isEnd {
 				break
 			}

@@ -117,10 +117,14 @@ func (p *parser) number(start int) (end int, k kind) {
 }
 
 func (p *parser) endOfWord(at int) int {
-	for c := p.text[at]; c|0x20-'a' < 26 || c-'0' < 10 || c >= utf8.RuneSelf || strings.IndexByte("_$+-", c) >= 0; c = p.text[at] {
+	for isInWord(p.text[at]) {
 		at++
 	}
 	return at
+}
+
+func isInWord(c byte) bool {
+	return c|0x20-'a' < 26 || c-'0' < 10 || c >= utf8.RuneSelf || strings.IndexByte("_$+-", c) >= 0
 }
 
 func (p *parser) word(at int) (end int, k kind) {

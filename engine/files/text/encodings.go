@@ -132,8 +132,8 @@ func (s *Settings) unknownEncoding(place string) error {
 	if s.encodingName != "" {
 		tried = "not " + s.encodingName
 	}
-	return errs.AmbiguousText.New(`%s has text that is %s. Set the option encoding to what it is, such as "windows-1251", `+
-		`"shift_jis" or "gbk".`, place, tried)
+	return errs.AmbiguousText.New(`%s has text that is %s. Set the option encoding to what it is, `+
+		`such as "windows-1251", "shift_jis" or "gbk".`, place, tried)
 }
 
 // CheckEncoding refuses the end of a head, from a place on, if a block with that text would be refused.

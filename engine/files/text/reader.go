@@ -49,10 +49,12 @@ func (b *Block) Explain(f *Fault) error {
 	case f.isAmbiguous():
 		return errs.AmbiguousText.New("%s has %s, which %v.", place, where, f.Why)
 	case s.IsSampled:
-		return errs.UnreadableFile.New("%s has %s, which does not fit %s, the type that the start of the file has there. "+
-			"Set the option samplingRatio to 1 to find the types from all of it, or columnTypes.", place, where, f.Type.SQL())
+		return errs.UnreadableFile.New("%s has %s, which does not fit %s, the type that the start of the file has "+
+			"there. Set the option samplingRatio to 1 to find the types from all of it, or columnTypes.",
+			place, where, f.Type.SQL())
 	default:
-		return errs.UnreadableFile.New("%s has %s, which does not fit %s. Give the column another type, or set the option %s.",
+		return errs.UnreadableFile.New(
+			"%s has %s, which does not fit %s. Give the column another type, or set the option %s.",
 			place, where, f.Type.SQL(), modes)
 	}
 }

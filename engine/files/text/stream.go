@@ -94,12 +94,12 @@ func (in *stream) unwrap(s *Settings) error {
 // decompress goes by the file's first bytes, whatever its name.
 func (in *stream) decompress(start []byte) (err error) {
 	buffered := func() io.Reader { return bufio.NewReaderSize(in.file, int(min(readSize, in.file.Size))) }
-	const skippableFrame = "\x2a\x4d\x18"
+	isSkippableFrame := start[0]>>4 == 5 && bytes.HasPrefix(start[1:], []byte("\x2a\x4d\x18"))
 
 	switch {
 	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
 		in.Reader, err = gzip.NewReader(buffered())
-	case bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")), start[0]>>4 == 5 && bytes.HasPrefix(start[1:], []byte(skippableFrame)):
+	case bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")), isSkippableFrame:
 		in.zstd, err = zstd.NewReader(buffered(), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxWindow))
 		in.Reader = in.zstd
 	case bzip2Start.Match(start):

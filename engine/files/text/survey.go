@@ -23,7 +23,9 @@ type Surveyor func(*Block) (rows int, err error)
 
 // Survey shows the blocks of the files to surveyors, in any order, and returns the first error in the order of the
 // text. Of a large table it may show only the start of each file: then it sets IsSampled, and rows is an estimate.
-func (s *Settings) Survey(framing func(file int) Framing, newSurveyor func(*memory.Account) Surveyor) (rows int64, err error) {
+func (s *Settings) Survey(
+	framing func(file int) Framing, newSurveyor func(*memory.Account) Surveyor,
+) (rows int64, err error) {
 	account := s.OpenAccount()
 	defer account.Close()
 

@@ -71,7 +71,8 @@ func ReadSettings(l *files.Listing) *Settings {
 	s.Cells = cell.ReadSettings(l, s.Detects)
 	s.CorruptName = o.Text("columnNameOfCorruptRecord", "_corrupt_record")
 	if i := s.corruptField(l.Declared); i >= 0 && l.Declared[i].Type.ID != types.StringID {
-		o.Fail(errs.InvalidCorruptRecord.New("The column %s is for malformed records, so it must be STRING.", s.CorruptName))
+		o.Fail(errs.InvalidCorruptRecord.New(
+			"The column %s is for malformed records, so it must be STRING.", s.CorruptName))
 	}
 
 	if name, ok := o.Lookup("encoding", "charset"); ok {

@@ -32,7 +32,6 @@ class FunctionTest {
     timestamp_micros(id), from_utc_timestamp(ts, 'Asia/Tokyo'), to_utc_timestamp(ts, '+02:00'),
     convert_timezone('UTC', 'Asia/Tokyo', ts::timestamp_ntz), make_date(2020, k + 1, 3), timestampadd(HOUR, n, ts),
     make_timestamp(2020, k + 1, 3, 4, 5, 6), make_timestamp_ntz(2020, k + 1, 3, 4, 5, 6), timestampdiff(DAY, ts, day),
-    try_make_timestamp(2020, k, 3, 4, 5, 6, s),
     day + make_ym_interval(k, n), ts + make_dt_interval(n), ts - make_ym_interval(n), day - DATE '2000-01-01',
     ts - TIMESTAMP '2000-01-01', make_ym_interval(k) * n, make_dt_interval(k) * x, make_ym_interval(k) / 5,
     make_dt_interval(k) / 5, extract(YEAR FROM make_ym_interval(k, n)), extract(MONTH FROM make_ym_interval(k, n)),
@@ -94,6 +93,9 @@ class FunctionTest {
   @Test def aPatternThatTheEngineLacksDetours(): Unit = select("""s RLIKE '\\X', regexp_replace(s, string(k), ''),
     date_format(ts, 'zzzz'), format_string('%h', n), from_json(to_json(m), 'map<string,struct<v:int>>')""")
     .detouring("rlike", "regexp_replace", "date_format", "format_string", "from_json")
+
+  @Test def anUnknownZoneIsLeftToSparkWhereItMayGiveNull(): Unit =
+    assertEquals(1, select("try_make_timestamp(2020, k + 1, 3, 4, 5, 6, s)").detours.size)
 
   @Test def aSettingThatChangesAMeaningMakesItDetour(): Unit = {
     select("map(1, n, 1 + 0 * k, k), upper(s)", "spark.sql.mapKeyDedupPolicy" -> "LAST_WIN").detouring("map")

@@ -77,10 +77,8 @@ private final class NamedFunctions(settings: Settings) {
 
     case add: TimestampAdd => form(e, "timestampadd", text(add.unit) +: e.children)
     case diff: TimestampDiff => form(e, "timestampdiff", text(diff.unit) +: e.children)
-    case make: MakeTimestamp =>
-      // Spark's generated code gives NULL for an unknown zone too.
-      val name = if (e.dataType == TimestampType) "make_timestamp_ltz" else "make_timestamp_ntz"
-      Form.call(e, name, e.children, if (make.failOnError) "ansi" else "try")
+    case make: MakeTimestamp if make.failOnError || make.timezone.isEmpty => // else an unknown zone may give NULL
+      form(e, if (e.dataType == TimestampType) "make_timestamp_ltz" else "make_timestamp_ntz")
     case PreciseTimestampConversion(_, TimestampType, LongType) => form(e, "unix_micros")
     case PreciseTimestampConversion(_, LongType, TimestampType) => form(e, "timestamp_micros")
 

@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+from spark import Oracle
+
 SETTING = re.compile(r"SET\s+(ansi|timezone)\s*=\s*['`]?([^'`;]*)['`]?;", re.IGNORECASE)
 MISREADABLE = re.compile(r'\A\Z|\ANULL\Z|\A[" ]|\A--| \Z|[|\x00-\x1f]')
 RECORD = re.compile(r"^(?!--)(?=\S)(.*?;)$(?:\n----([^\n]*)((?:\n[^\n]+)*))?", re.MULTILINE | re.DOTALL)
@@ -47,8 +49,6 @@ def record(text, ask):
 
 
 def main():
-    from spark import Oracle
-
     with Oracle() as oracle:
         for path in map(Path, sys.argv[1:]):
             oracle.reset()

@@ -3,13 +3,9 @@
 import json
 from contextlib import ExitStack
 
+from spark import Oracle
+
 from bench.data import BUILD
-
-
-def start_spark():
-    from spark import Oracle  # importing pyspark takes a second
-
-    return Oracle()
 
 
 class RememberedSpark(ExitStack):
@@ -34,7 +30,7 @@ class RememberedSpark(ExitStack):
 
     def _started(self):
         if self._oracle is None:
-            self._oracle = self.enter_context(start_spark())
+            self._oracle = self.enter_context(Oracle())
             for statement in self._setup:
                 reply = self._oracle.ask(statement)
                 assert "error" not in reply, reply

@@ -1,59 +1,68 @@
-"""Real Spark, on loopback, answering queries as text."""
+"""Real Spark, on loopback and in a process of its own, answering queries as text."""
 
-import logging
+import json
 import os
+import subprocess
 import tempfile
+from contextlib import AbstractContextManager
+from importlib.util import find_spec
+from pathlib import Path
 
-from py4j.protocol import Py4JJavaError
-from pyspark.errors import PySparkException
-from pyspark.sql import SparkSession
+PROGRAM = Path(__file__).with_name("SparkAnswer.java")
+
+OPENED = ["java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar"]
+
+# None of these changes what a query means. They spare a small one the costs that only a cluster repays.
+SETTINGS = {
+    "master": "local[1]",
+    "driver.host": "127.0.0.1",
+    "ui.enabled": "false",
+    "log.level": "OFF",
+    "broadcast.compress": "false",
+    "broadcast.checksum": "false",
+    "shuffle.compress": "false",
+    "shuffle.checksum.enabled": "false",
+    "buffer.pageSize": "256k",
+    "sql.shuffle.partitions": "1",
+    "sql.adaptive.enabled": "false",
+    "sql.artifact.isolation.enabled": "false",
+    "sql.codegen.aggregate.fastHashMap.capacityBit": "10",
+    "sql.dataFrameQueryContext.enabled": "false",
+}
 
 
-class Oracle:
-    def __enter__(self):
-        os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
-        logging.disable(logging.CRITICAL)
-        self._warehouse = tempfile.TemporaryDirectory()
-        self._root = (
-            SparkSession.builder.master("local[1]")
-            .config("spark.ui.enabled", "false")
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.memory", "3g")
-            .config("spark.sql.shuffle.partitions", "1")
-            .config("spark.sql.warehouse.dir", self._warehouse.name)
-            .getOrCreate()
-        )
-        self._root.sparkContext.setLogLevel("OFF")
-        self.reset()
-        return self
+class Oracle(AbstractContextManager):
+    def __init__(self):
+        jars = Path(find_spec("pyspark").origin).with_name("jars")
+        options = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED]
+        options += [f"-Dspark.{name}={value}" for name, value in SETTINGS.items()]
+        options += ["-Xmx3g", "-Xmn512m", "-Xss8m", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8"]
+
+        self._folder, self._fresh = tempfile.TemporaryDirectory(), False
+        self._log = Path(self._folder.name, "log")
+        with self._log.open("w") as log:
+            self._process = subprocess.Popen(
+                ["java", *options, "-cp", jars / "*", PROGRAM.resolve()],
+                cwd=self._folder.name,
+                env=os.environ | {"SPARK_LOCAL_IP": "127.0.0.1"},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                encoding="utf-8",
+            )
 
     def __exit__(self, *_):
-        self._root.stop()
-        self._warehouse.cleanup()
+        self._process.communicate()
+        self._folder.cleanup()
 
     def reset(self):
         """Forget the views and settings of earlier statements."""
-        self.session = self._root.newSession()
+        self._fresh = True
 
     def ask(self, sql, ansi=True, timezone="UTC"):
         """Return names, types and rows of values cast to strings, or the condition of an error."""
-        self.session.conf.set("spark.sql.ansi.enabled", str(ansi).lower())
-        self.session.conf.set("spark.sql.session.timeZone", timezone)
-        try:
-            return _describe(self.session.sql(sql))
-        except PySparkException as error:
-            return {"error": error.getCondition() or type(error).__name__, "message": str(error)}
-        except Py4JJavaError as error:  # an exception of Java's that Spark let through
-            return {"error": type(error).__name__, "message": str(error)}
-
-
-def _describe(frame):
-    fields = frame._jdf.schema().fields()  # Python's own schema cannot hold every interval
-    names, types = [field.name() for field in fields], [field.dataType().catalogString() for field in fields]
-    if not names:
-        return {"names": [], "types": [], "rows": []}
-
-    columns = [f"c{i}" for i in range(len(names))]
-    texts = [f"hex({c})" if t == "binary" else f"CAST({c} AS STRING)" for c, t in zip(columns, types, strict=True)]
-    rows = frame.toDF(*columns).selectExpr(*texts).collect()
-    return {"names": names, "types": types, "rows": [list(row) for row in rows]}
+        question, self._fresh = {"sql": sql, "ansi": ansi, "timezone": timezone, "reset": self._fresh}, False
+        print(json.dumps(question), file=self._process.stdin, flush=True)
+        if reply := self._process.stdout.readline():
+            return json.loads(reply)
+        raise RuntimeError(f"Spark ended on {sql}\n{self._log.read_text()[-4000:]}")

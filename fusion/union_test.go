@@ -65,6 +65,22 @@ func TestBranchesThatDifferInLiteralsShareAProgram(t *testing.T) {
 	assert.EqualValues(t, 50*59, p.steps("union")[0].Rows)
 }
 
+func TestBranchesWithLambdasAndLongListsShareAProgram(t *testing.T) {
+	c := connect(t)
+	query := "SELECT v FROM " + unionOf(3, func(i int) string {
+		list := strings.Repeat("77, 78, 79, ", 3+i) + fmt.Sprint(i)
+		return fmt.Sprintf("SELECT aggregate(array(id, 5), %dL, (sum, x) -> sum + x * %d + id) AS v "+
+			"FROM range(9) WHERE id IN (%s)", 1000*(i+1), 10*(i+1), list)
+	})
+
+	programs := map[int]int{}
+	for _, s := range profiled(t, c, query).steps("program") {
+		programs[s.Program]++
+	}
+	assert.Equal(t, 3, programs[0])
+	assert.Equal(t, []string{"1050", "2122", "3214"}, lines(t, c, query))
+}
+
 func TestBranchesOverOneTableReadItOnce(t *testing.T) {
 	c := connect(t)
 	registerNumbers(c, 6000)

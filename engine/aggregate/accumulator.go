@@ -117,6 +117,8 @@ type workspace struct {
 	account *memory.Account
 	buffers *arena.Writer
 
+	ofWindow bool // Spark finishes some states otherwise there
+
 	scratch []byte
 	values  [][]byte
 	floats  []float64

@@ -147,12 +147,28 @@ func (c *comoments) add(a, b float64) {
 	c.bb += float64(deltaB * (b - c.meanB))
 }
 
+// handedOn returns a group's state as Spark's last phase has it. That merges it into an empty one, which multiplies
+// the means by zero: an infinite one makes NaN.
+func (c *comoments) handedOn() *comoments {
+	if !math.IsInf(c.meanA, 0) && !math.IsInf(c.meanB, 0) {
+		return c
+	}
+
+	spoiled := *c
+	spoiled.ab = math.NaN()
+	return &spoiled
+}
+
 func (c *comoments) merge(other *comoments) {
 	if other.n == 0 {
 		return
 	}
 	if c.n == 0 {
 		*c = *other
+		return
+	}
+	if other.n == 1 {
+		c.add(other.meanA, other.meanB) // as Spark's windows do, to the last digit
 		return
 	}
 
@@ -200,7 +216,14 @@ type comomentFolder struct{}
 
 func fromComoments(result func(*comoments) (float64, bool)) binder {
 	return func(*plan.Measure) recipe {
-		return recipe{accumulator: comomentFolder{}, inputs: bothArgs, finish: finishEach(result)}
+		framed, grouped := finishEach(result), finishEach(func(c *comoments) (float64, bool) { return result(c.handedOn()) })
+		finish := func(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
+			if w.ofWindow {
+				return framed(out, s, n, live, w)
+			}
+			return grouped(out, s, n, live, w)
+		}
+		return recipe{accumulator: comomentFolder{}, inputs: bothArgs, finish: finish}
 	}
 }
 

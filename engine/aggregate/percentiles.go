@@ -91,6 +91,9 @@ func resolveFractions(r *function.Resolver, call *plan.Call) error {
 	if call.Args[1].Type().ID == types.ArrayID {
 		want, call.T = types.Array(want), types.Array(call.T)
 	}
+	if t := call.Args[1].Type(); t.ID == types.ArrayID && t.Elem.ID == types.StringID {
+		return function.WrongType(call, 1, want.SQL())
+	}
 	if err := r.Expect(call, 1, want); err != nil {
 		return err
 	}

@@ -22,10 +22,11 @@ type States struct {
 // NewStates returns an empty row of states for a resolved measure. The account is theirs alone.
 func NewStates(account *memory.Account, m *plan.Measure) *States {
 	r := Lookup(m.Call.Name).bind(m)
+	w := &workspace{account: account, buffers: &arena.Writer{Arena: arena.New(account)}, ofWindow: true}
 	return &States{
 		fold:    fold{recipe: &r, columns: r.inputs, filter: noFilter},
 		account: account,
-		rows:    rows{workspace: &workspace{account: account, buffers: &arena.Writer{Arena: arena.New(account)}}},
+		rows:    rows{workspace: w},
 	}
 }
 

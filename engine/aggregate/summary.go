@@ -74,7 +74,13 @@ func (s *summary) thin() {
 			s.marks[kept] = s.marks[i]
 		}
 	}
-	s.marks = slices.Delete(s.marks, 1, kept)
+
+	// Spark keeps the first mark if it is at most the next, which nothing is beside a NaN.
+	first := 1
+	if math.IsNaN(s.marks[kept].value.float()) {
+		first = 0
+	}
+	s.marks = slices.Delete(s.marks, first, kept)
 }
 
 func (s *summary) percentile(fraction float64) ordinal {

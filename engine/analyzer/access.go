@@ -13,6 +13,16 @@ func (b *binder) bindAccess(written, writtenBase, writtenKey plan.Expr, pos errs
 	if err != nil {
 		return nil, err
 	}
+
+	// In ORDER BY, an alias that has no parts gives way to the column that it hides.
+	if _, isName := writtenBase.(*plan.Name); isName && !base.Type().IsNested() && b.above && b.input.beneath != nil {
+		beneath := *b
+		beneath.input = b.input.beneath
+		if hidden, err := beneath.bind(writtenBase); err == nil {
+			base, b.reached = hidden, true
+		}
+	}
+
 	key, err := b.bind(writtenKey)
 	if err != nil {
 		return nil, err

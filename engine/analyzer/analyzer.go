@@ -56,6 +56,7 @@ func Analyze(root plan.Node, config Config) (plan.Node, error) {
 		config:    config,
 		tables:    map[string]source.Table{},
 		functions: map[*plan.HostFunction]bool{},
+		setJoins:  map[plan.Node]bool{},
 		unioned:   map[*plan.Column]*plan.Column{},
 	}
 	s.resolver = function.Resolver{
@@ -81,6 +82,7 @@ type session struct {
 	resolver  function.Resolver
 	tables    map[string]source.Table // the inputs and files met so far, so that two scans of one are seen to be so
 	functions map[*plan.HostFunction]bool
+	setJoins  map[plan.Node]bool // those that stand for INTERSECT and EXCEPT, where a recursion may be on either side
 
 	// A name that says which node it means needs the trail, which keeps every relation alive. SQL has no such names, so
 	// the analysis starts without a trail, and starts again if it misses one.
@@ -89,10 +91,14 @@ type session struct {
 	unioned                 map[*plan.Column]*plan.Column // from the columns of each union's first branch to its own
 
 	depth int // of the recursion
-	work  int // nodes, columns and expressions made
+	holdings
+}
 
-	// What a WITH definition holds is the change in these while it is analyzed.
+// holdings counts what has been analyzed. What a WITH definition holds is the change while it is analyzed.
+type holdings struct {
+	work     int // nodes, columns and expressions made
 	costly   int // aggregates, joins and windows
+	fallible int // aggregate functions whose arguments can fail
 	volatile int // calls that may answer differently when asked again
 	varying  int // uses of the row of an outer query, or of the last round of a recursion
 }

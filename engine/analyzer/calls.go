@@ -94,7 +94,11 @@ func (b *binder) bindByKind(f *plan.Function) (plan.Expr, error) {
 	case generatorFunction:
 		return nil, b.strayGenerator(f)
 	default:
-		return b.bindCall(&plan.Call{Name: f.Name, Args: f.Args, Pos: f.Pos})
+		args, err := positional(f)
+		if err != nil {
+			return nil, err
+		}
+		return b.bindCall(&plan.Call{Name: f.Name, Args: args, Pos: f.Pos})
 	}
 }
 

@@ -58,11 +58,9 @@ func (b *binder) bindGenerator(f *plan.Function, outer bool, names []string) (g 
 	}
 	declared := generators[f.Name]
 
-	written := f.Args
-	if len(written) == 1 {
-		if named, ok := written[0].(*plan.NamedArg); ok && named.Name == declared.parameter {
-			written = []plan.Expr{named.Value}
-		}
+	written, err := positional(f)
+	if err != nil {
+		return g, placed(err, f.Pos)
 	}
 
 	call := &plan.Call{Name: f.Name, Pos: f.Pos}

@@ -19,6 +19,7 @@ type grouping struct {
 	computesKeys bool      // some key is more than a column
 	inferredKeys bool      // by GROUP BY ALL
 	sets         *groupingSets
+	spelled      []field // the computed keys of grouping sets, which ORDER BY can call by their generated names
 
 	measures     map[uint64][]plan.Measure // over the input, by hash
 	inputColumns plan.ColumnSet
@@ -98,15 +99,7 @@ func (k *block) bindKey(b *binder, written plan.Expr) (*plan.Column, error) {
 	}
 
 	if it == nil {
-		e, err := b.bind(written)
-		if err != nil {
-			return nil, err
-		}
-		key := k.grouping.addKey(e, plainName(written))
-		if plan.Contains(e, isSubquery) {
-			k.subqueryKeys = append(k.subqueryKeys, item{written: written, expr: key})
-		}
-		return key, nil
+		it = &item{written: written, name: plainName(written)}
 	}
 
 	if it.expr == nil {
@@ -122,6 +115,9 @@ func (k *block) bindKey(b *binder, written plan.Expr) (*plan.Column, error) {
 	if plan.Contains(it.expr, isSubquery) {
 		k.subqueryKeys = append(k.subqueryKeys, item{written: it.written, expr: key})
 	}
+	if k.grouping.sets != nil && plainName(it.written) == "" && !it.aliased {
+		k.grouping.spelled = append(k.grouping.spelled, field{column: key, name: it.name})
+	}
 	it.expr = key
 	return key, nil
 }
@@ -129,7 +125,10 @@ func (k *block) bindKey(b *binder, written plan.Expr) (*plan.Column, error) {
 func (k *block) itemMeant(written plan.Expr) (*item, error) {
 	if name, ok := written.(*plan.Name); ok && len(name.Parts) == 1 && name.Of == nil {
 		if found, err := k.input.only("", name.Parts[0]); found == nil && err == nil {
-			return k.itemNamed(name.Parts[0]), nil
+			if it := k.itemNamed(name.Parts[0]); it != nil {
+				return it, nil
+			}
+			return k.itemSpelled(name.Parts[0]), nil
 		}
 	}
 
@@ -148,6 +147,22 @@ func (k *block) itemMeant(written plan.Expr) (*item, error) {
 			At(positionOf(it.written))
 	}
 	return it, nil
+}
+
+// itemSpelled returns the item without an alias whose generated name, such as (a + 1), is the given one, or nil.
+func (k *block) itemSpelled(name string) *item {
+	depth := k.depth
+	defer func() { k.depth = depth }()
+
+	for i, it := range k.items {
+		if it.name != "" || it.written == nil || k.aggregates(it.written) {
+			continue
+		}
+		if k.binder(inGroupBy).bindNamed(&it) == nil && strings.EqualFold(it.name, name) {
+			return &k.items[i]
+		}
+	}
+	return nil
 }
 
 // bindAliasInKey binds a name within a key of GROUP BY as the item that has it as an alias. It gives nil if none does.

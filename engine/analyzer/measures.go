@@ -132,6 +132,10 @@ func (g *grouping) measure(m plan.Measure, within ...plan.SortKey) (*plan.Column
 		return nil, err
 	}
 
+	if slices.ContainsFunc(m.Call.Args, library.NeedsGuard) {
+		g.fallible++
+	}
+
 	hash := hashAlike(&m.Call)
 	if m.Filter != nil {
 		hash += hashAlike(m.Filter)

@@ -97,6 +97,12 @@ func (b *binder) lookupField(name *plan.Name) (*field, []string, error) {
 			b.reached = b.reached || r != b.input
 			return found, rest, nil
 		}
+		if b.above && r.grouping != nil && err == nil {
+			if found, rest, _ = (&relation{fields: r.grouping.spelled}).find(name.Parts); found != nil {
+				b.reached = true
+				return found, rest, nil
+			}
+		}
 
 		if ambiguity = cmp.Or(ambiguity, err); !b.above || r.beneath == nil || last {
 			return nil, nil, ambiguity

@@ -143,8 +143,8 @@ func (s *scope) lastRound(d *definition, pos errs.Pos) (*relation, error) {
 	case d.round.fields == nil:
 		return nil, d.notRecursive().At(pos)
 	case s.outer != d.scope.outer:
-		return nil, errs.InvalidRecursiveReference.Sub("PLACE").New(
-			"%s cannot refer to itself in a subquery.", quote(d.Name)).At(pos)
+		return nil, errs.UnsupportedFeature.New(
+			"Fuseline does not support a subquery in which %s refers to itself.", quote(d.Name)).At(pos)
 	}
 
 	s.varying++
@@ -162,7 +162,7 @@ func (d *definition) checkPlace(recursion *plan.Recursion) error {
 
 		// A use of an outer WITH definition has no input yet.
 		for i, input := range node.Inputs() {
-			if *input != nil && walk(*input, barred || barsRecursion(node, i)) {
+			if *input != nil && walk(*input, barred || barsRecursion(node, i) && !d.scope.setJoins[node]) {
 				return true
 			}
 		}

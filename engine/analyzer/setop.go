@@ -285,6 +285,7 @@ func (s *scope) intersectOrExcept(n *plan.SetOp, left, right *relation) (*relati
 	if n.Kind == plan.ExceptOp {
 		join.Kind = plan.Anti
 	}
+	s.setJoins[join] = true
 	return s.distinct(&relation{node: join, fields: sides[0].fields})
 }
 

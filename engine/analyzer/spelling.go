@@ -293,7 +293,8 @@ func (w *speller) function(f *plan.Function) {
 	case name == "nth_value" && len(f.Args) > 1 && (f.IgnoreNulls || len(f.Args) > 2 && isAlwaysTrue(f.Args[2])):
 		w.write(name, "(", f.Args[:2], ") ignore nulls")
 	default:
-		w.named(name, f.Args)
+		args, _ := positional(f) // it has been bound
+		w.named(name, args)
 	}
 
 	for i, key := range f.WithinGroup {

@@ -87,7 +87,9 @@ func (b *binder) bindSubquery(written *plan.Subquery) (plan.Expr, error) {
 	switch {
 	case written.Kind == plan.Exists:
 	case written.Kind == plan.InQuery:
-		subquery.Plan, err = b.matchTypes(args, result)
+		if subquery.Plan, err = b.matchTypes(args, result); err == nil && b.isNullConstant(args) {
+			return b.nullAmong(subquery)
+		}
 	case len(result.fields) != 1:
 		err = errs.ScalarSubqueryColumns.New("A subquery that is used as a value must have one column, not %d.",
 			len(result.fields))
@@ -95,6 +97,24 @@ func (b *binder) bindSubquery(written *plan.Subquery) (plan.Expr, error) {
 		subquery.Plan, err = result.settle()
 	}
 	return subquery, placed(err, written.Pos)
+}
+
+func (s *session) isNullConstant(args []plan.Expr) bool {
+	literal, _ := s.evaluate(args[0])
+	return len(args) == 1 && literal != nil && literal.Value == nil
+}
+
+// nullAmong is NULL IN (subquery), which Spark settles before it makes a join of any other IN.
+func (s *session) nullAmong(subquery *plan.Subquery) (plan.Expr, error) {
+	switch {
+	case !s.resolver.ANSI():
+		return plan.Null(types.Boolean), nil
+	case len(subquery.Outer) > 0:
+		return subquery, nil
+	default:
+		exists := &plan.Subquery{Kind: plan.Exists, Plan: subquery.Plan, Pos: subquery.Pos}
+		return s.call(subquery.Pos, plan.Case, exists, plan.Null(types.Boolean), plan.Bool(false))
+	}
 }
 
 // matchTypes casts the values on the left of IN, in place, and the columns on its right to the same types.

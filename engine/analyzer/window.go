@@ -57,7 +57,8 @@ var wholePartitionOnly = []string{"median", "percentile_cont", "percentile_disc"
 
 // checkWindowUse refuses a window that means nothing to its function.
 func checkWindowUse(f *plan.Function, frame plan.Frame) error {
-	if slices.Contains(wholePartitionOnly, f.Name) && (len(f.Over.OrderBy) > 0 || frame != defaultFrame(false)) {
+	isWholeOnly := slices.Contains(wholePartitionOnly, f.Name) || len(f.WithinGroup) > 0 && f.Name != "mode"
+	if isWholeOnly && (len(f.Over.OrderBy) > 0 || frame != defaultFrame(false)) {
 		return errs.InvalidWindowForAggregate.New("The window of %s can have neither an ORDER BY nor a frame.", quote(f.Name))
 	}
 

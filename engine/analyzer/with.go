@@ -23,8 +23,8 @@ type definition struct {
 	written    int             // how many of them the text has, as opposed to copies of other definitions
 	round      *round          // set while it stands for the last round of its own recursion
 
-	size                      int
-	costly, volatile, varying bool
+	size                                int
+	costly, fallible, volatile, varying bool
 }
 
 func (d *definition) find(name string) *definition {
@@ -71,10 +71,11 @@ func (s *scope) with(n *plan.With) (*relation, error) {
 
 func (d *definition) check() (err error) {
 	s := d.scope
-	work, costly, volatile, varying := s.work, s.costly, s.volatile, s.varying
+	before := s.holdings
 
 	d.first, err = d.instantiate()
-	d.size, d.costly, d.volatile, d.varying = s.work-work, s.costly > costly, s.volatile > volatile, s.varying > varying
+	d.size, d.costly, d.fallible = s.work-before.work, s.costly > before.costly, s.fallible > before.fallible
+	d.volatile, d.varying = s.volatile > before.volatile, s.varying > before.varying
 	return err
 }
 
@@ -125,10 +126,12 @@ const (
 	maxCopiedWork   = 2_000_000
 )
 
+// worthSharing leaves to each use its own copy of an aggregate whose arguments can fail, as Spark does: a use that drops
+// a group, or reads only its key, raises nothing for it. Copies that stay alike are found again by the optimizer.
 func (d *definition) worthSharing() bool {
 	uses := len(d.references)
 	return uses > 1 && !d.varying &&
-		(d.volatile || d.costly || uses > maxCopiesPerUse*d.written || (uses-1)*d.size > maxCopiedWork)
+		(d.volatile || d.costly && !d.fallible || uses > maxCopiesPerUse*d.written || (uses-1)*d.size > maxCopiedWork)
 }
 
 func (d *definition) fill() error {

@@ -66,10 +66,8 @@ func (g *graph) intern(e plan.Expr) *node {
 	case *plan.Lambda:
 		return g.internLambda(e)
 	case *plan.Call:
-		if lower := library.Lookup(e.Name).Lower; lower != nil {
-			if lowered := lower(e); lowered != nil {
-				return g.intern(lowered)
-			}
+		if lowered := library.Lowered(e); lowered != plan.Expr(e) {
+			return g.intern(lowered)
 		}
 	}
 

@@ -105,7 +105,7 @@ type callee struct {
 }
 
 // Like returns code for other steps of the very same shape, without compiling them. counterpart gives what they have in
-// the place of each constant, call and detour, and token their sieve's token. The steps must hold no lambda.
+// the place of each constant, call and detour, and token their sieve's token.
 func (c *Code) Like(counterpart func(plan.Expr) plan.Expr, token func(any) any) *Code {
 	like := &Code{Program: c.Program, constants: slices.Clone(c.constants), origins: slices.Clone(c.origins)}
 	for i := range like.constants {
@@ -115,7 +115,12 @@ func (c *Code) Like(counterpart func(plan.Expr) plan.Expr, token func(any) any) 
 	for i := range like.origins {
 		switch o := &like.origins[i]; {
 		case o.call != nil:
-			o.call = counterpart(o.call).(*plan.Call)
+			o.call, o.lambdas = counterpart(o.call).(*plan.Call), slices.Clone(o.lambdas)
+			for j, original := range o.lambdas {
+				l := *original
+				l.code = l.code.Like(counterpart, token)
+				o.lambdas[j], like.Sites = &l, append(like.Sites, l.code.Sites...)
+			}
 		case o.site != nil:
 			o.site = &Site{counterpart(o.site.Detour).(*plan.Detour)}
 			like.Sites = append(like.Sites, o.site)

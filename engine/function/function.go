@@ -34,6 +34,9 @@ type Function struct {
 
 	Overloads []Overload
 
+	// Parameters, if a call may name its arguments, lists them all.
+	Parameters []Parameter
+
 	// Strict marks a function whose overloads Spark casts nothing to, but a bare NULL.
 	Strict bool
 
@@ -64,6 +67,12 @@ type Function struct {
 
 	// DivisorFirst marks a function of two arguments whose second Spark evaluates first.
 	DivisorFirst bool
+}
+
+// Parameter is the name of an argument, and its value if it may be left out.
+type Parameter struct {
+	Name    string
+	Default plan.Expr
 }
 
 // Example is a call and its result, as a cast to string gives it. It is shown in the reference, and run as a test.

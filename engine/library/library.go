@@ -100,6 +100,16 @@ func CanFail(call *plan.Call) bool {
 	return fails != nil && fails(call)
 }
 
+// Lowered returns a resolved call as its function restates it for the evaluator, and anything else as it is.
+func Lowered(e plan.Expr) plan.Expr {
+	if call, ok := e.(*plan.Call); ok && byName[call.Name].Lower != nil {
+		if lowered := byName[call.Name].Lower(call); lowered != nil {
+			return lowered
+		}
+	}
+	return e
+}
+
 // IsCheap reports whether a resolved expression needs no guard, and costs next to nothing beside reading its columns.
 func IsCheap(e plan.Expr) bool {
 	return !NeedsGuard(e) && !plan.Contains(e, func(e plan.Expr) bool {

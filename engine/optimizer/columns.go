@@ -21,7 +21,7 @@ func pruneColumns(q *query) {
 		if readers[tree] != nil {
 			wanted = narrowShared(wanted, readers[tree])
 		}
-		*tree = pruneTo(*tree, wanted)
+		*tree = trimTo(*tree, wanted)
 
 		if q.isOneTree {
 			return
@@ -50,14 +50,14 @@ func narrowShared(output []*plan.Column, readers []*plan.Reuse) (kept []*plan.Co
 	return kept
 }
 
-// pruneTo returns a node whose output is exactly the wanted columns of n.
-func pruneTo(n plan.Node, wanted []*plan.Column) plan.Node {
-	return giving(prune(n, plan.SetOf(wanted)), wanted)
+// trimTo returns a node whose output is exactly the wanted columns of n.
+func trimTo(n plan.Node, wanted []*plan.Column) plan.Node {
+	return giving(trim(n, plan.SetOf(wanted)), wanted)
 }
 
-// prune returns n without what is not needed, though it may still give more than that. It adds to needed what the nodes
+// trim returns n without what is not needed, though it may still give more than that. It adds to needed what the nodes
 // on the way read; no column is defined twice in a tree, so one set serves them all.
-func prune(n plan.Node, needed plan.ColumnSet) plan.Node {
+func trim(n plan.Node, needed plan.ColumnSet) plan.Node {
 	unneeded := func(column *plan.Column) bool { return !needed[column.ID] }
 
 	switch n := n.(type) {
@@ -79,14 +79,14 @@ func prune(n plan.Node, needed plan.ColumnSet) plan.Node {
 	case *plan.Window:
 		n.Measures = slices.DeleteFunc(n.Measures, func(m plan.WindowMeasure) bool { return unneeded(m.As) })
 		if len(n.Measures) == 0 {
-			return prune(n.Input, needed)
+			return trim(n.Input, needed)
 		}
 	case *plan.Recursion:
-		n.Anchor, n.Step = pruneTo(n.Anchor, n.Anchor.Output()), pruneTo(n.Step, n.Step.Output())
+		n.Anchor, n.Step = trimTo(n.Anchor, n.Anchor.Output()), trimTo(n.Step, n.Step.Output())
 		return n
 	case *plan.Union:
 		for i, branch := range n.Branches {
-			n.Branches[i] = pruneTo(branch, alongside(branch.Output(), n.Columns, needed))
+			n.Branches[i] = trimTo(branch, alongside(branch.Output(), n.Columns, needed))
 		}
 		n.Columns = needed.Keep(n.Columns)
 		return n
@@ -97,15 +97,15 @@ func prune(n plan.Node, needed plan.ColumnSet) plan.Node {
 	}
 	switch n := n.(type) {
 	case *plan.Window: // it holds all the columns of its input
-		n.Input = pruneTo(n.Input, needed.Keep(n.Input.Output()))
+		n.Input = trimTo(n.Input, needed.Keep(n.Input.Output()))
 		return n
 	case *plan.Exchange:
-		n.Input = pruneTo(n.Input, n.Input.Output())
+		n.Input = trimTo(n.Input, n.Input.Output())
 		return n
 	}
 
 	for _, input := range n.Inputs() {
-		*input = prune(*input, needed)
+		*input = trim(*input, needed)
 	}
 	return n
 }

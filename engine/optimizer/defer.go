@@ -19,6 +19,9 @@ func deferProjections(_ *query, root plan.Node) plan.Node {
 			if below, ok := project.Input.(*plan.Project); ok {
 				mergeProjections(project, below) // so that what has been lifted can go on
 			}
+			if union, ok := project.Input.(*plan.Union); ok && guardsBranches(project, union) {
+				return intoBranches(project, union)
+			}
 		}
 
 		sides := slices.DeleteFunc(unpaddedInputs(n), func(side *plan.Node) bool {
@@ -41,6 +44,57 @@ func deferProjections(_ *query, root plan.Node) plan.Node {
 		}
 		return &plan.Project{Input: n, Items: items}
 	})
+}
+
+// guardsBranches reports whether a projection may do without the value of something that can fail in a branch below.
+func guardsBranches(project *plan.Project, union *plan.Union) bool {
+	atTimes := plan.ColumnSet{}
+	for _, item := range project.Items {
+		if library.IsVolatile(item.Expr) || hasSubquery(item.Expr) {
+			return false
+		}
+		addUsedAtTimes(atTimes, item.Expr)
+	}
+
+	return len(atTimes) > 0 && slices.ContainsFunc(union.Branches, func(branch plan.Node) bool {
+		top, ok := branch.(*plan.Project)
+		return ok && slices.ContainsFunc(alongside(top.Items, union.Columns, atTimes), needsGuard)
+	})
+}
+
+// addUsedAtTimes adds the columns that e reads behind an operand that is no literal, which may decide it or be NULL.
+func addUsedAtTimes(used plan.ColumnSet, e plan.Expr) {
+	operands, guarded := e.Operands(), false
+	if call, ok := e.(*plan.Call); ok && library.Lookup(call.Name).DivisorFirst {
+		operands = []plan.Expr{operands[1], operands[0]}
+	}
+
+	for _, operand := range operands {
+		if _, isLambda := operand.(*plan.Lambda); guarded || isLambda {
+			used.AddUsed(operand)
+		} else {
+			addUsedAtTimes(used, operand)
+			guarded = isVariable(operand)
+		}
+	}
+}
+
+// intoBranches has each branch of a union compute the projection above it, as in Spark.
+func intoBranches(project *plan.Project, union *plan.Union) plan.Node {
+	for i, branch := range union.Branches {
+		own, defined := &plan.Project{Input: branch}, inBranch(union, branch)
+		for _, item := range project.Items {
+			as := plan.NewColumn(item.As.Name, item.As.T)
+			own.Items = append(own.Items, plan.Item{Expr: plan.Substitute(item.Expr, defined), As: as})
+		}
+		if below, ok := branch.(*plan.Project); ok {
+			mergeProjections(own, below)
+		}
+		union.Branches[i] = own
+	}
+
+	union.Columns = project.Output()
+	return union
 }
 
 // deferToReaders takes what can fail out of the projection on top of a shared plan, and has each reader compute it, for

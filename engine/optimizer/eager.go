@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"fuseline/engine/aggregate"
-	"fuseline/engine/library"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -32,35 +31,49 @@ func aggregateEagerly(q *query, root plan.Node) plan.Node {
 			return n
 		}
 
-		for project, ok := node.Input.(*plan.Project); ok && onlyRenames(project); project, ok = node.Input.(*plan.Project) {
-			redefine(node, definitions(project.Items))
-			node.Input = project.Input
-		}
-		if join, ok := node.Input.(*plan.Join); ok && join.Kind == plan.Inner && mayGroupEarly(node, join) {
-			q.groupProbeSide(node, join)
+		skipProjections(node, func(item plan.Item) bool { _, ok := item.Expr.(*plan.Column); return ok })
+		if union, ok := node.Input.(*plan.Union); ok {
+			q.groupBranches(node, union)
+		} else {
+			q.groupProbeSide(node)
 		}
 		return n
 	})
 }
 
-func onlyRenames(project *plan.Project) bool {
-	return !slices.ContainsFunc(project.Items, func(item plan.Item) bool { _, ok := item.Expr.(*plan.Column); return !ok })
+// skipProjections has an aggregate compute for itself the projections below it, as long as all their items pass a test.
+func skipProjections(node *plan.Aggregate, passes func(plan.Item) bool) {
+	for {
+		project, ok := node.Input.(*plan.Project)
+		if !ok || slices.ContainsFunc(project.Items, func(item plan.Item) bool { return !passes(item) }) {
+			return
+		}
+		redefine(node, definitions(project.Items))
+		node.Input = project.Input
+	}
 }
 
 // mayGroupEarly reports whether the measures may see rows that the join drops, and the join groups in place of rows.
 func mayGroupEarly(node *plan.Aggregate, join *plan.Join) bool {
-	canOverflow := func(m plan.Measure) bool {
-		return slices.ContainsFunc(m.Call.Args, func(arg plan.Expr) bool {
-			return arg.Type().IsInterval() || arg.Type().ID == types.BigIntID && m.Call.Mode != plan.Legacy && isSum(m)
-		})
-	}
-	guarded := slices.ContainsFunc(append(node.Exprs(), join.Exprs()...), func(e *plan.Expr) bool { return library.NeedsGuard(*e) })
-	return !guarded && !aggregate.NeedsOrder(node) && !slices.ContainsFunc(node.Measures, canOverflow)
+	return !isGuarded(node) && !isGuarded(join) && !aggregate.NeedsOrder(node) &&
+		!slices.ContainsFunc(node.Measures, canOverflow)
 }
 
-func isSum(m plan.Measure) bool { return m.Call.Name == "sum" || m.Call.Name == "sum_partial" }
+// canOverflow reports whether the first phase of a measure can fail on a total that the whole would not reach.
+func canOverflow(m plan.Measure) bool {
+	isSum := m.Call.Name == "sum" || m.Call.Name == "sum_partial"
+	return slices.ContainsFunc(m.Call.Args, func(arg plan.Expr) bool {
+		return arg.Type().IsInterval() || arg.Type().ID == types.BigIntID && m.Call.Mode != plan.Legacy && isSum
+	})
+}
 
-func (q *query) groupProbeSide(node *plan.Aggregate, join *plan.Join) {
+// groupProbeSide reports whether it did so. If not, it has changed nothing.
+func (q *query) groupProbeSide(node *plan.Aggregate) bool {
+	join, ok := node.Input.(*plan.Join)
+	if !ok || join.Kind != plan.Inner || !mayGroupEarly(node, join) {
+		return false
+	}
+
 	probe, build := &join.Left, join.Right
 	if join.BuildLeft {
 		probe, build = &join.Right, join.Left
@@ -69,7 +82,7 @@ func (q *query) groupProbeSide(node *plan.Aggregate, join *plan.Join) {
 	used := usedBy(&plan.Aggregate{Keys: node.Keys})
 	isString := func(column *plan.Column) bool { return vector.KindOf(column.T) == vector.String }
 	if !slices.ContainsFunc(used.Keep(build.Output()), isString) {
-		return
+		return false
 	}
 	for id := range usedBy(join) {
 		used[id] = true
@@ -79,11 +92,11 @@ func (q *query) groupProbeSide(node *plan.Aggregate, join *plan.Join) {
 	keys := plan.Refs(used.Keep(output))
 	if len(keys) == 0 || slices.ContainsFunc(keys, func(key plan.Expr) bool { return !isExact(key) }) ||
 		before.rows < minEagerRows || before.together(keys).distinct*minShrink > before.rows {
-		return
+		return false
 	}
 	phases := inPhases(node.Measures, nil, plan.SetOf(output))
 	if phases == nil {
-		return
+		return false
 	}
 
 	first, renamed := &plan.Aggregate{Input: *probe, Measures: phases.first}, map[plan.ColumnID]plan.Expr{}
@@ -97,4 +110,5 @@ func (q *query) groupProbeSide(node *plan.Aggregate, join *plan.Join) {
 	*probe, node.Measures = &plan.Project{Input: first, Items: items}, phases.second
 	redefine(join, renamed)
 	redefine(node, renamed)
+	return true
 }

@@ -232,10 +232,11 @@ func matchShare(left, right *estimate, keys []plan.JoinKey) float64 {
 
 func (q *query) estimateJoin(n *plan.Join) *estimate {
 	left, right := q.estimate(n.Left), q.estimate(n.Right)
-	e := &estimate{left.rows * right.rows * matchShare(left, right, n.Keys), map[plan.ColumnID]spread{}}
-	maps.Copy(e.columns, left.columns)
-	maps.Copy(e.columns, right.columns)
-	matches := e.filter(plan.Conjuncts(n.Condition)).rows
+	e := &estimate{left.rows * right.rows * matchShare(left, right, n.Keys), merged(left.columns, right.columns)}
+	matches := e.rows
+	if n.Condition != nil {
+		matches = e.filter(plan.Conjuncts(n.Condition)).rows
+	}
 
 	switch n.Kind {
 	case plan.Inner:
@@ -257,6 +258,20 @@ func (q *query) estimateJoin(n *plan.Join) *estimate {
 	default:
 		return e.withRows(left.rows)
 	}
+}
+
+// merged clones the larger map, which is far quicker than adding its entries one by one.
+func merged(a, b map[plan.ColumnID]spread) map[plan.ColumnID]spread {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	if a == nil {
+		return map[plan.ColumnID]spread{}
+	}
+
+	both := maps.Clone(a)
+	maps.Copy(both, b)
+	return both
 }
 
 // narrow notes that a column has at most so many values left.

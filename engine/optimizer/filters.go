@@ -149,8 +149,7 @@ func overtakers(terms []plan.Expr, columns plan.ColumnSet, below ...plan.Node) m
 
 // holdsGuarded reports whether an expression anywhere in a tree needs a guard.
 func holdsGuarded(n plan.Node) bool {
-	return slices.ContainsFunc(n.Exprs(), func(slot *plan.Expr) bool { return library.NeedsGuard(*slot) }) ||
-		slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return holdsGuarded(*input) })
+	return isGuarded(n) || slices.ContainsFunc(n.Inputs(), func(input *plan.Node) bool { return holdsGuarded(*input) })
 }
 
 // pushThrough sends below a node the terms that read only columns with a definition in terms of its input.
@@ -226,10 +225,7 @@ func pushThroughUnion(n *plan.Union, terms []plan.Expr) plan.Node {
 	for i, branch := range n.Branches {
 		var own []plan.Expr
 		if len(below) > 0 {
-			defined := map[plan.ColumnID]plan.Expr{}
-			for j, column := range branch.Output() {
-				defined[n.Columns[j].ID] = column
-			}
+			defined := inBranch(n, branch)
 			for _, term := range below {
 				own = append(own, plan.Substitute(term, defined))
 			}

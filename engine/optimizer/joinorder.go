@@ -22,17 +22,15 @@ const (
 func orderJoins(q *query, n plan.Node) plan.Node {
 	join, isJoin := n.(*plan.Join)
 	if isJoin && isMovable(join) {
-		c := &cluster{query: q}
 		output := join.Output()
-		c.collect(join)
-		return giving(c.assemble(), output)
+		return giving(q.newCluster(join).assemble(), output)
 	}
 
 	for _, input := range n.Inputs() {
 		*input = orderJoins(q, *input)
 	}
 	if isJoin && len(join.Keys) == 0 {
-		q.complete(join)
+		q.complete(join, plan.SetOf(join.Left.Output()), plan.SetOf(join.Right.Output()))
 	}
 	return n
 }
@@ -43,8 +41,7 @@ func isMovable(join *plan.Join) bool {
 }
 
 // complete takes the keys out of a join's condition, and builds on the smaller side.
-func (q *query) complete(join *plan.Join) {
-	left, right := plan.SetOf(join.Left.Output()), plan.SetOf(join.Right.Output())
+func (q *query) complete(join *plan.Join, left, right plan.ColumnSet) {
 	var rest []plan.Expr
 	for _, term := range plan.Conjuncts(join.Condition) {
 		// A guarded key is computed for all the rows of its side, so no other term may stand before it as a guard.
@@ -61,115 +58,43 @@ func (q *query) complete(join *plan.Join) {
 	}
 }
 
-// cluster is inner joins, taken apart.
-type cluster struct {
-	*query
-	relations []plan.Node
-	terms     []plan.Expr
-}
-
-func (c *cluster) collect(n plan.Node) {
-	if join, ok := n.(*plan.Join); ok && isMovable(join) {
-		c.collect(join.Left)
-		c.collect(join.Right)
-		c.terms = append(c.terms, plan.Conjuncts(join.Condition)...)
-	} else {
-		c.relations = append(c.relations, orderJoins(c.query, n))
-	}
-}
-
-// join joins two nodes on all the terms that they can now test.
-func (c *cluster) join(left, right plan.Node) plan.Node {
-	var terms []plan.Expr
-	terms, c.terms = split(c.terms, plan.SetOf(slices.Concat(left.Output(), right.Output())).Covers)
-
-	join := &plan.Join{Left: left, Right: right, Condition: plan.Conjunction(distinct(terms))}
-	c.complete(join)
-	return join
-}
-
 func (c *cluster) assemble() plan.Node {
-	for len(c.relations) > maxSearched {
-		i, j := c.bestPair()
-		c.relations[i] = c.join(c.relations[i], c.relations[j])
-		c.relations = slices.Delete(c.relations, j, j+1)
-	}
+	c.pairOff()
 
 	best := c.search()
-	var build func(set uint) plan.Node
-	build = func(set uint) plan.Node {
+	var build func(set uint) *relation
+	build = func(set uint) *relation {
 		if best[set].left == 0 {
 			return c.relations[bits.TrailingZeros(set)]
 		}
 		return c.join(build(best[set].left), build(set&^best[set].left))
 	}
-	return build(uint(len(best) - 1))
+	return build(uint(len(best) - 1)).node
 }
 
-// edge is the terms that tie some relations together.
-type edge struct {
-	between []int   // in order
-	share   float64 // of the combinations of their rows
-	hasKey  bool
-}
-
-func (c *cluster) edges() []edge {
-	owners, columns := map[plan.ColumnID]int{}, make([]plan.ColumnSet, len(c.relations))
-	for i, relation := range c.relations {
-		columns[i] = plan.SetOf(relation.Output())
-		for id := range columns[i] {
-			owners[id] = i
-		}
+// pairOff joins the two relations that a key ties together into the fewest rows, or the first two if none does, until
+// few enough are left to search. Only the edges of the new relation are costed anew.
+func (c *cluster) pairOff() {
+	if len(c.relations) <= maxSearched {
+		return
 	}
 
-	var edges []edge
-	var pairs [][2]int
-	keys := map[[2]int][]plan.JoinKey{}
-	for _, term := range c.terms {
-		between := ownersOf(term, owners)
-		if len(between) == 2 {
-			pair := [2]int(between)
-			if key, ok := asKey(term, columns[pair[0]], columns[pair[1]]); ok {
-				if keys[pair] = append(keys[pair], key); len(keys[pair]) == 1 {
-					pairs = append(pairs, pair)
-				}
-				continue
+	edges := c.edges(c.ties)
+	for len(c.relations) > maxSearched {
+		pair, fewest := c.relations[:2], math.Inf(1)
+		for _, e := range edges {
+			if e.hasKey && e.rows < fewest {
+				pair, fewest = e.between, e.rows
 			}
 		}
-		edges = append(edges, edge{between: between, share: rangeShare})
-	}
 
-	for _, pair := range pairs {
-		share := matchShare(c.estimate(c.relations[pair[0]]), c.estimate(c.relations[pair[1]]), keys[pair])
-		edges = append(edges, edge{pair[:], share, true})
+		left, right := pair[0], pair[1]
+		edges = slices.DeleteFunc(edges, func(e edge) bool {
+			return slices.Contains(e.between, left) || slices.Contains(e.between, right)
+		})
+		c.relations = slices.DeleteFunc(c.relations, func(r *relation) bool { return r == right })
+		edges = append(edges, c.edges(c.join(left, right).ties)...)
 	}
-	return edges
-}
-
-func ownersOf(term plan.Expr, owners map[plan.ColumnID]int) (relations []int) {
-	used := plan.ColumnSet{}
-	used.AddUsed(term)
-	for id := range used {
-		relations = append(relations, owners[id])
-	}
-	slices.Sort(relations)
-	return slices.Compact(relations)
-}
-
-// bestPair returns the two relations that a key ties together into the fewest rows, or the first two if none does.
-func (c *cluster) bestPair() (i, j int) {
-	i, j = 0, 1
-	fewest := math.Inf(1)
-	for _, e := range c.edges() {
-		if !e.hasKey {
-			continue
-		}
-		rows := c.estimate(c.relations[e.between[0]]).rows * c.estimate(c.relations[e.between[1]]).rows * e.share
-		if rows < fewest {
-			i, j, fewest = e.between[0], e.between[1], rows
-		}
-	}
-	return i, j
 }
 
 // choice is the best way to join a set of relations.
@@ -181,11 +106,11 @@ type choice struct {
 
 // search finds the cheapest tree for every set of relations, from the small sets up.
 func (c *cluster) search() []choice {
-	edges, best := c.edges(), make([]choice, 1<<len(c.relations))
+	edges, best := c.edges(c.ties), make([]choice, 1<<len(c.relations))
 	masks := make([]uint, len(edges))
 	for i, e := range edges {
 		for _, relation := range e.between {
-			masks[i] |= 1 << relation
+			masks[i] |= 1 << slices.Index(c.relations, relation)
 		}
 	}
 
@@ -194,7 +119,7 @@ func (c *cluster) search() []choice {
 		b.rows = 1
 		for i, relation := range c.relations {
 			if set>>i&1 != 0 {
-				b.rows *= c.estimate(relation).rows
+				b.rows *= c.estimate(relation.node).rows
 			}
 		}
 		for i, e := range edges {

@@ -6,6 +6,7 @@
 package optimizer
 
 import (
+	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 )
 
@@ -20,12 +21,13 @@ var passes = []pass{
 	{"fold constants", onEachTree(foldConstants)},
 	{"turn subqueries into joins", joinSubqueries},
 	{"push filters down", pushFilters},
+	{"drop the groups whose NULL key nothing keeps", dropNullGroups},
 	{"aggregate before grouping sets", onEachTree(aggregateFirst)},
 	{"merge projections and unions", onEachTree(merge)},
 	{"leave what can fail to the readers of a shared plan", deferToReaders},
 	{"defer projections that can fail", onEachTree(deferProjections)},
 	{"order joins", onEachTree(orderJoins)},
-	{"aggregate before a join", onEachTree(aggregateEagerly)},
+	{"aggregate before a join or a union", onEachTree(aggregateEagerly)},
 	{"read a table once for several aggregates", mergeAggregates},
 	{"drop unused columns", pruneColumns},
 	{"compute a repeated subplan once", reuseRepeats},
@@ -68,11 +70,24 @@ func Polish(root plan.Node) (plan.Node, error) { return rewrite(root, polishes) 
 func rewrite(root plan.Node, passes []pass) (plan.Node, error) {
 	q := &query{root: root, estimates: map[plan.Node]*estimate{}}
 	for _, p := range passes {
-		if p.apply(q); q.err != nil {
-			return nil, q.err
+		if err := q.run(p); err != nil {
+			return nil, err
 		}
 	}
 	return q.root, nil
+}
+
+// run names the pass in the error for a fault of ours.
+func (q *query) run(p pass) (err error) {
+	defer func() {
+		if errs.Internal.Matches(err) {
+			err = errs.Internal.New("In the pass %q: %s", p.name, errs.From(err).Message)
+		}
+	}()
+	defer errs.Recover(&err)
+
+	p.apply(q)
+	return q.err
 }
 
 func (q *query) fail(err error) {

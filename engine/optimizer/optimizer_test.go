@@ -40,6 +40,8 @@ func (t *sized) Stats() source.Stats {
 	return source.Stats{Rows: t.rows, Columns: slices.Repeat([]source.ColumnStats{{Distinct: t.distinct}}, len(t.columns))}
 }
 
+func (t *sized) OneShot() bool { return false }
+
 func (t *sized) Schema() (fields []types.Field) {
 	for _, name := range t.columns {
 		field := types.Field{Name: name, Type: types.BigInt}

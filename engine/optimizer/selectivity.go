@@ -1,17 +1,11 @@
 package optimizer
 
-import (
-	"maps"
-
-	"fuseline/engine/plan"
-)
+import "fuseline/engine/plan"
 
 // filter returns the estimate after some terms. Each narrows its column for the next, so that the two halves of a
 // BETWEEN come to the width of the range.
 func (e *estimate) filter(terms []plan.Expr) *estimate {
-	out := &estimate{e.rows, map[plan.ColumnID]spread{}}
-	maps.Copy(out.columns, e.columns)
-
+	out := &estimate{e.rows, merged(e.columns, nil)}
 	for _, term := range terms {
 		share := out.share(term)
 		out.learn(term, share)

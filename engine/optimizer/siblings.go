@@ -1,13 +1,12 @@
 package optimizer
 
 import (
-	"fmt"
 	"slices"
 
 	"fuseline/engine/aggregate"
 	"fuseline/engine/library"
 	"fuseline/engine/plan"
-	"fuseline/engine/source"
+	"fuseline/engine/prune"
 )
 
 // mergeAggregates computes in one scan the aggregates without keys that read the same table, wherever they stand:
@@ -18,18 +17,13 @@ import (
 //
 //	SELECT sum(v) FILTER (WHERE x < 5), count(*) FILTER (WHERE x > 9) FROM t WHERE x < 5 OR x > 9
 //
-// As with the branches of a union, only those that filter on the same columns are merged: others may read less apart.
+// As with the branches of a union, only those with the same footprint are merged: others may read less apart.
 func mergeAggregates(q *query) {
-	type key struct {
-		table    source.Table
-		filtered string
-	}
-
-	var keys []key
-	families := map[key][]*sibling{}
+	var keys []prune.Footprint
+	families := map[prune.Footprint][]*sibling{}
 	for _, place := range q.aggregates() {
 		if s := asSibling(place); s != nil {
-			k := key{s.scan.Table, s.filteredFields()}
+			k := prune.FootprintOf(s.scan, s.condition)
 			if families[k] = append(families[k], s); len(families[k]) == 2 {
 				keys = append(keys, k)
 			}
@@ -74,12 +68,6 @@ func asSibling(place *plan.Node) *sibling {
 		}
 	})
 	return s
-}
-
-func (s *sibling) filteredFields() string {
-	used := plan.ColumnSet{}
-	used.AddUsed(s.condition)
-	return fmt.Sprint(slices.Sorted(slices.Values(alongside(s.scan.Fields, s.scan.Columns, used))))
 }
 
 func (q *query) mergeSiblings(siblings []*sibling) {

@@ -132,7 +132,7 @@ func (q *query) joinFilter(input plan.Node, terms []plan.Expr) plan.Node {
 }
 
 func (q *query) joinInCondition(n *plan.Join) plan.Node {
-	terms := plan.Conjuncts(n.Condition)
+	terms := q.joinConstantTests(n)
 	if n.Kind == plan.Inner && len(n.Keys) == 0 {
 		n.Condition = nil
 		return q.joinFilter(n, terms)
@@ -157,6 +157,56 @@ func (q *query) joinInCondition(n *plan.Join) plan.Node {
 		*slot = join(*slot)
 	}
 	return n
+}
+
+// joinConstantTests returns the terms of a join's condition, and sees to each constant IN (subquery) among those that
+// Spark does not push to one side. There, and nowhere else, it gives NULL for an unknown result.
+func (q *query) joinConstantTests(n *plan.Join) []plan.Expr {
+	j := &joinTerms{Join: n, left: plan.SetOf(n.Left.Output()), right: plan.SetOf(n.Right.Output())}
+	constants := map[plan.ColumnID]plan.Expr{}
+	addConstants(constants, n.Left)
+	addConstants(constants, n.Right)
+
+	terms := plan.Conjuncts(n.Condition)
+	for i, term := range terms {
+		known := plan.Substitute(term, constants)
+		if onLeft := j.left.Covers(known); onLeft && !j.keepsLeft() || !onLeft && j.right.Covers(known) && !j.keepsRight() {
+			continue
+		}
+
+		terms[i] = plan.Rewrite(term, func(e plan.Expr) plan.Expr {
+			test := asJoined(e)
+			if test == nil || len(test.Args) != 1 || len(test.Outer) > 0 || q.joined[test.Plan] != nil {
+				return e
+			}
+			value := fold(plan.Substitute(test.Args[0], constants))
+			if isVariable(value) {
+				return e
+			}
+
+			join := q.joinTest(n.Left, test.With([]plan.Expr{value}).(*plan.Subquery), plan.Existence, true)
+			join.Mark, n.Left = plan.NewColumn("exists", types.Boolean), join
+			q.joined[test.Plan] = join.Mark
+			return join.Mark
+		})
+	}
+	n.Condition = plan.Conjunction(terms)
+	return terms
+}
+
+// addConstants adds the columns that the projections on top of n give a constant.
+func addConstants(constants map[plan.ColumnID]plan.Expr, n plan.Node) {
+	project, ok := n.(*plan.Project)
+	if !ok {
+		return
+	}
+
+	addConstants(constants, project.Input)
+	for _, item := range project.Items {
+		if value := plan.Substitute(item.Expr, constants); !isVariable(value) {
+			constants[item.As.ID] = value
+		}
+	}
 }
 
 // joinValues joins each subquery in e to the input, and returns e with the join's column in its place.

@@ -78,6 +78,11 @@ func isVolatile(n plan.Node) bool {
 	return slices.ContainsFunc(n.Exprs(), func(slot *plan.Expr) bool { return library.IsVolatile(*slot) })
 }
 
+// isGuarded reports whether one of a node's own expressions needs a guard.
+func isGuarded(n plan.Node) bool {
+	return slices.ContainsFunc(n.Exprs(), func(slot *plan.Expr) bool { return library.NeedsGuard(*slot) })
+}
+
 // filtered returns n under a filter of the given terms, if there are any.
 func filtered(n plan.Node, terms []plan.Expr) plan.Node {
 	if len(terms) == 0 {
@@ -101,6 +106,15 @@ func definitions(items []plan.Item) map[plan.ColumnID]plan.Expr {
 		if !plan.SameHead(item.Expr, item.As) {
 			defined[item.As.ID] = item.Expr
 		}
+	}
+	return defined
+}
+
+// inBranch returns what each column of a union is in one of its branches.
+func inBranch(union *plan.Union, branch plan.Node) map[plan.ColumnID]plan.Expr {
+	defined := make(map[plan.ColumnID]plan.Expr, len(union.Columns))
+	for i, column := range branch.Output() {
+		defined[union.Columns[i].ID] = column
 	}
 	return defined
 }

@@ -189,14 +189,22 @@ func (n *Join) Exprs() []*Expr {
 	return appendPresent(exprs, &n.Condition)
 }
 
-func (n *Join) Output() []*Column {
-	switch n.Kind {
+func (n *Join) Output() []*Column { return appendOutput(nil, n) }
+
+// appendOutput copies each column once, however long a chain of joins it comes up through.
+func appendOutput(columns []*Column, n Node) []*Column {
+	join, ok := n.(*Join)
+	if !ok {
+		return append(columns, n.Output()...)
+	}
+
+	switch columns = appendOutput(columns, join.Left); join.Kind {
 	case Semi, Anti:
-		return n.Left.Output()
+		return columns
 	case Existence:
-		return slices.Concat(n.Left.Output(), []*Column{n.Mark})
+		return append(columns, join.Mark)
 	default:
-		return slices.Concat(n.Left.Output(), n.Right.Output())
+		return appendOutput(columns, join.Right)
 	}
 }
 

@@ -5,6 +5,7 @@
 package prune
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -53,4 +54,32 @@ func (f *filter) MayMatch(bounds func(column int) source.Bounds) bool {
 func (f *filter) MayMatchValues(column int, values *vector.Vector) bool {
 	test := f.values[column]
 	return test == nil || test.mayMatch(values)
+}
+
+// Footprint is what the readers of a table must have in common to read it together.
+//
+// One scan for several readers skips only the row groups that each of them rules out, and tests every reader's
+// condition on all the others. Readers that prune on the same fields read no more of them together than apart. Those
+// that prune on different ones might.
+type Footprint struct {
+	table  source.Table
+	fields string
+}
+
+// FootprintOf returns the footprint of a scan under a condition, which may be nil.
+func FootprintOf(scan *plan.Scan, condition plan.Expr) Footprint {
+	if scan.Table.OneShot() {
+		return Footprint{table: scan.Table}
+	}
+	filter := New(condition, scan.Columns)
+	if filter == nil {
+		return Footprint{table: scan.Table}
+	}
+
+	var fields []int
+	for _, column := range filter.Columns() {
+		fields = append(fields, scan.Fields[column])
+	}
+	slices.Sort(fields)
+	return Footprint{scan.Table, fmt.Sprint(fields)}
 }

@@ -202,15 +202,22 @@ var (
 // unitCall returns what a call such as dateadd(DAY, 1, d) stands for, or nil if the function is not of that kind.
 func (p *parser) unitCall(function *plan.Function) plan.Expr {
 	name := unitFunctions[function.Name]
-	if name == "" || len(function.Args) != 3 {
+	if name == "" {
 		return nil
 	}
 
-	unit, ok := function.Args[0].(*plan.Name)
-	if !ok || !datetimeUnits[functionName(unit.Parts)] {
-		p.fail(function.Pos, errs.InvalidParameter.Sub("DATETIME_UNIT").New(
-			"The first argument of %s must be a unit without quotes, such as DAY or HOUR.", function.Name))
-		return nil
+	if len(function.Args) == 3 {
+		if unit, ok := function.Args[0].(*plan.Name); ok && datetimeUnits[functionName(unit.Parts)] {
+			return call(function.Pos, name, plan.NewLiteral(unit.Parts[0], types.String), function.Args[1], function.Args[2])
+		}
+		if unit, ok := function.Args[0].(*plan.Literal); ok && unit.T.ID == types.StringID {
+			p.fail(function.Pos, errs.InvalidParameter.Sub("DATETIME_UNIT").New(
+				"The first argument of %s must be a unit without quotes, such as DAY or HOUR.", function.Name))
+		}
 	}
-	return call(function.Pos, name, plan.NewLiteral(unit.Parts[0], types.String), function.Args[1], function.Args[2])
+	if strings.HasPrefix(function.Name, "time") {
+		p.fail(function.Pos, errs.UnresolvedRoutine.New(
+			"There is a function %s only of a unit, such as DAY or HOUR, and two more arguments.", function.Name))
+	}
+	return nil
 }

@@ -139,6 +139,9 @@ func (p *parser) queryPrimary() plan.Node {
 		if p.at("select") {
 			return p.selectBlock(from)
 		}
+		if p.at("map") || p.at("reduce") {
+			p.refuse("MAP and REDUCE with a script")
+		}
 		return from
 	case p.accept("table"):
 		return p.table()

@@ -33,7 +33,11 @@ type template struct {
 
 // Compile is the function Compile, for a run that may have the shape of an earlier one.
 func (s *Shapes) Compile(r *Run, columns []*plan.Column) *eval.Code {
-	if !s.spell(r, columns) {
+	if s.spell(r, columns); s.restates {
+		r = r.lowered()
+		s.spell(r, columns)
+	}
+	if len(s.parts) > maxParts {
 		return Compile(r, columns)
 	}
 
@@ -60,20 +64,49 @@ func (s *Shapes) Compile(r *Run, columns []*plan.Column) *eval.Code {
 		})
 }
 
+// lowered returns the run as the compiler sees it: a long IN list, for one, is a single constant.
+func (r *Run) lowered() *Run {
+	lower := func(e plan.Expr) plan.Expr { return plan.Rewrite(e, library.Lowered) }
+	copied := &Run{Base: r.Base, Inputs: r.Inputs, Sieves: r.Sieves}
+
+	for _, step := range r.Steps {
+		if filter, ok := step.(*plan.Filter); ok {
+			step = &plan.Filter{Condition: filter.Condition}
+		} else {
+			step = &plan.Project{Items: slices.Clone(step.(*plan.Project).Items)}
+		}
+		for _, slot := range step.Exprs() {
+			*slot = lower(*slot)
+		}
+		copied.Steps = append(copied.Steps, step)
+	}
+
+	for _, exit := range r.Exits {
+		exit = slices.Clone(exit)
+		for i, e := range exit {
+			exit[i] = lower(e)
+		}
+		copied.Exits = append(copied.Exits, exit)
+	}
+	return copied
+}
+
 // speller writes the shape of a run.
 type speller struct {
 	text      []byte
-	parts     []plan.Expr // the constants, calls and detours, in the order met
+	parts     []plan.Expr // all but the columns, in the order met
 	constants []plan.Expr // without repeats
 	functions []*plan.HostFunction
 	columns   map[plan.ColumnID]int
-	shapeless bool
+	variables []*plan.Variable
+
+	// restates says that the compiler would restate some call, so that the program would hold parts that the run lacks.
+	restates bool
 }
 
-// spell reports whether the run has a shape: one with a lambda does not, nor one with a call that the compiler restates,
-// since its program would hold parts that the run does not.
-func (s *speller) spell(r *Run, columns []*plan.Column) bool {
-	s.text, s.parts, s.constants, s.shapeless = s.text[:0], s.parts[:0], s.constants[:0], false
+func (s *speller) spell(r *Run, columns []*plan.Column) {
+	s.text, s.parts, s.constants, s.variables = s.text[:0], s.parts[:0], s.constants[:0], s.variables[:0]
+	s.restates = false
 	if clear(s.columns); s.columns == nil {
 		s.columns = map[plan.ColumnID]int{}
 	}
@@ -91,7 +124,6 @@ func (s *speller) spell(r *Run, columns []*plan.Column) bool {
 	for _, exit := range r.Exits {
 		s.exprs(exit...)
 	}
-	return !s.shapeless && len(s.parts) <= maxParts
 }
 
 func (s *speller) step(step plan.Node) {
@@ -128,10 +160,16 @@ func (s *speller) exprs(exprs ...plan.Expr) {
 func (s *speller) part(e plan.Expr) {
 	switch e := e.(type) {
 	case *plan.Lambda:
-		s.shapeless = true
+		s.numbers('l', len(e.Params))
+		for _, param := range e.Params {
+			s.part(param)
+		}
+		s.exprs(e.Body)
+	case *plan.Variable:
+		s.numbers('x', placeIn(&s.variables, e, func(a, b *plan.Variable) bool { return a == b }))
 	case *plan.Call:
-		if lower := library.Lookup(e.Name).Lower; lower != nil && lower(e) != nil {
-			s.shapeless = true
+		if s.restates = s.restates || library.Lowered(e) != plan.Expr(e); s.restates {
+			return
 		}
 		s.numbers('k', int(e.Mode), flag(library.CanFail(e)))
 		s.words(e.Name, e.Zone)

@@ -6,9 +6,6 @@
 package sharing
 
 import (
-	"fmt"
-	"slices"
-
 	"fuseline/engine/eval"
 	"fuseline/engine/plan"
 	"fuseline/engine/prune"
@@ -16,17 +13,7 @@ import (
 	"fuseline/fusion/program"
 )
 
-// key is what branches must have in common to share.
-//
-// A shared scan skips only the row groups that every arm rules out, and tests every arm's filter on all the others.
-// Arms that prune on the same columns read no more of them together than apart. Arms that prune on different ones
-// might, so they are kept apart.
-type key struct {
-	table  source.Table
-	pruned string // the fields
-}
-
-// Group sorts runs into those that are read together, in the order of their first members. Most groups have one.
+// Group sorts runs by their footprints, in the order of the groups' first members. Most groups have one.
 func Group(runs []*program.Run) [][]*program.Run {
 	readers := map[source.Table]int{}
 	for _, run := range runs {
@@ -36,10 +23,10 @@ func Group(runs []*program.Run) [][]*program.Run {
 	}
 
 	var groups [][]*program.Run
-	places := map[key]int{}
+	places := map[prune.Footprint]int{}
 	for _, run := range runs {
 		if scan, ok := run.Base.(*plan.Scan); ok && readers[scan.Table] > 1 && !run.IsVolatile() {
-			k := key{scan.Table, prunedFields(run, scan)}
+			k := prune.FootprintOf(scan, run.Condition())
 			if place, ok := places[k]; ok {
 				groups[place] = append(groups[place], run)
 				continue
@@ -49,24 +36,6 @@ func Group(runs []*program.Run) [][]*program.Run {
 		groups = append(groups, []*program.Run{run})
 	}
 	return groups
-}
-
-func prunedFields(run *program.Run, scan *plan.Scan) string {
-	condition := run.Condition()
-	if condition == nil || scan.Table.OneShot() {
-		return ""
-	}
-	filter := prune.New(condition, scan.Columns)
-	if filter == nil {
-		return ""
-	}
-
-	var fields []int
-	for _, column := range filter.Columns() {
-		fields = append(fields, scan.Fields[column])
-	}
-	slices.Sort(fields)
-	return fmt.Sprint(fields)
 }
 
 // Scan is a table read once for several runs.

@@ -11,6 +11,9 @@ import (
 // A sieve starts at a join whose table is built before its probe side runs, and travels down that side with its key
 // column, through unions, joins and aggregates, to the scans. There it drops rows that the join would have dropped.
 
+// maxSieves is how many go on below a join, the nearest first. In a long chain, each scan would get one from every join.
+const maxSieves = 16
+
 // sieves returns those that start at a probe.
 func (p *Probe) sieves(probe side) []program.Sieve {
 	if !p.DropsUnmatched() {
@@ -68,7 +71,7 @@ func passSieves(node *plan.Join, sieves []program.Sieve, to, other side) []progr
 		sieves = slices.DeleteFunc(slices.Clone(sieves), func(s program.Sieve) bool { return s.Guarded })
 	}
 
-	return guardSieves(moveSieves(sieves, func(column *plan.Column) *plan.Column {
+	return guardSieves(moveSieves(sieves[max(len(sieves)-maxSieves, 0):], func(column *plan.Column) *plan.Column {
 		if indexOf(to.payload, column) >= 0 {
 			return column
 		}

@@ -59,9 +59,13 @@ class Oracle(AbstractContextManager):
         """Forget the views and settings of earlier statements."""
         self._fresh = True
 
-    def ask(self, sql, ansi=True, timezone="UTC"):
-        """Return names, types and rows of values cast to strings, or the condition of an error."""
-        question, self._fresh = {"sql": sql, "ansi": ansi, "timezone": timezone, "reset": self._fresh}, False
+    def ask(self, sql, ansi=True, timezone="UTC", generated=False):
+        """Return names, types and rows of values cast to strings, or the condition of an error.
+
+        Spark interprets an expression over VALUES. With generated, it runs generated code as it would over a table.
+        """
+        question = {"sql": sql, "ansi": ansi, "timezone": timezone, "generated": generated, "reset": self._fresh}
+        self._fresh = False
         print(json.dumps(question), file=self._process.stdin, flush=True)
         if reply := self._process.stdout.readline():
             return json.loads(reply)

@@ -55,3 +55,26 @@ SELECT corr(1, x) FROM VALUES (1), (2), (NULL), (10) t(x);
 ----
 double
 NULL
+
+SET ansi = true;
+
+SET timezone = UTC;
+
+SELECT covar_pop(y, x), regr_sxy(y, x) FROM VALUES (1D, 5), (double('Infinity'), 1) t(y, x);
+----
+double | double
+NaN | NaN
+
+SELECT x, covar_pop(y, x) OVER (ORDER BY x) FROM VALUES (1D, 1), (double('Infinity'), 5) t(y, x);
+----
+int | double
+1 | 0.0
+5 | Infinity
+
+SELECT approx_percentile(x, 0.05) FROM VALUES (1D), (double('NaN')) t(x);
+----
+double
+NaN
+
+SELECT listagg(string(id)) WITHIN GROUP (ORDER BY id) OVER (ORDER BY id) FROM range(2);
+---- error INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC

@@ -165,3 +165,15 @@ bigint
 1
 2
 3
+
+SET ansi = true;
+
+SET timezone = UTC;
+
+SELECT 'true' AND 'false';
+---- error DATATYPE_MISMATCH
+
+SELECT 'true' AND true AND 'false';
+----
+boolean
+false

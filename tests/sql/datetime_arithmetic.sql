@@ -94,3 +94,27 @@ SELECT date_add(DATE '2020-01-01', '1.5');
 
 SELECT -i FROM VALUES (INTERVAL -2147483648 MONTH) AS t(i);
 ---- error INTERVAL_ARITHMETIC_OVERFLOW
+
+SET ansi = true;
+
+SET timezone = UTC;
+
+-- Units less than a day count the time that passes, however many there are.
+SET timezone = America/Los_Angeles;
+
+SELECT timestampadd(HOUR, 48, t), timestampadd(SECOND, 172800, t), timestampadd(DAY, 2, t), t + INTERVAL 48 HOURS
+FROM VALUES (TIMESTAMP '2024-03-09 00:00:00') t(t);
+----
+timestamp | timestamp | timestamp | timestamp
+2024-03-11 01:00:00 | 2024-03-11 01:00:00 | 2024-03-11 00:00:00 | 2024-03-11 00:00:00
+
+SELECT hour(TIMESTAMP '2024-03-09 07:00:00', 1), try_make_timestamp_ntz(2024, 1, 31, 16, 3, -2147483648);
+----
+int | timestamp_ntz
+7 | 2024-01-31 16:03:00
+
+SELECT datediff(1, 2, 3);
+---- error WRONG_NUM_ARGS
+
+SELECT timestampadd(1, 2, 3);
+---- error UNRESOLVED_ROUTINE

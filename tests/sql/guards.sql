@@ -94,3 +94,114 @@ string
 zero
 6
 3
+
+-- A projection above a union guards what its branches compute.
+SELECT if(id > 0, q, -1) FROM (SELECT id, 10 div id q FROM range(3) UNION ALL SELECT 7, 1);
+----
+bigint
+-1
+10
+5
+1
+
+SELECT transform(a, x -> x + q) FROM (SELECT 10 div id q, array_repeat(1, int(id)) a FROM range(3) UNION ALL SELECT 1, array(1));
+----
+array<bigint>
+[]
+[11]
+[6, 6]
+[2]
+
+SELECT n + q FROM (SELECT nullif(id, 0) n, 10 div id q FROM range(3) UNION ALL SELECT 7, 1);
+----
+bigint
+NULL
+11
+7
+8
+
+-- A group is not computed if a join or a filter drops it for its NULL key.
+SELECT k, s FROM (SELECT nullif(id, 0) k, sum(10 div id) s FROM range(3) GROUP BY 1) JOIN range(5) ON k = id;
+----
+bigint | bigint
+1 | 10
+2 | 5
+
+SELECT id, s FROM range(4) LEFT JOIN (SELECT nullif(id, 0) k, sum(10 div id) s FROM range(3) GROUP BY 1) ON k < id;
+----
+bigint | bigint
+0 | NULL
+1 | NULL
+2 | 10
+3 | 10
+3 | 5
+
+SELECT k, s FROM (SELECT nullif(id, 0) k, sum(10 div id) s FROM range(3) GROUP BY 1) WHERE k + s > 0;
+----
+bigint | bigint
+1 | 10
+2 | 5
+
+SELECT k, s FROM (SELECT nullif(id, 0) k, sum(10 div (id + 1)) s FROM range(3) GROUP BY 1) LEFT JOIN range(2) ON k = id;
+----
+bigint | bigint
+1 | 5
+2 | 3
+NULL | 10
+
+SELECT k, s FROM (SELECT nullif(id, 0) k, sum(10 div (id + 1)) s FROM range(3) GROUP BY 1) ANTI JOIN range(2) ON k = id;
+----
+bigint | bigint
+2 | 3
+NULL | 10
+
+SELECT id FROM range(5) WHERE id NOT IN
+(SELECT k FROM (SELECT nullif(id, 0) k, sum(10 div (id + 1)) s FROM range(3) GROUP BY 1) WHERE s > 0);
+----
+bigint
+
+-- Nor for a reader of a WITH table that drops it, or reads only its key.
+WITH g AS (SELECT id k, sum(10 div id) s FROM range(3) GROUP BY 1) SELECT s FROM g WHERE k > 0 UNION ALL SELECT k FROM g;
+----
+bigint
+10
+5
+0
+1
+2
+
+WITH g AS (SELECT id k, sum(10 div id) s FROM range(3) GROUP BY 1)
+SELECT s FROM g WHERE k + 1 > 1 UNION ALL SELECT s FROM g WHERE k * 2 > 2;
+----
+bigint
+10
+5
+5
+
+-- Some try_ forms forgive whatever fails in their arguments, and others do not.
+SELECT id, try_to_binary(substr('abc', 1, int(2 div (id % 3))), 'utf-8') FROM range(8);
+----
+bigint | binary
+0 | NULL
+1 | 6162
+2 | 61
+3 | NULL
+4 | 6162
+5 | 61
+6 | NULL
+7 | 6162
+
+SELECT id, try_add(element_at(array(DATE '2024-01-01'), int(id)), 1), try_add(string(element_at(array(5), int(id))), 1) FROM range(3);
+----
+bigint | date | bigint
+0 | NULL | NULL
+1 | 2024-01-02 | 6
+2 | NULL | NULL
+
+SELECT try_aes_decrypt(string(1 div id), '0123456789abcdef') FROM range(1);
+----
+binary
+NULL
+
+SELECT try_url_decode(string(1 div id)) FROM range(1);
+---- error DIVIDE_BY_ZERO

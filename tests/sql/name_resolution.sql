@@ -192,3 +192,74 @@ SELECT l.x, l[1].x, m.k, m['z'] FROM (SELECT array(named_struct('x', 1), named_s
 ----
 array<int> | int | int | int
 [1, 2] | 2 | 3 | NULL
+
+SET ansi = true;
+
+SET timezone = UTC;
+
+-- Generated names.
+SELECT concat_ws(' ', id % 2, 'x') FROM range(4) GROUP BY `concat_ws( , (id % 2), x)`;
+----
+string
+0 x
+1 x
+
+SELECT 1 GROUP BY `1`;
+----
+int
+1
+
+SELECT count(*) FROM range(3) GROUP BY GROUPING SETS ((id % 2), ()) ORDER BY `(id % 2)`;
+---- ordered
+bigint
+3
+2
+1
+
+SELECT 'a' AS c, c[1] FROM VALUES (array(2, 5)), (array(1, 6)) t(c) GROUP BY c ORDER BY c[0];
+---- ordered
+string | int
+a | 6
+a | 5
+
+-- Arguments by name.
+SELECT mask('AbC1-', otherChar => '*', LOWERCHAR => 'q'), mask(digitChar => '0', str => 'a1');
+---- named
+mask(AbC1-, X, q, n, *): string | mask(a1, X, x, 0, NULL): string
+XqXn* | x0
+
+SELECT * FROM explode(Collection => array(1));
+----
+int
+1
+
+SELECT mask(lowerChar => 'q', 'a');
+---- error UNEXPECTED_POSITIONAL_ARGUMENT
+
+SELECT mask('a', str => 'b');
+---- error DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT
+
+SELECT mask('a', lowerChar => 'q', lowerChar => 'r');
+---- error DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT
+
+SELECT mask(lowerChar => 'q');
+---- error REQUIRED_PARAMETER_NOT_FOUND
+
+SELECT mask('a', lowerChars => 'q');
+---- error UNRECOGNIZED_PARAMETER_NAME
+
+-- A view keeps the settings that it was made under.
+SET ansi = false;
+
+SET timezone = Asia/Tokyo;
+
+CREATE OR REPLACE TEMP VIEW lenient AS SELECT 1 / 0 AS q, hour(timestamp_seconds(0)) AS h;
+
+SET ansi = true;
+
+SET timezone = UTC;
+
+SELECT *, hour(timestamp_seconds(0)) FROM lenient;
+----
+double | int | int
+NULL | 9 | 0

@@ -286,3 +286,43 @@ a | 0 | 28572 | 135058 | 2.59987 | 10 | 12987
 NULL | 1 | 14286 | 67535 | 2.60010 | 10 | 6494
 b | 0 | 14286 | 67531 | 2.59995 | 10 | 6494
 NULL | 0 | 14285 | 67527 | 2.59999 | 10 | 6493
+
+SET ansi = true;
+
+SET timezone = UTC;
+
+-- A constant IN gives NULL in a condition that stays in its join.
+SELECT * FROM (SELECT 1 a) LEFT JOIN (SELECT 2 b) ON (a IN (SELECT nullif(id, 1) FROM range(3))) IS NULL;
+----
+int | int
+1 | 2
+
+SELECT * FROM range(1) a FULL JOIN range(1) b ON (7 NOT IN (SELECT nullif(id, 1) FROM range(3))) IS NULL;
+----
+bigint | bigint
+0 | 0
+
+SELECT * FROM range(1) a JOIN range(1) b ON (7 IN (SELECT nullif(id, 1) FROM range(3))) IS NULL OR a.id > b.id;
+----
+bigint | bigint
+0 | 0
+
+SELECT * FROM range(1) a SEMI JOIN range(1) b ON (7 IN (SELECT nullif(id, 1) FROM range(3))) IS NULL;
+----
+bigint
+
+SELECT * FROM range(1) a LEFT JOIN range(1) b ON 2 IN (SELECT nullif(id, 1) FROM range(3));
+----
+bigint | bigint
+0 | 0
+
+SELECT NULL IN (SELECT id FROM range(2)), NULL NOT IN (SELECT id FROM range(2)), NULL IN (SELECT id FROM range(0));
+----
+boolean | boolean | boolean
+NULL | NULL | false
+
+SET ansi = false;
+
+SELECT id FROM range(2) WHERE NULL NOT IN (SELECT id FROM range(0));
+----
+bigint

@@ -111,17 +111,18 @@ func trying(operator string) func(*function.Resolver, *plan.Call) (plan.Expr, er
 			return nil, err
 		}
 
-		// Unless both operands are numbers, Spark forgives what goes wrong inside them too.
-		if !call.Args[0].Type().IsNumeric() || !call.Args[1].Type().IsNumeric() {
-			call.Args = []plan.Expr{forgiven(call.Args[0]), forgiven(call.Args[1])}
+		if call.Args[0].Type().IsNumeric() && call.Args[1].Type().IsNumeric() {
+			return function.Trying(operator)(r, call)
 		}
-		call.Mode = plan.Try
-		return r.Call(call, operator, call.Args...)
+
+		// Unless both operands are numbers, Spark forgives what goes wrong inside them too.
+		call.Args = []plan.Expr{forgiven(call.Args[0]), forgiven(call.Args[1])}
+		return function.TryingAll(operator)(r, call)
 	}
 }
 
 // forgiven makes the casts and operators at the top of an expression give NULL rather than fail. Each of them passes a
-// NULL on, so that comes to the same as catching the error above them.
+// NULL on, so that comes to the same as catching the error above them, and costs far less.
 func forgiven(e plan.Expr) plan.Expr {
 	call, ok := e.(*plan.Call)
 	hasTryForm := ok && slices.Contains([]string{plan.Cast, add, subtract, multiply, divide, remainder}, call.Name)

@@ -44,7 +44,7 @@ var formatted = []function.Function{
 		Name:    "try_to_binary",
 		Doc:     "`to_binary`, but NULL for a string that is not in the format, or an unknown format.",
 		Example: function.Example{SQL: "try_to_binary('xyz')", Result: "NULL"},
-		Resolve: function.Trying("to_binary"),
+		Resolve: function.TryingAll("to_binary"),
 	},
 }
 

@@ -77,8 +77,15 @@ func (c conversion) raiseBeyondTimestamps(b *function.Batch) {
 	})
 }
 
-// wrappedMicros returns the low 64 bits of the whole microseconds in some seconds.
+// wrappedMicros returns the low 64 bits of the whole microseconds in some seconds, which Spark first rounds to the
+// digits of a decimal128.
 func wrappedMicros(seconds decimal.Int128, scale int) int64 {
+	const keptDigits = 34
+	if excess := seconds.Digits() - keptDigits; excess > 0 {
+		seconds, _ = decimal.Rescale(seconds, excess, 0, decimal.HalfEven)
+		scale -= excess
+	}
+
 	if scale <= 6 {
 		return int64(seconds.Lo) * decimal.Pow10Int64(6-scale)
 	}

@@ -6,4 +6,4 @@ package conditional
 import "slices"
 
 // Functions is the family.
-var Functions = slices.Concat(logic, choices, assertions)
+var Functions = slices.Concat(logic, choices, assertions, attempts)

@@ -1,6 +1,8 @@
 package conditional
 
 import (
+	"slices"
+
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/kernel"
@@ -48,8 +50,11 @@ func resolveConnective(r *function.Resolver, call *plan.Call) (plan.Expr, error)
 		return nil, err
 	}
 
+	// A string is cast only beside a boolean.
+	hasBoolean := slices.ContainsFunc(call.Args[:2], func(arg plan.Expr) bool { return arg.Type().ID == types.BooleanID })
+
 	for i, arg := range call.Args {
-		if r.Expect(call, i, types.Boolean) != nil {
+		if i < 2 && !hasBoolean && arg.Type().ID == types.StringID || r.Expect(call, i, types.Boolean) != nil {
 			return nil, errs.TypeMismatch.Sub("BINARY_OP_WRONG_TYPE").New("The terms of `%s` must be BOOLEAN, not %s.",
 				call.Name, arg.Type().SQL())
 		}

@@ -32,7 +32,7 @@ var ciphers = []function.Function{
 		Name:    "try_aes_decrypt",
 		Doc:     "`aes_decrypt`, with NULL for an error.",
 		Example: function.Example{SQL: "try_aes_decrypt('a', '0123456789abcdef') IS NULL", Result: "true"},
-		Resolve: function.Trying("aes_decrypt"),
+		Resolve: function.TryingAll("aes_decrypt"),
 	},
 }
 

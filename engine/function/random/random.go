@@ -36,7 +36,7 @@ var Functions = []function.Function{
 		Name:    "uuid",
 		Doc:     "A random UUID, of version 4. A seed makes the values repeatable.",
 		Example: function.Example{SQL: "uuid(0)", Result: "269567e9-5d09-4af5-b20f-16851fc4a81a"},
-		Resolve: resolveSeeded(types.String), Bind: bindUUID, Volatile: true,
+		Resolve: resolveUUID, Bind: bindUUID, Volatile: true,
 	},
 	{
 		Name:    "randstr",
@@ -76,6 +76,23 @@ func resolveSeeded(result *types.Type) func(*function.Resolver, *plan.Call) (pla
 	}
 }
 
+// resolveUUID takes only a literal for a seed, and NULL for none.
+func resolveUUID(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if len(call.Args) == 1 {
+		switch seed, ok := call.Args[0].(*plan.Literal); {
+		case ok && seed.Value == nil:
+			call.Args = nil
+		case !ok || !isSeed(seed.T):
+			return nil, errs.InvalidParameter.Sub("LONG").New("The seed of `uuid` must be a literal INT or BIGINT.")
+		}
+	}
+	return resolveSeeded(types.String)(r, call)
+}
+
+func isSeed(t *types.Type) bool {
+	return t.ID == types.IntID || t.ID == types.BigIntID || t.ID == types.VoidID
+}
+
 // fixSeed makes argument i, the last, a bigint literal, which it picks if the query did not.
 func fixSeed(r *function.Resolver, call *plan.Call, i int) error {
 	seed := rand.Int64()
@@ -84,10 +101,10 @@ func fixSeed(r *function.Resolver, call *plan.Call, i int) error {
 		switch {
 		case err != nil:
 			return err
+		case !isSeed(call.Args[i].Type()):
+			return function.WrongType(call, i, "INT or BIGINT")
 		case literal == nil:
 			return errs.SeedNotConstant.New("The seed of `%s` must be a constant.", call.Name)
-		case literal.T.ID != types.IntID && literal.T.ID != types.BigIntID && literal.T.ID != types.VoidID:
-			return function.WrongType(call, i, "INT or BIGINT")
 		case literal.Value == nil:
 			seed = 0
 		default:

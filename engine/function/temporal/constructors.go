@@ -144,7 +144,8 @@ func bindMakeTimestamp(s function.Signature) function.Kernel {
 				}
 			}
 
-			time, ok := timeOf(b, hours.At(row), minutes.At(row), seconds.At(row))
+			// Spark keeps the low 32 bits of the microseconds.
+			time, ok := timeOf(b, hours.At(row), minutes.At(row), int64(int32(seconds.At(row))))
 			if !ok {
 				return 0
 			}

@@ -3,6 +3,7 @@ package temporal
 import (
 	"fuseline/engine/datetime"
 	"fuseline/engine/function"
+	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -98,10 +99,18 @@ func dateName(name, doc, result string, whole func(date int64) string) function.
 }
 
 func timeField(name, doc, result string, field func(time int64) int32) function.Function {
-	return function.Function{
+	return resolvedBy(function.Function{
 		Name: name, Doc: doc,
 		Example:   function.Example{SQL: name + "(TIMESTAMP '2024-02-10 13:45:07.5')", Result: result},
 		Overloads: ofTime(types.Int, field),
+	}, ofFirstArgument)
+}
+
+// ofFirstArgument ignores any further arguments, as Spark does.
+func ofFirstArgument(resolve resolveFunc) resolveFunc {
+	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+		call.Args = call.Args[:min(len(call.Args), 1)]
+		return resolve(r, call)
 	}
 }
 

@@ -75,8 +75,8 @@ var shifts = []function.Function{
 func refusingUnit(resolve resolveFunc) resolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if len(call.Args) == 3 {
-			return nil, errs.InvalidParameter.Sub("DATETIME_UNIT").New(
-				"The first of three arguments of `%s` must be a unit without quotes, such as DAY.", call.Name)
+			return nil, errs.WrongArgCount.New(
+				"`%s` takes 2 arguments, or 3 of which the first is a unit without quotes, such as DAY.", call.Name)
 		}
 		return resolve(r, call)
 	}
@@ -233,6 +233,8 @@ func addUnits(zone *datetime.Zone) function.Kernel {
 			return checked(b, 0, false)
 		case u.months > 0:
 			return shiftMonths(b, zone, instant, int32(size))
+		case u.micros < datetime.Day:
+			return shiftMicros(b, datetime.UTC, instant, size) // unlike those of an interval, 24 hours are not a day
 		default:
 			return shiftMicros(b, zone, instant, size)
 		}

@@ -36,10 +36,11 @@ var rewritings = []function.Function{
 		},
 	},
 	{
-		Name:    "mask",
-		Doc:     "A string with its capitals, small letters, digits and other characters replaced: by X, x, n and nothing, unless given.",
-		Example: function.Example{SQL: "mask('Ab-12')", Result: "Xx-nn"},
-		Resolve: resolveMask, Bind: function.Stateless(mask), SeesNulls: true,
+		Name:       "mask",
+		Doc:        "A string with its capitals, small letters, digits and other characters replaced: by X, x, n and nothing, unless given.",
+		Example:    function.Example{SQL: "mask('Ab-12')", Result: "Xx-nn"},
+		Parameters: maskParameters,
+		Resolve:    resolveMask, Bind: function.Stateless(mask), SeesNulls: true,
 	},
 	{
 		Name:      "quote",
@@ -173,12 +174,20 @@ func bindTranslate(function.Signature) function.Kernel {
 	})
 }
 
+var maskParameters = []function.Parameter{
+	{Name: "str"},
+	{Name: "upperChar", Default: plan.NewLiteral("X", types.String)},
+	{Name: "lowerChar", Default: plan.NewLiteral("x", types.String)},
+	{Name: "digitChar", Default: plan.NewLiteral("n", types.String)},
+	{Name: "otherChar", Default: plan.Null(types.String)},
+}
+
 func resolveMask(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err := function.Count(call, 1, 5); err != nil {
 		return nil, err
 	}
-	for _, usual := range []any{"X", "x", "n", nil}[len(call.Args)-1:] {
-		call.Args = append(call.Args, plan.NewLiteral(usual, types.String))
+	for _, omitted := range maskParameters[len(call.Args):] {
+		call.Args = append(call.Args, omitted.Default)
 	}
 
 	for i := range call.Args {

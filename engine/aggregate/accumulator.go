@@ -122,6 +122,7 @@ type workspace struct {
 	scratch []byte
 	values  [][]byte
 	floats  []float64
+	hashes  []int64
 	mask    vector.Bits
 }
 

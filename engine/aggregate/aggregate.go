@@ -28,6 +28,7 @@
 //	min_by, max_by                    the value, its rank
 //	var_*, stddev_*                   n, avg, m2; skewness adds m3, and kurtosis m4
 //	covar_*, regr_sxy                 n, xAvg, yAvg, ck; corr and regr_r2 add xMk, yMk
+//	approx_count_distinct             the words of its registers; a relative error stays as it is among the nulls
 //
 // A sum that stands beside isEmpty or count is zero for no rows, and NULL once it has overflowed.
 package aggregate

@@ -50,10 +50,10 @@ type binder func(m *plan.Measure) recipe
 // Functions holds every aggregate function.
 var Functions = withPhases(slices.Concat(
 	countFunctions, sumFunctions, extremeFunctions, pickFunctions, logicFunctions, momentFunctions, pairFunctions,
-	collecting(collectFunctions, listaggFunctions, percentileFunctions),
+	collecting(collectFunctions, listaggFunctions, percentileFunctions, cardinalityFunctions, bitmapFunctions),
 ))
 
-// collecting marks families of functions that keep all their values.
+// collecting marks families of functions that keep all their values, or much else.
 func collecting(families ...[]Function) []Function {
 	functions := slices.Concat(families...)
 	for i := range functions {

@@ -157,7 +157,7 @@ func newExactResult(addend, sumType *types.Type, call *plan.Call) *exactResult {
 	return &exactResult{adder: adder, sumType: sumType, call: call}
 }
 
-func (e *exactResult) finish(out *vector.Vector, s states, n int, live vector.Bits, _ *workspace) error {
+func (e *exactResult) finish(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
 	if e.divide == nil && vector.KindOf(out.Type) != vector.Int32 && e.copySums(out, s, n) {
 		return nil
 	}
@@ -167,6 +167,11 @@ func (e *exactResult) finish(out *vector.Vector, s states, n int, live vector.Bi
 	fits, err := e.fill(out, kind, s, n, live)
 	if err == nil && !fits {
 		_, err = e.fill(out, vector.Int128, s, n, live)
+	}
+
+	// Spark's windows let a decimal total grow, and fail only when they store the result.
+	if w.ofWindow && e.sumType.ID == types.DecimalID && errs.ArithmeticOverflow.Matches(err) {
+		return errs.DecimalOutOfRange.New("%s", errs.From(err).Message).At(e.call.Pos)
 	}
 	return err
 }

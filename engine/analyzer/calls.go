@@ -63,6 +63,8 @@ func (b *binder) bindByKind(f *plan.Function) (plan.Expr, error) {
 	case kind == unknownFunction && library.NeedsType[f.Name] != "":
 		return nil, errs.UnsupportedType.New("%s needs the type %s, which is not supported.",
 			quote(f.Name), library.NeedsType[f.Name])
+	case kind == unknownFunction && f.Name == "window":
+		return nil, errs.UnsupportedFeature.New("`window` can stand only in the select list and in GROUP BY.")
 	case kind == unknownFunction:
 		return nil, errs.UnresolvedRoutine.New("There is no function %s.%s",
 			quote(f.Name), suggest(f.Name, b.functionNames()))
@@ -150,6 +152,9 @@ func (s *scope) functionNames() []string {
 func (b *binder) bindCall(written *plan.Call) (plan.Expr, error) {
 	if written.Name == "struct" {
 		return b.bindStruct(written)
+	}
+	if shift := b.asCalendarShift(written); shift != nil {
+		return b.bindCall(shift)
 	}
 
 	call, declared := *written, written.T

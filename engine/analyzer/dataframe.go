@@ -28,12 +28,14 @@ func (s *scope) withColumns(n *plan.WithColumns, input *relation) (*relation, er
 
 		it, replaced := item{written: given.Expr, name: name, aliased: true, names: []string{name}}, false
 		input.named(name, func(i int) { k.items[i], replaced = it, true })
-		if !replaced {
+		if !replaced && n.Existing {
+			return nil, s.binder(input, inOperator).unresolved(&plan.Name{Parts: []string{name}})
+		} else if !replaced {
 			k.items = append(k.items, it)
 		}
 	}
 
-	result, err := k.resolve(&plan.Select{})
+	result, err := k.resolve(&plan.Select{RowByRow: n.Existing})
 	if err != nil {
 		return nil, err
 	}

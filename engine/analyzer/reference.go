@@ -24,6 +24,8 @@ var RowFunctions = []function.Function{
 		"stack(2, 1, 2, 3)", "1 | 2; 3 | NULL"),
 	described("json_tuple", "One row, with the named members of a JSON object as strings.",
 		`json_tuple('{"a": 1, "b": 2}', 'b', 'c')`, "2 | NULL"),
+	described("window", "A row for each window of a length that a time is in, with its `start` and `end`. A slide and an "+
+		"offset may follow.", "window(TIMESTAMP '2024-02-10 13:45:07', '1 hour').start", "2024-02-10 13:00:00"),
 	described("range", "A table of bigints, `id`, from a start up to an end by a step. It stands only after FROM.",
 		"id FROM range(1, 6, 3)", "1; 4"),
 }

@@ -74,6 +74,10 @@ func (s *scope) selectBlock(n *plan.Select, input *relation) (*relation, error) 
 
 // resolve binds the clauses of a block whose items are listed, and builds its nodes.
 func (k *block) resolve(n *plan.Select) (*relation, error) {
+	n, err := k.joinTimeWindows(n)
+	if err != nil {
+		return nil, err
+	}
 	if err := k.groupBy(n); err != nil {
 		return nil, err
 	}
@@ -86,6 +90,9 @@ func (k *block) resolve(n *plan.Select) (*relation, error) {
 		}
 	}
 
+	if n.RowByRow && k.grouping.active {
+		return nil, errs.AggregateInPipe.New("An aggregate function needs the pipe operator AGGREGATE.")
+	}
 	if n.Having != nil {
 		if err := k.having(n.Having); err != nil {
 			return nil, err

@@ -92,3 +92,6 @@ var (
 	UnpivotSizeMismatch     = Condition{"UNPIVOT_VALUE_SIZE_MISMATCH", "428C4"}
 	UnpivotTypeMismatch     = Condition{"UNPIVOT_VALUE_DATA_TYPE_MISMATCH", "42K09"}
 )
+
+// AggregateInPipe is the condition of an aggregate function in a pipe operator that keeps its rows.
+var AggregateInPipe = Condition{"PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION", "0A000"}

@@ -19,3 +19,9 @@ var (
 	ChangedInSpark3        = Condition{"INCONSISTENT_BEHAVIOR_CROSS_VERSION", "42K0B"}
 	CannotParseTimestamp   = Condition{"CANNOT_PARSE_TIMESTAMP", "22007"}
 )
+
+// Conditions of a span of time that does not suit its use.
+var (
+	CannotParseInterval = Condition{"CANNOT_PARSE_INTERVAL", "22006"}
+	TimeAddedToDate     = Condition{"INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION", "22006"}
+)

@@ -14,7 +14,7 @@ import (
 
 func TestRefusalsNameTheConstruct(t *testing.T) {
 	for source, construct := range map[string]string{
-		`\Ga`: `\G`, `\X`: `\X`, `(?U)a`: "(?U)", `\p{InGreek}`: "InGreek", `(?<=a+)b`: "look-behind",
+		`\Ga`: `\G`, `\X`: `\X`, `(?U)a`: "(?U)", `\p{InOgham}`: "InOgham", `(?<=a+)b`: "look-behind",
 		`(?i)(a)\1`: "back-reference", `((a{999}){999}){999}`: "repetitions", strings.Repeat("(", 1e5): "nesting",
 	} {
 		_, err := Compile(source)

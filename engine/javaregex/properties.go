@@ -40,6 +40,8 @@ func property(name string, f flags) set {
 		switch strings.ToLower(key) {
 		case "sc", "script":
 			return script(value)
+		case "blk", "block":
+			return block(value)
 		case "gc", "general_category":
 			return category(value, f)
 		default:
@@ -49,6 +51,10 @@ func property(name string, f flags) set {
 
 	if pairs, ok := posixClasses[name]; ok {
 		return spans(pairs).inAnyCase(f &^ unicodeCase)
+	}
+
+	if name, hasIn := strings.CutPrefix(name, "In"); hasIn {
+		return block(name)
 	}
 
 	name, hasIs := strings.CutPrefix(name, "Is")

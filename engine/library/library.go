@@ -18,6 +18,7 @@ import (
 	"fuseline/engine/function/nested"
 	"fuseline/engine/function/random"
 	"fuseline/engine/function/regex"
+	"fuseline/engine/function/session"
 	"fuseline/engine/function/temporal"
 	"fuseline/engine/function/text"
 	"fuseline/engine/function/url"
@@ -46,6 +47,7 @@ var Families = []Family{
 	{"Lambdas", nested.HigherOrder},
 	{"Mathematics", maths.Functions},
 	{"Regular expressions", regex.Functions},
+	{"Sessions", session.Functions},
 	{"Strings", text.Functions},
 	{"URLs", url.Functions},
 }

@@ -8,8 +8,9 @@ import "slices"
 // WithColumns computes each item from the input. It replaces the columns of that name, or else comes last.
 type WithColumns struct {
 	unresolved
-	Input Node
-	Items []Item // As is a declaration
+	Input    Node
+	Items    []Item // As is a declaration
+	Existing bool   // each must replace a column, as in the pipe operator SET
 }
 
 func (n *WithColumns) Inputs() []*Node { return []*Node{&n.Input} }

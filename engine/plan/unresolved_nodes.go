@@ -101,6 +101,7 @@ type Select struct {
 	GroupingSets [][]int
 
 	Having, Qualify Expr // may be nil
+	RowByRow        bool // it is a pipe operator that may not aggregate
 	Pos             errs.Pos
 }
 

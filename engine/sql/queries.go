@@ -27,7 +27,7 @@ func (p *parser) startsQuery(n int) bool {
 var tailWords = setOf("union except minus intersect order sort cluster distribute limit offset")
 
 // atQueryTail reports whether the current token continues the query before it.
-func (p *parser) atQueryTail() bool { return tailWords[p.word] && p.atClause() }
+func (p *parser) atQueryTail() bool { return p.at("|>") || tailWords[p.word] && p.atClause() }
 
 // query = [with] queryBody
 func (p *parser) query() plan.Node {
@@ -50,15 +50,15 @@ func (p *parser) with() *plan.With {
 	return with
 }
 
-// queryBody = unionChain organization
+// queryBody = unionChain organization pipeline
 func (p *parser) queryBody() plan.Node {
 	windowUses := len(p.windowUses)
-	return p.organization(p.unionChain(p.queryPrimary()), windowUses)
+	return p.pipeline(p.organization(p.unionChain(p.queryPrimary()), windowUses))
 }
 
 // queryAfter parses the rest of a query whose first primary has been read.
 func (p *parser) queryAfter(first plan.Node) plan.Node {
-	return p.organization(p.unionChain(first), len(p.windowUses))
+	return p.pipeline(p.organization(p.unionChain(first), len(p.windowUses)))
 }
 
 // definition = identifier [identifiers] [MAX RECURSION LEVEL integer] [AS] "(" query ")"
@@ -235,9 +235,6 @@ func (p *parser) organization(query plan.Node, windowUses int) plan.Node {
 	}
 	if p.accept("offset") {
 		slice.Offset = p.expr()
-	}
-	if p.at("|>") {
-		p.refuse("the pipe syntax (|>)")
 	}
 
 	if slice.Count == nil && slice.Offset == nil {

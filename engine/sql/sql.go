@@ -38,6 +38,15 @@ func ParseType(text string) (*types.Type, error) { return parse(text, (*parser).
 // ParseSchema reads columns and their types, as "a int, b string" or as a struct type.
 func ParseSchema(text string) ([]types.Field, error) { return parse(text, (*parser).schema) }
 
+// ParseInterval reads amounts of time, such as "1 hour 30 minutes".
+func ParseInterval(text string) (*plan.Literal, error) {
+	literal, err := intervalOfText(text)
+	if err != nil {
+		return nil, err
+	}
+	return literal, nil
+}
+
 // ParseName reads a name with dots between its parts, such as "t.`unit price`".
 func ParseName(text string) ([]string, error) { return parse(text, (*parser).qualifiedName) }
 

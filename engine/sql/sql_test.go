@@ -121,7 +121,6 @@ func TestErrors(t *testing.T) {
 		"insert into t values 1":                    "does not support INSERT INTO statements",
 		"with a (table t) insert into t":            "does not support INSERT INTO statements",
 		"create or replace table t":                 "does not support CREATE TABLE statements",
-		"from t |> select 1":                        "does not support the pipe syntax",
 		"select a collate unicode":                  "does not support collations",
 		"select time '12:00'":                       "does not support the TIME type",
 		"select transform(a) using 'cat'":           "does not support TRANSFORM",

@@ -5,7 +5,7 @@ import re
 from verdicts import Verdict, judge
 
 _CHANCE = re.compile(
-    r"\b(rand|randn|random|randstr|uniform|uuid|shuffle|now|curdate|version|localtimestamp|current_\w+|session_user"
+    r"\b(rand|randn|random|randstr|uniform|uuid|shuffle|now|curdate|version|localtimestamp|current_\w+|session_user|user"
     r"|spark_partition_id|monotonically_increasing_id|input_file_\w+|tablesample|aes_encrypt)\b"
     r"|\bunix_timestamp\(\)",
     re.IGNORECASE,
@@ -24,7 +24,6 @@ _SINGLED_OUT = {
         "udf/postgreSQL/udf-aggregates_part1.sql": (33,),
     },
     Verdict.KNOWN: {
-        "subquery/in-subquery/in-nullability.sql": (8,),
         "subquery/scalar-subquery/scalar-subquery-predicate.sql": (37, 39),
     },
 }

@@ -19,10 +19,18 @@ from verdicts import FAULTS, Tally, Verdict, judge, shown_verdicts
 from engine import Engine, functions
 
 ZONES = ["UTC", "UTC", "America/Los_Angeles", "Australia/Lord_Howe", "+05:45"]
-OF_THE_MOMENT = re.compile(r"current_|now|localtimestamp|version|session_user|input_file|shuffle")
+OF_THE_MOMENT = re.compile(r"current_|now|localtimestamp|version|session_user|window_time|input_file|shuffle")
 INVALID = re.compile(r"DATATYPE_MISMATCH|WRONG_NUM_ARGS|NON_FOLDABLE|UNEXPECTED_INPUT|INVALID_LAMBDA|INVALID_INLINE")
-BY_CHANCE = re.compile(r"\b(randn?|uuid|unix_timestamp)\(\)|\b(uniform|aes_encrypt)\(|\brandstr\([^,]*\) FROM")
+BY_CHANCE = re.compile(r"\b(randn?|uuid|unix_timestamp)\(\)|\b(uniform|aes_encrypt)\(|\buuid\(NULL|\brandstr\([^,]*\) FROM")
 ATTEMPTS = 8
+
+OF_A_VALUE = re.compile(r"CAST_|ARITHMETIC_OVERFLOW|NUMERIC_VALUE_OUT_OF_RANGE|DIVIDE_BY_ZERO|REMAINDER_BY_ZERO")
+TOTALS = re.compile(r"(try_)?(sum|avg)$")
+STATISTICS = re.compile(r"(try_)?avg$|regr_|covar_|corr$|var_|stddev|skewness|kurtosis")
+HUGE = re.compile(r"\d{16}|e18|e300|E38|Infinity")
+
+# By seed, subject and round. docs/compatibility.md says what Spark gets wrong in each.
+SPARK_FAULTS = {"1 element_at 15", "1 subquery-0 7", "1 subquery-0 42"}
 
 
 def subjects():
@@ -54,6 +62,10 @@ def generate(make, random, engine):
 
 def excuse(verdict, name, sql, ours, theirs):
     """Return the verdict on a query, given what a comparison alone made of it."""
+    if verdict == Verdict.LENIENT and OF_A_VALUE.match(theirs["error"]):
+        # A NULL operand settles the result, or only a running total overflows.
+        unneeded = TOTALS.match(name) or all(row[-1] is None for row in ours["rows"])
+        return Verdict.UNNEEDED if unneeded else verdict
     if verdict != Verdict.WRONG or ours["types"] != theirs["types"]:
         return verdict
     if BY_CHANCE.search(sql):
@@ -61,13 +73,14 @@ def excuse(verdict, name, sql, ours, theirs):
 
     pairs = zip(sorted(ours["rows"], key=repr), sorted(theirs["rows"], key=repr), strict=False)
     differences = {(row[-1], other[-1]) for row, other in pairs if row != other}
-    match name:
-        case "levenshtein" if differences == {(None, "-1")}:  # only Spark's interpreter takes a NULL threshold for 0
-            return Verdict.KNOWN
-        case "try_sum" | "try_avg" if differences and all(other is None for _, other in differences):
-            return Verdict.KNOWN  # Spark's running total overflowed
-        case "skewness" | "kurtosis" | "corr" if differences and all(map(_cancels_alike, differences)):
-            return Verdict.DIGITS
+    if not differences:
+        return verdict
+    if name in ("try_sum", "try_avg") and all(other is None for _, other in differences):
+        return Verdict.UNORDERED  # Spark's running total overflowed, as in another order of rows it would not
+    if name in ("skewness", "kurtosis", "corr") and all(map(_cancels_alike, differences)):
+        return Verdict.DIGITS
+    if STATISTICS.match(name) and HUGE.search(sql) and ours["types"][-1] == "double":
+        return verdict if any(None in pair for pair in differences) else Verdict.CANCELLED
     return verdict
 
 
@@ -90,10 +103,15 @@ def main():
 
     with Engine() as engine, RememberedSpark(f"fuzz-{options.seed}") as spark:
         for name, number in itertools.islice(places, options.queries or len(chosen)):
-            question = sql, ansi, zone = generate(chosen[name], Random(f"{options.seed} {name} {number}"), engine)
+            place = f"{options.seed} {name} {number}"
+            question = sql, ansi, zone = generate(chosen[name], Random(place), engine)
             ours, theirs = engine.ask(*question), spark.ask(*question)
 
             verdict = excuse(judge(ours, theirs), name, sql, ours, theirs)
+            if verdict == Verdict.WRONG and place in SPARK_FAULTS:
+                verdict = Verdict.KNOWN
+            elif verdict == Verdict.WRONG and judge(ours, spark.ask(*question, generated=True)) == Verdict.SAME:
+                verdict = Verdict.INTERPRETED
             tally.add(verdict, f"{name}:{number},ansi={ansi},{zone}", sql, ours, theirs)
 
     tally.report()

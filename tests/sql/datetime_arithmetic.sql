@@ -118,3 +118,33 @@ SELECT datediff(1, 2, 3);
 
 SELECT timestampadd(1, 2, 3);
 ---- error UNRESOLVED_ROUTINE
+
+SET ansi = true;
+
+SET timezone = UTC;
+
+-- make_interval moves by its months, then by its days, and then by its time.
+SET timezone = America/Los_Angeles;
+
+SELECT t + make_interval(0, 1, 0, int(id)), make_interval(0, 1, 0, 0, 24 * int(id), 1, 1.5) + t, t - make_interval(1, 1, 1)
+FROM range(3), VALUES (TIMESTAMP '2024-02-09 12:00:00') t(t);
+----
+timestamp | timestamp | timestamp
+2024-03-09 12:00:00 | 2024-03-09 12:01:01.5 | 2023-01-02 12:00:00
+2024-03-10 12:00:00 | 2024-03-10 13:01:01.5 | 2023-01-02 12:00:00
+2024-03-11 12:00:00 | 2024-03-11 13:01:01.5 | 2023-01-02 12:00:00
+
+SELECT DATE '2024-01-31' + make_interval(0, 1, 0, 1), '2024-01-31' - make_interval(0, 0, 0, 0, 1), DATE '2024-01-31' + make_interval(NULL);
+----
+date | string | date
+2024-03-01 | 2024-01-30 23:00:00 | NULL
+
+SELECT DATE '2024-01-31' + make_interval(0, 0, 0, 0, 30);
+---- error INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION
+
+SET ansi = false;
+
+SELECT DATE '2024-01-31' + make_interval(0, 0, 0, 0, 30), DATE '2024-01-31' + make_interval(2147483647);
+----
+date | date
+2024-02-01 | NULL

@@ -116,3 +116,54 @@ SELECT schema_of_json('{"b": 1, "a": [1, 2.5], "c": null, "d": [], "e": {}, "h":
 ----
 string | string | string | string | string | struct<a:bigint>
 STRUCT<a: ARRAY<DOUBLE>, b: BIGINT, c: STRING, d: ARRAY<STRING>, h: ARRAY<STRING>, `i j`: ARRAY<STRUCT<a: BIGINT, b: BOOLEAN>>, k: ARRAY<STRING>, l: ARRAY<DECIMAL(20,0)>, o: ARRAY<BIGINT>> | STRING | STRUCT<> | ARRAY<STRUCT<>> | STRING | {1}
+
+-- What is left of a text with a syntax error.
+SELECT s, from_json(s, 'a INT, b STRUCT<c: INT>, l ARRAY<INT>, t STRING, z INT') FROM VALUES
+('{"a":1,"b":{"c":x},"z":2}'), ('{"a":1,"l":[1,2,],"z":2}'), ('{"a":1,"b":{"c":1,},"z":2}'), ('{"a":1,"t":"x\\qy","z":2}'),
+('{"a":1,"t":"x"y","z":2}'), ('{"a":1,"z":2'), ('{"a":1,"b":{"c":1'), ('{"a":1,"z":2,}'), ('{"a":1,"t":"x\ny"}'),
+('{"a":1,"l":[1 2],"z":2}'), ('{"a":1,"t":{"k":None},"z":2}'), ("{'a':1,'b':{'c':None}}"), ('{"a":1,"z":None}'),
+('{"a":1,"l":[x],"z":2}'), ('{"a":1,"u":[x],"z":2}'), ('{"a":1,"t":"ab'), ('{"a":1,"b":{c:1},"z":2}'),
+('{"a":1,"b":{"c":01},"z":2}'), ('{"a":1,"l":[1},"z":2}'), ('{"a":1 "z":2}'), ('{"a":1,"t":"\\q"}'),
+('{"a":1,"b":{"c":True,"d":1},"z":2}'), ('{"t":[1,{}],"b":{"c":2 3},"z":2}'), ('{"l":[4],"b":[x]}'), ('}') t(s);
+----
+string | struct<a:int,b:struct<c:int>,l:array<int>,t:string,z:int>
+{"a":1,"b":{"c":x},"z":2} | {1, null, null, null, null}
+{"a":1,"l":[1,2,],"z":2} | {null, null, null, null, null}
+{"a":1,"b":{"c":1,},"z":2} | {1, null, null, null, 2}
+{"a":1,"t":"x\qy","z":2} | {null, null, null, null, null}
+{"a":1,"t":"x"y","z":2} | {null, null, null, null, null}
+{"a":1,"z":2 | {null, null, null, null, null}
+{"a":1,"b":{"c":1 | {null, null, null, null, null}
+{"a":1,"z":2,} | {null, null, null, null, null}
+"{\"a\":1,\"t\":\"x\ny\"}" | {null, null, null, null, null}
+{"a":1,"l":[1 2],"z":2} | {1, null, null, null, 2}
+{"a":1,"t":{"k":None},"z":2} | {1, null, null, null, null}
+{'a':1,'b':{'c':None}} | {1, null, null, null, null}
+{"a":1,"z":None} | {null, null, null, null, null}
+{"a":1,"l":[x],"z":2} | {1, null, null, null, 2}
+{"a":1,"u":[x],"z":2} | {null, null, null, null, null}
+{"a":1,"t":"ab | {null, null, null, null, null}
+{"a":1,"b":{c:1},"z":2} | {null, null, null, null, null}
+{"a":1,"b":{"c":01},"z":2} | {1, null, null, null, null}
+{"a":1,"l":[1},"z":2} | {null, null, null, null, null}
+{"a":1 "z":2} | {null, null, null, null, null}
+{"a":1,"t":"\q"} | {null, null, null, null, null}
+{"a":1,"b":{"c":True,"d":1},"z":2} | {1, null, null, null, null}
+{"t":[1,{}],"b":{"c":2 3},"z":2} | {null, null, null, [1,{}], null}
+{"l":[4],"b":[x]} | {null, null, null, null, null}
+} | {null, null, null, null, null}
+
+SELECT from_json('{"a":[1],"m":{"k":1.5}}', '{"type":"struct","fields":[{"name":"a","type":{"type":"array","elementType":"long","containsNull":true},"nullable":true,"metadata":{}},{"name":"m","type":{"type":"map","keyType":"string","valueType":"decimal(4,2)","valueContainsNull":true},"nullable":true,"metadata":{}}]}');
+----
+struct<a:array<bigint>,m:map<string,decimal(4,2)>>
+{[1], {k -> 1.50}}
+
+SELECT from_json('{"a":1}', 'a INT', map('multiLine', 'true', 'primitivesAsString', 'true'));
+----
+struct<a:int>
+{1}
+
+SELECT to_json(named_struct('a', array(struct(1 AS x), NULL), 'e', array(), 'm', map('{":', 'x\\'), 'n', map()), map('pretty', 'true'));
+----
+string
+"{\n  \"a\" : [ {\n    \"x\" : 1\n  }, null ],\n  \"e\" : [ ],\n  \"m\" : {\n    \"{\\\":\" : \"x\\\\\"\n  },\n  \"n\" : { }\n}"

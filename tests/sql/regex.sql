@@ -135,3 +135,8 @@ map<string,string> | map<string,string> | map<string,string> | map<string,string
 
 SELECT str_to_map('a:1,a:2');
 ---- error DUPLICATED_MAP_KEY
+
+SELECT regexp_replace('e\u0301ж', '\\p{InCombiningDiacriticalMarks}+', ''), regexp_extract('aж日', '\\p{InCyrillic}\\p{block=CJK_UNIFIED_IDEOGRAPHS}', 0);
+----
+string | string
+eж | ж日

@@ -9,17 +9,19 @@ import (
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
-	"fuseline/engine/sql"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
 
 var readers = []function.Function{{
 	Name:    "from_json",
-	Doc:     "A JSON text as the struct, array or map that a schema in DDL describes. What does not fit is NULL. Options may follow.",
+	Doc:     "A JSON text as the struct, array or map that a schema, in DDL or JSON, describes. What does not fit is NULL. Options may follow.",
 	Example: function.Example{SQL: `from_json('{"a": 1, "b": "x"}', 'a INT, b INT')`, Result: "{1, null}"},
 	Resolve: resolveReader, Bind: bindReader, Fails: func(call *plan.Call) bool { return len(call.Args) == 3 },
 }}
+
+// idleOptions are those of files and of inference, which Spark takes here too, to no effect.
+const idleOptions = "multiLine primitivesAsString prefersDecimal inferTimestamp dropFieldIfAllNull samplingRatio"
 
 func resolveReader(r *function.Resolver, call *plan.Call) (_ plan.Expr, err error) {
 	if err := function.Count(call, 2, 3); err != nil {
@@ -29,7 +31,8 @@ func resolveReader(r *function.Resolver, call *plan.Call) (_ plan.Expr, err erro
 		return nil, err
 	}
 
-	o, err := resolveOptions(r, call, 2, "mode columnNameOfCorruptRecord timeZone dateFormat timestampFormat timestampNTZFormat")
+	o, err := resolveOptions(r, call, 2, "mode columnNameOfCorruptRecord timeZone dateFormat timestampFormat "+
+		"timestampNTZFormat "+idleOptions)
 	if err != nil {
 		return nil, err
 	}
@@ -45,21 +48,10 @@ func resolveSchema(r *function.Resolver, call *plan.Call) (*types.Type, error) {
 		return nil, errs.InvalidSchema.Sub("NON_STRING_LITERAL").New("The schema of `from_json` must be a constant string.")
 	}
 
-	ddl := literal.Value.(string)
-	if strings.HasPrefix(strings.TrimSpace(ddl), "{") {
-		return nil, errs.UnsupportedFeature.New("`from_json` takes a schema in DDL, such as 'a INT', but not in JSON.")
-	}
-
-	t, err := sql.ParseType(ddl)
-	if err != nil {
-		fields, err := sql.ParseSchema(ddl)
-		if err != nil {
-			return nil, err
-		}
-		t = types.Struct(fields...)
-	}
-
+	t, err := parseSchema(literal.Value.(string))
 	switch {
+	case err != nil:
+		return nil, err
 	case !t.IsNested():
 		return nil, notNested(call, t)
 	case hasKey(t, func(key *types.Type) bool { return key.ID != types.StringID }):
@@ -132,7 +124,13 @@ func (r *reader) readText(v *vector.Vector, row int, s string) error {
 	}
 
 	r.isPartial, r.err = false, nil
-	isWhole := r.parse(s) && r.readRoot(v, row) && !r.isPartial
+	isWhole := r.parse(s)
+	if isWhole {
+		isWhole = r.readRoot(v, row) && !r.isPartial
+	} else if kept, ok := salvage(s, v.Type); ok && r.parse(kept) {
+		r.readRoot(v, row)
+	}
+
 	if !isWhole && r.failsFast && r.err == nil {
 		return errs.MalformedRecord.New("%.200q is not JSON that fits %s.", s, v.Type.SQL())
 	}

@@ -27,7 +27,7 @@ func resolveWriter(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err := function.Count(call, 1, 2); err != nil {
 		return nil, err
 	}
-	o, err := resolveOptions(r, call, 1, "ignoreNullFields timeZone dateFormat timestampFormat timestampNTZFormat")
+	o, err := resolveOptions(r, call, 1, "pretty ignoreNullFields timeZone dateFormat timestampFormat timestampNTZFormat")
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +67,9 @@ func bindWriter(signature function.Signature) function.Kernel {
 	return configured(1, func(o options) function.Kernel {
 		w, _ := newWriter(o, signature.Zone)
 		format := w.formatter(signature.Args[0])
+		if strings.EqualFold(o["pretty"], "true") {
+			format = indented(format)
+		}
 
 		return func(b *function.Batch) {
 			function.Fill(b, func(row int) string {
@@ -101,6 +104,47 @@ func inQuotes(format cast.Formatter) cast.Formatter {
 		plain = format(plain[:0], v, row)
 		return appendQuoted(out, vector.AsString(plain))
 	}
+}
+
+// indented gives each member of an object a line of its own, and leaves an array on one.
+func indented(format cast.Formatter) cast.Formatter {
+	var plain []byte
+	return func(out []byte, v *vector.Vector, row int) []byte {
+		plain = format(plain[:0], v, row)
+
+		gaps, inString := []string{"\n"}, false // what comes before a member, in each open container
+		for i := 0; i < len(plain); i++ {
+			switch c, gap := plain[i], gaps[len(gaps)-1]; {
+			case inString && c == '\\':
+				out, i = append(out, c, plain[i+1]), i+1
+			case inString || c == '"':
+				out, inString = append(out, c), inString != (c == '"')
+			case (c == '{' || c == '[') && plain[i+1] == c+2:
+				out, i = append(out, c, ' ', c+2), i+1
+			case c == '{':
+				gaps = append(gaps, lastLineBreak(gaps)+"  ")
+				out = append(append(out, c), gaps[len(gaps)-1]...)
+			case c == '[':
+				out, gaps = append(out, "[ "...), append(gaps, " ")
+			case c == '}' || c == ']':
+				out, gaps = append(append(out, strings.TrimSuffix(gap, "  ")...), c), gaps[:len(gaps)-1]
+			case c == ',':
+				out = append(append(out, c), gap...)
+			case c == ':':
+				out = append(out, " : "...)
+			default:
+				out = append(out, c)
+			}
+		}
+		return out
+	}
+}
+
+func lastLineBreak(gaps []string) string {
+	for gaps[len(gaps)-1] == " " {
+		gaps = gaps[:len(gaps)-1]
+	}
+	return gaps[len(gaps)-1]
 }
 
 // asJava returns the formatter that writes a scalar as Java's toString does.

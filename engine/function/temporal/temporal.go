@@ -17,6 +17,7 @@ import (
 // Functions is the family.
 var Functions = slices.Concat(
 	fields, extraction, shifts, differences, intervals, truncations, constructors, epochs, zones, patterns, clock,
+	windows, calendarShifts,
 )
 
 type resolveFunc = func(*function.Resolver, *plan.Call) (plan.Expr, error)

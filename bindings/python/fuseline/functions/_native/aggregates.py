@@ -13,6 +13,22 @@ def any_value(col: Column | str, ignoreNulls: Column | bool | None = None) -> Co
     return _.call("any_value", _.operand(col), _.optional(_.constant, ignoreNulls))
 
 
+def approx_count_distinct(col: Column | str, rsd: Column | float | None = None) -> Column:
+    """About how many different values there are, by HyperLogLog++. The relative error is 0.05 unless given.
+
+    In SQL, `approx_count_distinct(x) FROM VALUES (5), (NULL), (7), (5) t(x)` gives `2`.
+    """
+    return _.call("approx_count_distinct", _.operand(col), _.optional(_.constant, rsd))
+
+
+def approxCountDistinct(col: Column | str, rsd: Column | float | None = None) -> Column:
+    """About how many different values there are, by HyperLogLog++. The relative error is 0.05 unless given.
+
+    In SQL, `approx_count_distinct(x) FROM VALUES (5), (NULL), (7), (5) t(x)` gives `2`.
+    """
+    return _.call("approx_count_distinct", _.operand(col), _.optional(_.constant, rsd))
+
+
 def approx_percentile(col: Column | str, percentage: Column | float | Sequence[float], accuracy: Column | int = 10000) -> Column:
     """A value whose rank is near the percentile's: within one part in the third argument, or in 10,000.
 
@@ -67,6 +83,30 @@ def bit_xor(col: Column | str) -> Column:
     In SQL, `bit_xor(x) FROM VALUES (3), (6) t(x)` gives `5`.
     """
     return _.call("bit_xor", _.operand(col))
+
+
+def bitmap_and_agg(col: Column | str) -> Column:
+    """The bits that every bitmap has.
+
+    In SQL, `bitmap_count(bitmap_and_agg(x)) FROM VALUES (x'03'), (x'06') t(x)` gives `1`.
+    """
+    return _.call("bitmap_and_agg", _.operand(col))
+
+
+def bitmap_construct_agg(col: Column | str) -> Column:
+    """A bitmap in which the bits at some positions, from 0 to 32,767, are set.
+
+    In SQL, `bitmap_count(bitmap_construct_agg(x)) FROM VALUES (5), (7), (5) t(x)` gives `2`.
+    """
+    return _.call("bitmap_construct_agg", _.operand(col))
+
+
+def bitmap_or_agg(col: Column | str) -> Column:
+    """The bits that any bitmap has.
+
+    In SQL, `bitmap_count(bitmap_or_agg(x)) FROM VALUES (x'03'), (x'06') t(x)` gives `3`.
+    """
+    return _.call("bitmap_or_agg", _.operand(col))
 
 
 def bool_and(col: Column | str) -> Column:

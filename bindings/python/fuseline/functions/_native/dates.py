@@ -508,6 +508,14 @@ def weekofyear(col: Column | str) -> Column:
     return _.call("weekofyear", _.operand(col))
 
 
+def window_time(windowColumn: Column | str) -> Column:
+    """The last microsecond of a window of time.
+
+    In SQL, `window_time(w) FROM (SELECT window(TIMESTAMP '2024-02-10 13:45:07', '1 hour') w)` gives `2024-02-10 13:59:59.999999`.
+    """
+    return _.call("window_time", _.operand(windowColumn))
+
+
 def year(col: Column | str) -> Column:
     """The year of a date.
 

@@ -67,3 +67,11 @@ def stack(*cols: Column | str | Iterable[Column | str]) -> Column:
     In SQL, `stack(2, 1, 2, 3)` gives `1 | 2; 3 | NULL`.
     """
     return _.call("stack", *_.each(_.operand, cols))
+
+
+def window(timeColumn: Column | str, windowDuration: Column | str, slideDuration: Column | str | None = None, startTime: Column | str | None = None) -> Column:
+    """A row for each window of a length that a time is in, with its `start` and `end`. A slide and an offset may follow.
+
+    In SQL, `window(TIMESTAMP '2024-02-10 13:45:07', '1 hour').start` gives `2024-02-10 13:00:00`. A str is a value, and not a column's name, in `windowDuration` and `slideDuration` and `startTime`.
+    """
+    return _.call("window", _.operand(timeColumn), _.constant(windowDuration), _.optional(_.constant, slideDuration), _.optional(_.constant, startTime))

@@ -7,7 +7,7 @@ from fuseline.functions import _calling as _
 
 
 def from_json(col: Column | str, schema: Column | DataType | str, options: Mapping[str, object] | None = None) -> Column:
-    """A JSON text as the struct, array or map that a schema in DDL describes. What does not fit is NULL. Options may follow.
+    """A JSON text as the struct, array or map that a schema, in DDL or JSON, describes. What does not fit is NULL. Options may follow.
 
     In SQL, `from_json('{"a": 1, "b": "x"}', 'a INT, b INT')` gives `{1, null}`.
     """

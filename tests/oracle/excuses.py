@@ -17,6 +17,7 @@ _SINGLED_OUT = {
         "cte-recursion.sql": (13,),  # LIMIT without ORDER BY
         "mode.sql": (2, 3, 5, 6),  # several values are the most frequent
         "mode": (4,),
+        "pipe-operators.sql": (261, 262),  # the first of rows that tie
         "subquery/subquery-offset.sql": (9, 13),  # OFFSET without ORDER BY
     },
     Verdict.DIGITS: {  # a small variance of large numbers, which Spark too gets this way in one partition

@@ -21,7 +21,9 @@ from engine import Engine, functions
 ZONES = ["UTC", "UTC", "America/Los_Angeles", "Australia/Lord_Howe", "+05:45"]
 OF_THE_MOMENT = re.compile(r"current_|now|localtimestamp|version|session_user|window_time|input_file|shuffle")
 INVALID = re.compile(r"DATATYPE_MISMATCH|WRONG_NUM_ARGS|NON_FOLDABLE|UNEXPECTED_INPUT|INVALID_LAMBDA|INVALID_INLINE")
-BY_CHANCE = re.compile(r"\b(randn?|uuid|unix_timestamp)\(\)|\b(uniform|aes_encrypt)\(|\buuid\(NULL|\brandstr\([^,]*\) FROM")
+BY_CHANCE = re.compile(
+    r"\b(randn?|uuid|unix_timestamp)\(\)|\b(uniform|aes_encrypt)\(|\buuid\(NULL|\brandstr\([^,]*\) FROM"
+)
 ATTEMPTS = 8
 
 OF_A_VALUE = re.compile(r"CAST_|ARITHMETIC_OVERFLOW|NUMERIC_VALUE_OUT_OF_RANGE|DIVIDE_BY_ZERO|REMAINDER_BY_ZERO")
@@ -75,6 +77,8 @@ def excuse(verdict, name, sql, ours, theirs):
     differences = {(row[-1], other[-1]) for row, other in pairs if row != other}
     if not differences:
         return verdict
+    if name == "levenshtein" and differences == {(None, "-1")}:
+        return Verdict.INTERPRETED  # asking again does not tell, since the interpreter also folds constants
     if name in ("try_sum", "try_avg") and all(other is None for _, other in differences):
         return Verdict.UNORDERED  # Spark's running total overflowed, as in another order of rows it would not
     if name in ("skewness", "kurtosis", "corr") and all(map(_cancels_alike, differences)):

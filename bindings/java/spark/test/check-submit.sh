@@ -65,5 +65,7 @@ WORKER_PID=${daemons[1]} submit troubled "$master" --conf spark.speculation=true
     --conf spark.speculation.minTaskRuntime=1ms --conf spark.speculation.interval=20ms \
     --conf spark.speculation.efficiency.enabled=false
 
-submit plain "$master" --conf spark.executor.extraJavaOptions=-Dos.arch=riscv64
+# The pretence would keep Spark's own zstd from loading too.
+submit plain "$master" --conf spark.executor.extraJavaOptions=-Dos.arch=riscv64 \
+    --conf spark.shuffle.mapStatus.compression.codec=lz4
 warned_once 'on an executor, the native library cannot load'

@@ -15,7 +15,7 @@ var windows = []function.Function{
 	{
 		Name:    "window_time",
 		Doc:     "The last microsecond of a window of time.",
-		Example: function.Example{SQL: "window_time(w) FROM (SELECT window(TIMESTAMP '2024-02-10 13:45:07', '1 hour') w)", Result: "2024-02-10 13:59:59.999999"},
+		Example: function.Example{SQL: "window_time(window(TIMESTAMP '2024-02-10 13:45:07', '1 hour'))", Result: "2024-02-10 13:59:59.999999"},
 		Resolve: resolveWindowTime,
 	},
 }

@@ -511,7 +511,7 @@ def weekofyear(col: Column | str) -> Column:
 def window_time(windowColumn: Column | str) -> Column:
     """The last microsecond of a window of time.
 
-    In SQL, `window_time(w) FROM (SELECT window(TIMESTAMP '2024-02-10 13:45:07', '1 hour') w)` gives `2024-02-10 13:59:59.999999`.
+    In SQL, `window_time(window(TIMESTAMP '2024-02-10 13:45:07', '1 hour'))` gives `2024-02-10 13:59:59.999999`.
     """
     return _.call("window_time", _.operand(windowColumn))
 

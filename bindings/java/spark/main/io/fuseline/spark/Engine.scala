@@ -17,7 +17,11 @@ private[spark] object Engine {
   lazy val connection: Connection = {
     val conf = SparkEnv.get.conf
     val limit = NativeMemory.limit(conf, Runtime.getRuntime.maxMemory)
-    Connection.open(Map("threads" -> "1", "memory_limit" -> limit.toString, "temp_dir" -> Internals.localDir(conf)).asJava)
+    Connection.open(Map(
+      "threads" -> "1",
+      "memory_limit" -> limit.toString,
+      "temp_dir" -> Internals.localDir(conf)
+    ).asJava)
   }
 
   /** Why the library cannot be used in this process, if it cannot. */

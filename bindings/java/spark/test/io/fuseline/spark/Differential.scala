@@ -39,7 +39,8 @@ final class Ran(val frame: DataFrame) extends AdaptiveSparkPlanHelper {
 
   /** Checks that Spark is left with nothing but the final collect. */
   def native(): Ran = {
-    val frames = "Fuseline.*|Adaptive.*|.*QueryStage|AQEShuffleRead|Reused.*|Subquery.*|ColumnarToRow|WholeStage.*|InputAdapter"
+    val frames =
+      "Fuseline.*|Adaptive.*|.*QueryStage|AQEShuffleRead|Reused.*|Subquery.*|ColumnarToRow|WholeStage.*|InputAdapter"
     assertEquals(Nil, operators.map(_.nodeName).filterNot(_.matches(frames)), () => explain)
     this
   }

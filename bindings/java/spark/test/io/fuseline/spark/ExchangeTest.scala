@@ -44,7 +44,9 @@ class ExchangeTest {
 
   @Test def aShuffleThatAqeTurnsIntoABroadcastIsReadLocally(): Unit =
     under("spark.sql.autoBroadcastJoinThreshold" -> -1, "spark.sql.adaptive.autoBroadcastJoinThreshold" -> "1m") {
-      same(sql("SELECT l.id, r.s FROM t l JOIN t r ON l.n = r.id WHERE r.k = 3")).native().saying("AQEShuffleRead local")
+      same(sql("SELECT l.id, r.s FROM t l JOIN t r ON l.n = r.id WHERE r.k = 3")).native().saying(
+        "AQEShuffleRead local"
+      )
     }
 
   @Test def aBucketedTableMeetsOurShuffle(): Unit = under("spark.sql.autoBroadcastJoinThreshold" -> -1) {

@@ -13,13 +13,15 @@ class MemoryTest {
   private def limit(settings: (String, String)*) = NativeMemory.limit(conf(settings: _*), 8L << 30) >> 20
 
   @Test def whatOutgrowsATasksShareSpills(): Unit = {
-    val ran = same(sql(s"SELECT sum(hash(k, s, n)) FROM (SELECT *, row_number() OVER (ORDER BY k) n FROM $Wide)")).native()
+    val ran =
+      same(sql(s"SELECT sum(hash(k, s, n)) FROM (SELECT *, row_number() OVER (ORDER BY k) n FROM $Wide)")).native()
     assertTrue(ran.metric("spilled") > 0)
     assertTrue(ran.metric("peak memory") > (16 << 20))
   }
 
   @Test def sparksOwnOperatorGetsMemoryBack(): Unit = under("spark.fuseline.aggregate.enabled" -> false) {
-    val ran = same(sql(s"SELECT count(DISTINCT s, n) FROM (SELECT *, rank() OVER (ORDER BY k) n FROM $Wide LIMIT 900000)"))
+    val ran =
+      same(sql(s"SELECT count(DISTINCT s, n) FROM (SELECT *, rank() OVER (ORDER BY k) n FROM $Wide LIMIT 900000)"))
     assertTrue(ran.metric("spilled") > 0)
   }
 

@@ -5,7 +5,8 @@ import org.junit.jupiter.api.Test
 
 /** Windows, and the other operators that order, multiply or collect rows. */
 class WindowTest {
-  private def over(window: String, calls: String*) = sql(s"SELECT id, ${calls.map(_ + s" OVER ($window)").mkString(", ")} FROM t")
+  private def over(window: String, calls: String*) =
+    sql(s"SELECT id, ${calls.map(_ + s" OVER ($window)").mkString(", ")} FROM t")
 
   @Test def ranksAndOffsets(): Unit = {
     same(over("PARTITION BY k ORDER BY n DESC", "rank()", "dense_rank()", "percent_rank()", "cume_dist()")).native()
@@ -51,12 +52,19 @@ class WindowTest {
   }
 
   @Test def generators(): Unit =
-    Seq("explode(a)", "posexplode_outer(a)", "posexplode(m)", "inline_outer(if(k = 1, NULL, array(struct(n, s), NULL)))")
+    Seq(
+      "explode(a)",
+      "posexplode_outer(a)",
+      "posexplode(m)",
+      "inline_outer(if(k = 1, NULL, array(struct(n, s), NULL)))"
+    )
       .foreach(generator => sameInOrder(sql(s"SELECT id, $generator FROM t")).native())
 
   @Test def aggregatesThatSparkSortsForOrKeepsAsObjects(): Unit = withAndWithoutAqe {
     same(sql("SELECT k, min(s), max(a), first(s) FROM t GROUP BY k")).native()
-    same(sql("SELECT s, collect_list(n), sort_array(collect_set(k)), count(DISTINCT n) FROM t WHERE n = 7 GROUP BY s")).native()
+    same(
+      sql("SELECT s, collect_list(n), sort_array(collect_set(k)), count(DISTINCT n) FROM t WHERE n = 7 GROUP BY s")
+    ).native()
     same(sql("SELECT collect_list(a) FILTER (WHERE k = 2), collect_set(s) FROM t WHERE id < 90")).native()
     same(sql("SELECT collect_list(id) FROM t WHERE hash(id) = 1")).native()
   }

@@ -54,7 +54,11 @@ private final class Aggregates(aggregate: BaseAggregateExec, settings: Settings,
   private def measure(call: AggregateExpression): Map[String, Any] = {
     val declaration =
       if (!isGathered(call)) native(call)
-      else Map("function" -> "collect_list", "name" -> "gathered", "args" -> Seq(expressions.translate(gatheredValue(call))))
+      else Map(
+        "function" -> "collect_list",
+        "name" -> "gathered",
+        "args" -> Seq(expressions.translate(gatheredValue(call)))
+      )
     declaration + ("filter" -> call.filter.filterNot(_ => readsBuffer(call)).map(expressions.translate))
   }
 
@@ -118,13 +122,16 @@ private object Aggregates {
   }
 
   /** Whether an aggregate's result may depend on the order of its rows. */
-  def seesOrder(aggregate: BaseAggregateExec): Boolean = aggregate.aggregateExpressions.map(_.aggregateFunction).exists {
-    case _: First | _: Last | _: MinBy | _: MaxBy | _: Collect[_] => true
-    case _ => false
-  }
+  def seesOrder(aggregate: BaseAggregateExec): Boolean =
+    aggregate.aggregateExpressions.map(_.aggregateFunction).exists {
+      case _: First | _: Last | _: MinBy | _: MaxBy | _: Collect[_] => true
+      case _ => false
+    }
 
   /** Whether an aggregate is a first phase, whose final result depends neither on partitions nor on the order of rows. */
   def ignoresLayout(aggregate: BaseAggregateExec): Boolean =
-    aggregate.requiredChildDistributionExpressions.isEmpty && aggregate.aggregateExpressions.forall(_.mode == Partial) &&
+    aggregate.requiredChildDistributionExpressions.isEmpty && aggregate.aggregateExpressions.forall(
+      _.mode == Partial
+    ) &&
       !seesOrder(aggregate)
 }

@@ -21,7 +21,8 @@ private final class Description(maxFields: Int) {
       s"scan parquet ${table.mkString} ${list(scan.output)}$pruning"
     case Step(operator, _, input, _) => s"${tree(input)} -> ${step(operator)}"
     case Join(operator, _, _, left, right, _) => s"[${tree(left)} | ${tree(right)}] -> ${step(operator)}"
-    case coalesced: Coalesced[Source] => s"${tree(coalesced.parts.head)} -> coalesce ${coalesced.operator.numPartitions}"
+    case coalesced: Coalesced[Source] =>
+      s"${tree(coalesced.parts.head)} -> coalesce ${coalesced.operator.numPartitions}"
     case Union(_, _, _, aligned, branches) =>
       s"${if (aligned) "aligned " else ""}union of ${branches.size} branches ${list(branches.view.map(tree), " | ")}"
   }

@@ -69,7 +69,8 @@ private final class Operators(settings: Settings, rewritten: SparkPlan => SparkP
           Above(ordered = Aggregates.seesOrder(aggregate), aggregated = true)
         )
 
-      case sort: SortExec => step(accepted(sort, Sorts.sorted(Below, sort.sortOrder, expressions)), Above(ordered = false))
+      case sort: SortExec =>
+        step(accepted(sort, Sorts.sorted(Below, sort.sortOrder, expressions)), Above(ordered = false))
       case window: WindowExec =>
         step(accepted(window, new Windows(input, settings, work).translate(window)), belowWindow(window, above))
       case limit: WindowGroupLimitExec =>
@@ -136,7 +137,10 @@ private final class Operators(settings: Settings, rewritten: SparkPlan => SparkP
 
     val made = generate.generatorOutput.zipWithIndex.map { case (output, i) =>
       val isField = generate.generator.isInstanceOf[Inline]
-      (if (isField) Node.call("get_field", column(first), Node.literal(Literal(i))) else column(first + i), output.dataType)
+      (
+        if (isField) Node.call("get_field", column(first), Node.literal(Literal(i))) else column(first + i),
+        output.dataType
+      )
     }
     val repeated = Op(
       "generate",

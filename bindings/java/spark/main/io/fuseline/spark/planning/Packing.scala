@@ -82,7 +82,8 @@ private final class Packing(tree: Tree[Source], session: SparkSession, subquerie
     case Leaf(source) => Option(slices.get(source)).map(Leaf(_))
     case step: Step[Source] => prune(step.input, slices).map(input => step.copy(input = input))
     case join: Join[Source] =>
-      for (left <- prune(join.left, slices); right <- prune(join.right, slices)) yield join.copy(left = left, right = right)
+      for (left <- prune(join.left, slices); right <- prune(join.right, slices))
+        yield join.copy(left = left, right = right)
     case coalesced: Coalesced[Source] => prune(coalesced.parts.head, slices)
     case union: Union[Source] =>
       Some(union.branches.flatMap(prune(_, slices))).filter(_.nonEmpty).map(branches => union.copy(branches = branches))

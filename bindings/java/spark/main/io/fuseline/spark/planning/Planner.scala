@@ -15,12 +15,12 @@ private[spark] final class Planner(settings: Settings) {
   def fuse(plan: SparkPlan): SparkPlan = if (settings.enabled) fuseWhole(FileNames.asColumns(plan)) else plan
 
   private def fuseWhole(plan: SparkPlan): SparkPlan =
-      Engine.failure.orElse(obstacle(plan)) match {
-        case None => rewrite(plan, None)
-        case Some(reason) =>
-          plan.foreach(_.setTagValue(Planner.Reason, reason))
-          plan
-      }
+    Engine.failure.orElse(obstacle(plan)) match {
+      case None => rewrite(plan, None)
+      case Some(reason) =>
+        plan.foreach(_.setTagValue(Planner.Reason, reason))
+        plan
+    }
 
   /** Returns why no part of a plan can be fused, if there is a reason. */
   private def obstacle(plan: SparkPlan): Option[String] = plan.collectFirst {
@@ -108,8 +108,12 @@ private[spark] final class Planner(settings: Settings) {
   }
 
   /** The longest stage that ends in an operator, before it is known to be worth having. */
-  private final class Draft(val top: SparkPlan, val parent: Option[SparkPlan], ordered: Boolean, val packsRows: Boolean = false)
-      extends Costs.Candidate {
+  private final class Draft(
+      val top: SparkPlan,
+      val parent: Option[SparkPlan],
+      ordered: Boolean,
+      val packsRows: Boolean = false
+  ) extends Costs.Candidate {
     private val operators = new Operators(settings, rewriteInput)
     val tree: Tree[Source] = operators.tree(top, Above(ordered))
 

@@ -54,7 +54,8 @@ private[spark] object Routes {
   private def dealt(node: FuselineStageExec, partitions: Int): Route = {
     val sorted = Op("sort", "input" -> Below, "keys" -> Seq(Map("expr" -> node.stage.keys.head)))
     val target = Node.ByPartition { task =>
-      val turn = call("+", call("monotonically_increasing_id"), Functions.long(Internals.firstTurn(task, partitions) + 1L))
+      val turn =
+        call("+", call("monotonically_increasing_id"), Functions.long(Internals.firstTurn(task, partitions) + 1L))
       Op("call", "name" -> "cast", "type" -> IntegerType, "args" -> Seq(call("%", turn, Functions.long(partitions))))
     }
     route(node, partitions, "input" -> sorted, "target" -> target)
@@ -71,7 +72,9 @@ private[spark] object Routes {
       SortOrder(BoundReference(i, key.dataType, nullable = true), key.direction, key.nullOrdering, Nil)
     })
     Internals.rangeBounds(keys, partitions, node.conf.rangeExchangeSampleSizePerPartition)(ordering).map { bound =>
-      types.zipWithIndex.map { case (t, i) => Node.literal(Literal(if (bound.isNullAt(i)) null else bound.get(i, t), t)) }
+      types.zipWithIndex.map { case (t, i) =>
+        Node.literal(Literal(if (bound.isNullAt(i)) null else bound.get(i, t), t))
+      }
     }
   }
 }

@@ -8,9 +8,14 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
 
 /** Sorts: those that a query asks for, and those that only Spark's own algorithms need. */
 private object Sorts {
-  def keys(order: Seq[SortOrder], values: Seq[Node]): Seq[Map[String, Any]] = order.lazyZip(values).map { (key, value) =>
-    Map("expr" -> value, "descending" -> (key.direction == Descending), "nulls_first" -> (key.nullOrdering == NullsFirst))
-  }
+  def keys(order: Seq[SortOrder], values: Seq[Node]): Seq[Map[String, Any]] =
+    order.lazyZip(values).map { (key, value) =>
+      Map(
+        "expr" -> value,
+        "descending" -> (key.direction == Descending),
+        "nulls_first" -> (key.nullOrdering == NullsFirst)
+      )
+    }
 
   /** A constant orders nothing, and the plan format would take an integer for a column's position. */
   def sorted(input: Node, order: Seq[SortOrder], expressions: Expressions): Node = {

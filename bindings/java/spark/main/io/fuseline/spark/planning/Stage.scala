@@ -95,7 +95,7 @@ private[spark] final class Stage(
   /** Spark reuses an exchange or a subquery whose plan is equal to another's. */
   override def equals(other: Any): Boolean = other match {
     case that: Stage if replaced == null || that.replaced == null => id == that.id
-    case that: Stage => 
+    case that: Stage =>
       id == that.id || packed == that.packed && ordered == that.ordered && replaced.sameResult(that.replaced)
     case _ => false
   }

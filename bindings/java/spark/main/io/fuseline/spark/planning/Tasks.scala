@@ -110,7 +110,14 @@ private[spark] final class Tasks(
     def union(parts: Seq[Tree[Slice]], columns: Seq[DataType], label: Option[String]): Int = {
       val none = Op("values", "rows" -> Nil, "columns" -> columns.map(t => Map("name" -> "none", "type" -> t)))
       val branches = parts.map(add) ++ Seq.fill(2 - parts.size)(writer.add(none))
-      writer.add(Op("set_op", "kind" -> "union", "all" -> true, "aligned" -> true, "branches" -> branches, "label" -> label))
+      writer.add(Op(
+        "set_op",
+        "kind" -> "union",
+        "all" -> true,
+        "aligned" -> true,
+        "branches" -> branches,
+        "label" -> label
+      ))
     }
 
     def add(tree: Tree[Slice]): Int = tree match {

@@ -73,7 +73,8 @@ private final class Windows(input: Seq[Attribute], settings: Settings, work: Hos
       Unsupported.when(!Types.crosses(t), s"its frame is measured in ${t.sql}, which the engine lacks")
 
       val (distance, order) = (edge.eval(), TypeUtils.getInterpretedOrdering(t))
-      if (order.gteq(distance, Literal.default(t).value)) Map("kind" -> "following", "at" -> literal(Literal(distance, t)))
+      if (order.gteq(distance, Literal.default(t).value))
+        Map("kind" -> "following", "at" -> literal(Literal(distance, t)))
       else {
         val back = TryEval(UnaryMinus(edge, failOnError = true)).eval()
         Unsupported.when(back == null, "its frame starts too far back")

@@ -32,7 +32,8 @@ private[spark] object Blocks {
 
   /** Spark would read the class files behind a closure for every job, which takes longer than many a broadcast. */
   private object Collector extends ((TaskContext, Iterator[(Int, UnsafeRow)]) => Array[UnsafeRow]) with Serializable {
-    override def apply(task: TaskContext, blocks: Iterator[(Int, UnsafeRow)]): Array[UnsafeRow] = blocks.map(_._2).toArray
+    override def apply(task: TaskContext, blocks: Iterator[(Int, UnsafeRow)]): Array[UnsafeRow] =
+      blocks.map(_._2).toArray
   }
 
   /** Returns a table that can be read once, and does not ask for its blocks until then. */

@@ -24,7 +24,8 @@ private object Evaluator extends CodeGeneratorWithInterpretedFallback[Expression
   /** Spark's views of nested columns lack some of what its expressions may ask of a value, so those are copied. */
   private def preparation(expression: Expression): Option[UnsafeProjection] = {
     val arguments = argumentsOf(expression)
-    val nested = arguments.map(_.dataType).exists { case _: ArrayType | _: MapType | _: StructType => true; case _ => false }
+    val nested =
+      arguments.map(_.dataType).exists { case _: ArrayType | _: MapType | _: StructType => true; case _ => false }
     Option.when(nested)(UnsafeProjection.create(arguments))
   }
 

@@ -15,7 +15,8 @@ import org.apache.spark.unsafe.Platform
 /** The rows of the engine's batches in Spark's own form, for an operator that is not generated code. One that is reads the
   * batches itself.
   */
-private[spark] final class RowsRDD(batches: RDD[ColumnarBatch], columns: Seq[DataType]) extends RDD[InternalRow](batches) {
+private[spark] final class RowsRDD(batches: RDD[ColumnarBatch], columns: Seq[DataType])
+    extends RDD[InternalRow](batches) {
   override protected def getPartitions: Array[Partition] = batches.partitions
 
   override def compute(partition: Partition, context: TaskContext): Iterator[InternalRow] = {
@@ -29,7 +30,8 @@ private[spark] final class RowsRDD(batches: RDD[ColumnarBatch], columns: Seq[Dat
 }
 
 /** Makes rows that all have the same size. It fills a few hundred at once, a column at a time, in loops that decide nothing. */
-private final class FixedRows(batches: Iterator[ColumnarBatch], columns: Array[DataType]) extends Iterator[InternalRow] {
+private final class FixedRows(batches: Iterator[ColumnarBatch], columns: Array[DataType])
+    extends Iterator[InternalRow] {
   private val nullBytes = UnsafeRow.calculateBitSetWidthInBytes(columns.length)
   private val rowBytes = nullBytes + java.lang.Long.BYTES * columns.length
   private val capacity = FixedRows.BufferBytes / (rowBytes max 1) max 1

@@ -15,5 +15,6 @@ private final class TaskMemory(context: TaskContext)
   override def unreserve(bytes: Long): Unit = freeMemory(bytes)
 
   /** A run that is refused spills by itself. */
-  override def spill(bytes: Long, trigger: MemoryConsumer): Long = if (trigger eq this) 0 else run.fold(0L)(_.spill(bytes))
+  override def spill(bytes: Long, trigger: MemoryConsumer): Long =
+    if (trigger eq this) 0 else run.fold(0L)(_.spill(bytes))
 }

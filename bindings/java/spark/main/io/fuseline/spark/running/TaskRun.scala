@@ -46,7 +46,8 @@ private final class TaskRun(
   }.get
 
   private def open(table: TaskTable, use: Using.Manager): Table = {
-    def read(from: InputPartition) = inputs(from.input).asInstanceOf[Input.Partitioned].rdd.iterator(from.partition, context)
+    def read(from: InputPartition) =
+      inputs(from.input).asInstanceOf[Input.Partitioned].rdd.iterator(from.partition, context)
 
     table match {
       case files: Files => use(reader.open(files))

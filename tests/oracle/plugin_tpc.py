@@ -34,7 +34,7 @@ def start(version, jar):
     home = data.pyspark(SPARKS[version])
     sys.path.insert(0, str(home))
     os.environ.update(SPARK_HOME=str(home / "pyspark"), SPARK_LOCAL_IP="127.0.0.1")
-    from pyspark.sql import SparkSession  # noqa: PLC0415 - only now is it known which
+    from pyspark.sql import SparkSession  # only now is it known which
 
     settings = {
         "spark.master": "local[2]",
@@ -78,7 +78,7 @@ def answer(spark, sql):
     texts = frame.toDF(*columns).selectExpr(*(f"CAST({column} AS STRING)" for column in columns))
     try:
         rows = [list(row) for row in texts.collect()]
-    except Exception as error:  # noqa: BLE001 - the condition is the answer
+    except Exception as error:  # the condition is the answer
         return error.getCondition(), set()
     return digest({"types": types, "rows": rows}), {name for name, _ in nodes(texts) if not FRAMES.fullmatch(name)}
 

@@ -68,6 +68,7 @@ object Differential {
     .config("spark.fuseline.detour.force", "sha1,crc32") // these stand for what the engine lacks
     .config("spark.memory.offHeap.enabled", "true")
     .config("spark.memory.offHeap.size", "96m")
+    .config("spark.sql.columnVector.offheap.enabled", "false") // Spark 4.3 itself misreads NULL elements in those
     .config("spark.ui.enabled", "false")
     .config("spark.log.level", "OFF")
     .config("spark.driver.host", "127.0.0.1")

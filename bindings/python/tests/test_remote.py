@@ -46,6 +46,13 @@ def test_a_file_is_written_replaced_and_read(con: fuseline.Connection, root: str
             assert rows(found) == [(count, count - 1, True)]
 
 
+@pytest.mark.parametrize("name", ["t.csv", "t.json.gz"])
+def test_text_is_written_and_read(con: fuseline.Connection, root: str, name: str) -> None:
+    frame = con.sql("VALUES (1, 'a,b'), (2, ''), (3, NULL) AS t(n, text)")
+    (frame.write_csv if "csv" in name else frame.write_json)(f"{root}/{name}")
+    assert rows(con.sql(f"FROM '{root}/{name}'")) == rows(frame)
+
+
 def test_a_folder_has_the_save_modes(con: fuseline.Connection, root: str) -> None:
     def stored() -> list[tuple[Any, ...]]:
         return rows(con.sql(f"SELECT * FROM parquet.`{root}/t` ORDER BY n"))

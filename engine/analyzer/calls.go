@@ -100,7 +100,11 @@ func (b *binder) bindByKind(f *plan.Function) (plan.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		return b.bindCall(&plan.Call{Name: f.Name, Args: args, Pos: f.Pos})
+		call := &plan.Call{Name: f.Name, Args: args, Pos: f.Pos}
+		if f.Name == "struct" {
+			return b.bindStruct(call, b.isLookup)
+		}
+		return b.bindCall(call)
 	}
 }
 
@@ -151,7 +155,7 @@ func (s *scope) functionNames() []string {
 
 func (b *binder) bindCall(written *plan.Call) (plan.Expr, error) {
 	if written.Name == "struct" {
-		return b.bindStruct(written)
+		return b.bindStruct(written, func(_, _ plan.Expr) bool { return false })
 	}
 	if shift := b.asCalendarShift(written); shift != nil {
 		return b.bindCall(shift)
@@ -247,7 +251,7 @@ func (b *binder) useStar(star *plan.Star) ([]item, error) {
 }
 
 // bindStruct names each field after its alias or its column, or else after its position.
-func (b *binder) bindStruct(call *plan.Call) (plan.Expr, error) {
+func (b *binder) bindStruct(call *plan.Call, isNameless func(written, bound plan.Expr) bool) (plan.Expr, error) {
 	var items []item
 	for _, arg := range call.Args {
 		if star, ok := arg.(*plan.Star); ok {
@@ -263,9 +267,25 @@ func (b *binder) bindStruct(call *plan.Call) (plan.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
+		if isNameless(arg, e) {
+			arg = nil
+		}
 		items = append(items, item{expr: e, name: structFieldName(arg, len(items))})
 	}
 	return b.structOf(items, call.Pos)
+}
+
+// isLookup reports whether an argument reaches into a map or an array. SQL's STRUCT syntax names such a field after its
+// key, but the function that dataframes call does not.
+func (b *binder) isLookup(written, bound plan.Expr) bool {
+	if name, ok := written.(*plan.Name); ok && b.isColumn(name) {
+		return false
+	}
+
+	_, isAlias := written.(*plan.Alias)
+	call, isCall := bound.(*plan.Call)
+	return !isAlias && isCall &&
+		(call.Name == "get_item" || call.Name == "get_field" && call.Args[0].Type().ID == types.ArrayID)
 }
 
 func structFieldName(arg plan.Expr, position int) string {

@@ -56,6 +56,7 @@ var functionForms = map[arity]string{
 	{"ceil", 1}:             "CEIL($1)",
 	{"floor", 1}:            "FLOOR($1)",
 	{"convert_timezone", 2}: "convert_timezone(current_timezone(), $1, $2)",
+	{"assert_true", 1}:      "assert_true($1, '$1' is not true!)",
 	{"raise_error", 1}:      "raise_error(USER_RAISED_EXCEPTION, map(errorMessage, $1))",
 }
 
@@ -145,6 +146,18 @@ func shownCall(name string, args []plan.Expr) (string, []plan.Expr) {
 		return strings.ToUpper(name), args
 	}
 	return cmp.Or(shownNames[name], name), args
+}
+
+// shownMode returns what is printed for a call of mode. Spark shows mode(x, true) as an order, and any order reversed.
+func shownMode(f *plan.Function) *plan.Function {
+	shown := *f
+	switch {
+	case len(f.Args) == 2 && isAlwaysTrue(f.Args[1]):
+		shown.Args, shown.WithinGroup = nil, []plan.SortKey{{Expr: f.Args[0], Descending: true}}
+	case len(f.WithinGroup) == 1:
+		shown.WithinGroup = []plan.SortKey{{Expr: f.WithinGroup[0].Expr, Descending: !f.WithinGroup[0].Descending}}
+	}
+	return &shown
 }
 
 // castFunctions are the types that are also functions. A name does not show such a cast.

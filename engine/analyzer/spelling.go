@@ -277,6 +277,9 @@ func (w *speller) named(name string, args []plan.Expr) {
 
 func (w *speller) function(f *plan.Function) {
 	name := strings.ToLower(f.Name)
+	if name == "mode" && f.Label == "" && w.binder.catalog.Function(name) == nil {
+		f = shownMode(f)
+	}
 
 	switch {
 	case f.Label != "":

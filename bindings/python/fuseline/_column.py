@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 import pyarrow as pa
 
 from fuseline._errors import ArgumentError, expect
-from fuseline._literals import literal
+from fuseline._literals import is_numpy_number, literal
 from fuseline._names import name_parts, reference
 from fuseline._plan import Node
 from fuseline._types import arrow_type, sql_type
@@ -287,7 +287,11 @@ def function(name: str, *arguments: Node, **fields: Any) -> Column:
 
 def constant(value: Any) -> Node:
     """Returns the expression for an argument where a str is a value."""
-    return value._node if isinstance(value, Column) else literal(value)
+    if isinstance(value, Column):
+        return value._node
+
+    # In PySpark only `lit` keeps the width of a number of NumPy's.
+    return literal(value.item() if is_numpy_number(value) else value)
 
 
 def operand(value: Any) -> Node:

@@ -40,6 +40,11 @@ def literal(value: Any) -> Node:
     return Node("literal", type=kind, value=written)
 
 
+def is_numpy_number(value: Any) -> bool:
+    """Reports whether a value is one integer or floating-point number of NumPy's."""
+    return hasattr(type(value), "dtype") and getattr(value, "shape", None) == () and value.dtype.kind in "iuf"
+
+
 def _scalar(value: object) -> tuple[str, object]:
     match value:
         case None:

@@ -1,5 +1,6 @@
 """Values to and from pandas as PySpark passes them, with a timestamp as the time of day in the session's zone."""
 
+import contextlib
 from typing import Any
 
 import pyarrow as pa
@@ -14,9 +15,15 @@ def to_frame(table: pa.Table, zone: str) -> Any:
 
 
 def to_series(column: pa.Array | pa.ChunkedArray, zone: str) -> Any:
-    """Returns a pandas series."""
+    """Returns a pandas series. Times are in nanoseconds, unless one is too far off for that."""
     series = column.to_pandas(maps_as_pydicts="strict")
-    return series.dt.tz_convert(zone).dt.tz_localize(None) if _is_instant(column.type) else series
+    if _is_instant(column.type):
+        series = series.dt.tz_convert(zone).dt.tz_localize(None)
+
+    if series.dtype.kind in "Mm":
+        with contextlib.suppress(ValueError, OverflowError):
+            return series.astype(f"{series.dtype.kind}8[ns]")
+    return series
 
 
 def from_answer(answer: Any, want: pa.DataType, zone: str) -> Any:

@@ -4,6 +4,8 @@ A file in parity/ holds programs with blank lines between them. Each ends in an 
 that start with `| `: what PySpark printed, and then that expression's value or the error. record_programs.py writes
 those. A program starts with the names of parity/prelude.py, and `spark`, `F`, `T`, `Row` and `Window`.
 
+In differences.txt, lines that start with `! ` come after those. They are what Fuseline shows instead.
+
 Rows are compared in order only if the program sorts them, and doubles to 12 digits.
 """
 
@@ -23,6 +25,7 @@ PRELUDE = (FOLDER / "prelude.py").read_text()
 PROCESS_ZONE = "Asia/Kolkata"
 
 MARK = "| "
+DIFFERENCE_MARK = "! "
 
 
 @dataclass
@@ -30,14 +33,19 @@ class Program:
     place: str
     text: str
     answer: list[str]
+    difference: list[str]
 
 
 def read(path: Path) -> Iterator[Program]:
     for paragraph in re.finditer(r"(?:.+\n)+", whole := path.read_text()):
         lines = paragraph[0].splitlines()
-        text = "\n".join(line for line in lines if not line.startswith(MARK.strip()))
-        answer = [line[len(MARK) :] for line in lines if line.startswith(MARK.strip())]
-        yield Program(f"{path.name}:{whole.count(chr(10), 0, paragraph.start()) + 1}", text, answer)
+        text = "\n".join(line for line in lines if not line.startswith((MARK.strip(), DIFFERENCE_MARK.strip())))
+        place = f"{path.name}:{whole.count(chr(10), 0, paragraph.start()) + 1}"
+        yield Program(place, text, _marked(lines, MARK), _marked(lines, DIFFERENCE_MARK))
+
+
+def _marked(lines: list[str], mark: str) -> list[str]:
+    return [line[len(mark) :] for line in lines if line.startswith(mark.strip())]
 
 
 def names_for(spark: Any, package: Any) -> dict[str, Any]:

@@ -63,8 +63,12 @@ def main() -> None:
                 print(json.dumps([key, answers[key]]), file=memory, flush=True)
             return [(programs.MARK + line).rstrip() for line in answers[key]]
 
+        def paragraph(program: programs.Program) -> str:
+            difference = [(programs.DIFFERENCE_MARK + line).rstrip() for line in program.difference]
+            return "\n".join([program.text, *answer(program.text), *difference])
+
         for path in sorted(programs.FOLDER.glob("*.txt")):
-            recorded = "\n\n".join("\n".join([one.text, *answer(one.text)]) for one in programs.read(path)) + "\n"
+            recorded = "\n\n".join(map(paragraph, programs.read(path))) + "\n"
             if not checking:
                 path.write_text(recorded)
             elif recorded != path.read_text():

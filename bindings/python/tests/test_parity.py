@@ -1,4 +1,4 @@
-"""The programs in parity/ give on Fuseline what they gave on PySpark."""
+"""The programs in parity/ give on Fuseline what they gave on PySpark, or just the difference that is written down."""
 
 import time
 from collections.abc import Iterator
@@ -25,6 +25,11 @@ def names() -> Iterator[dict[str, Any]]:
 def test_program(program: programs.Program, names: dict[str, Any]) -> None:
     assert program.answer, "run record_programs.py"
     found = programs.run(program.text, names)
+
+    assert bool(program.difference) == program.place.startswith("differences.txt:")
+    if program.difference:
+        assert found == program.difference != program.answer, program.text
+        return
 
     if program.answer[-1].endswith(": any") and found and found[-1].startswith("error "):
         found[-1] = found[-1].partition(":")[0] + ": any"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from fuseline._column import Column, ColumnOrName, call, column_of, constant, function, operand
 from fuseline._errors import expect
+from fuseline._literals import is_numpy_number, literal
 from fuseline._plan import Node
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ column = col
 
 def lit(col: Any) -> Column:
     """Returns a constant. A list is an array, and a dict a map."""
+    if is_numpy_number(col):
+        return Column(literal(col)).alias(str(col))
     return col if isinstance(col, Column) else Column(constant(col))
 
 

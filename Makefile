@@ -5,6 +5,7 @@
 #   make test-full   the long runs too
 #   make lint        the first part of `make test`
 #   make lib         dist/libfuseline.so
+#   make install     the library, its header and a file for pkg-config, under PREFIX=/usr/local and DESTDIR=
 #   make wheel       dist/fuseline-*.whl
 #   make bench       every benchmark beside its peers; narrow it with SUITE=name SF=n PEERS=none ONLY=pattern RUNS=n
 #   make clean       remove .build/ and dist/
@@ -44,7 +45,7 @@ test-full: test $(FULL_TESTS)
 
 lint: $(LINTS)
 
-lib: dist/libfuseline.so
+lib: dist/libfuseline.so dist/THIRD-PARTY-NOTICES
 
 wheel: lib python-for-wheel
 	rm -f dist/fuseline-*.whl

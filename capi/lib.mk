@@ -15,6 +15,21 @@ dist/libfuseline.so: $(LIB_SOURCES)
 .build/cgocheck/libfuseline.so: $(LIB_SOURCES)
 	GOEXPERIMENT=cgocheck2 $(LIB_BUILD) -o $@ ./capi
 
+dist/THIRD-PARTY-NOTICES: capi/notices.sh go.mod | need-go
+	@mkdir -p $(@D)
+	sh capi/notices.sh >$@
+
+PREFIX ?= /usr/local
+LIB_VERSION = $(shell sed -n 's/^.define FUSELINE_VERSION "\(.*\)"/\1/p' include/fuseline.h)
+
+.PHONY: install
+install: lib
+	install -D -m 755 -t '$(DESTDIR)$(PREFIX)/lib' dist/libfuseline.so
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include' include/fuseline.h
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/fuseline' LICENSE dist/THIRD-PARTY-NOTICES
+	install -d '$(DESTDIR)$(PREFIX)/lib/pkgconfig'
+	sed 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(LIB_VERSION)|' capi/fuseline.pc.in >'$(DESTDIR)$(PREFIX)/lib/pkgconfig/fuseline.pc'
+
 C_TEST_FLAGS := -std=c11 -O1 -g -Wall -Wextra -Wpedantic -Werror -Iinclude -pthread
 
 .build/c/harness: $(wildcard tests/c/*.[ch]) include/fuseline.h | dist/libfuseline.so
@@ -23,7 +38,8 @@ C_TEST_FLAGS := -std=c11 -O1 -g -Wall -Wextra -Wpedantic -Werror -Iinclude -pthr
 
 .PHONY: test-c test-c-cgocheck
 test-c: dist/libfuseline.so .build/c/harness
-	CC='$(CC)' CFLAGS='$(C_TEST_FLAGS)' sh tests/c/check-library.sh
+	$(MAKE) --silent install PREFIX='$(CURDIR)/.build/c/installed'
+	CC='$(CC)' CFLAGS='$(filter-out -Iinclude,$(C_TEST_FLAGS))' sh tests/c/check-library.sh
 	LD_LIBRARY_PATH=dist .build/c/harness
 
 test-c-cgocheck: .build/cgocheck/libfuseline.so .build/c/harness

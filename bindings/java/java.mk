@@ -19,9 +19,10 @@ FULL_TESTS += test-java test-spark-thorough test-spark-4.3 test-plugin-tpc-full 
 
 jar: dist/fuseline.jar dist/fuseline-spark-4.1.jar dist/fuseline-spark-4.3.jar
 
-$(JAVA_SHIM): $(wildcard bindings/java/jni/*) dist/libfuseline.so | need-jdk
+$(JAVA_SHIM): $(wildcard bindings/java/jni/*) dist/libfuseline.so dist/THIRD-PARTY-NOTICES | need-jdk
 	@mkdir -p $(@D)
 	cp dist/libfuseline.so $(@D)
+	install -D -m 644 -t .build/java/native/META-INF/fuseline LICENSE dist/THIRD-PARTY-NOTICES
 	sha256sum <dist/libfuseline.so >$(@D)/libfuseline.so.sha256
 	$(CC) -std=c11 -O2 -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^) \
 		-Iinclude -I'$(JDK)/include' -I'$(JDK)/include/linux' -Ldist -lfuseline -Wl,-rpath,'$$ORIGIN'

@@ -24,7 +24,8 @@ class LibraryHook(BuildHookInterface):  # type: ignore[type-arg]
         # An editable install finds the library where make puts it.
         library = Path(self.root, "dist", "libfuseline.so")
         if version != "editable":
-            build_data["force_include"][str(library)] = f"fuseline/{library.name}"
+            for file in library, library.with_name("THIRD-PARTY-NOTICES"):
+                build_data["force_include"][str(file)] = f"fuseline/{file.name}"
 
         # ctypes needs no particular Python.
         build_data["pure_python"] = False

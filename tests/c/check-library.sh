@@ -1,6 +1,6 @@
 #!/bin/sh
 # Checks that the library exports just what the header declares, and that the example in the docs does what they say.
-# Run it from the root of the checkout, with CC and CFLAGS set.
+# Run it from the root of the checkout, with CC and CFLAGS set, after installing the library in .build/c/installed.
 set -eu
 work=.build/c
 mkdir -p $work
@@ -13,6 +13,8 @@ block() { awk -v fence="\`\`\`$1" '$0 == fence { inside = 1; next } inside && /^
 block c >$work/example.c
 block text >$work/example.expected
 
-# shellcheck disable=SC2086 # CFLAGS is a list of words
-$CC $CFLAGS -o $work/example $work/example.c -Ldist -lfuseline
-LD_LIBRARY_PATH=dist $work/example | diff $work/example.expected -
+flags=$(PKG_CONFIG_PATH=$work/installed/lib/pkgconfig pkg-config --cflags --libs fuseline)
+
+# shellcheck disable=SC2086 # both are lists of words
+$CC $CFLAGS -o $work/example $work/example.c $flags
+LD_LIBRARY_PATH=$work/installed/lib $work/example | diff $work/example.expected -

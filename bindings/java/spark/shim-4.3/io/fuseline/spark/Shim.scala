@@ -1,6 +1,6 @@
 package io.fuseline.spark
 
-import org.apache.spark.sql.catalyst.expressions.{Ceil, Expression, Floor}
+import org.apache.spark.sql.catalyst.expressions.{Acosh, Asinh, Ceil, Expression, Floor}
 import org.apache.spark.sql.catalyst.expressions.aggregate.{CollectList, CollectSet, Corr}
 import org.apache.spark.sql.execution.SampleExec
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
@@ -13,6 +13,7 @@ private[spark] object Shim {
   /** Whether an expression means something else here than in the engine, which follows Spark 4.1. */
   val differs: Expression => Boolean = {
     case e @ (_: Ceil | _: Floor) => e.children.head.dataType == DoubleType // fails beyond a long, under ANSI
+    case _: Asinh | _: Acosh => true // are accurate for large arguments
     case _: Corr => true // is NULL for a constant
     case list: CollectList => !list.ignoreNulls
     case set: CollectSet => !set.ignoreNulls

@@ -136,13 +136,16 @@ object Differential {
       None
   }
 
-  /** The same, but for two differences that are allowed: which row's error is raised, and success where Spark only
-    * lets one of Java's own exceptions through.
+  /** The same, but for the differences that are allowed: which row's error is raised, and success where Spark only lets
+    * one of Java's own exceptions through, or refuses a pattern that no row needs.
     */
   def allowedOutcome(query: => DataFrame): Option[Ran] = off(Try(rows(query))) match {
     case Success(expected) => Some(check(expected, query, _.sorted))
     case Failure(expected) =>
-      for (condition <- Option(kind(expected)._2) if condition != "INTERNAL_ERROR") {
+      def isUnneeded(condition: String) = condition.startsWith("INVALID_DATETIME_PATTERN") &&
+        Try(query.collect()).toOption.exists(_.forall(row => row.isNullAt(row.size - 1)))
+
+      for (condition <- Option(kind(expected)._2) if condition != "INTERNAL_ERROR" && !isUnneeded(condition)) {
         val actual = assertThrows(classOf[Exception], () => query.collect(), () => expected.toString)
         assertNotEquals("INTERNAL_ERROR", kind(actual)._2, () => actual.toString)
         if (condition == kind(actual)._2) assertEquals(expected.getClass, actual.getClass, () => actual.toString)

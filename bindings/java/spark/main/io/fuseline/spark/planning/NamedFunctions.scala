@@ -84,7 +84,7 @@ private final class NamedFunctions(settings: Settings) {
 
     case ElementAt(parts: StringSplitSQL, index, Some(Literal(default, _)), false) if s"$default".isEmpty =>
       form(e, "split_part", parts.children :+ index)
-    case ElementAt(_, _, None, _) => form(e, "element_at")
+    case ElementAt(_, index, None, _) if e.nullable || !index.nullable => form(e, "element_at")
     case size: Size => Form.call(e, "size", e.children, mode(!size.legacySizeOfNull))
     case insert: ArrayInsert if !insert.legacyNegativeIndex => form(e, "array_insert")
     case exists: ArrayExists if exists.followThreeValuedLogic => form(e, "exists")

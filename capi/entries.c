@@ -115,6 +115,8 @@ fuseline_status fuseline_prepare_plan(fuseline_connection *connection, const cha
                 error);
 }
 
+fuseline_status fuseline_thread_cancel(uint64_t thread) { return CALL(goThreadCancel(thread), NULL); }
+
 fuseline_status fuseline_query_schema(fuseline_query *query, struct ArrowSchema *out, fuseline_error **error) {
     out = OUT(out);
     return CALL(goQuerySchema((uintptr_t)query, out), error);

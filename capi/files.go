@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
 	"fuseline/fusion"
@@ -32,7 +33,11 @@ func goTableFromFiles(format, description *C.char, c *C.fuseline_file_system, ou
 		if err := cmp.Or(need(format, "format"), need(description, "description of the files")); err != nil {
 			return err
 		}
-		if t.rows, err = fusion.OpenFiles(C.GoString(format), []byte(C.GoString(description)), system); err != nil {
+		err = untilCanceled(func(flag *cancel.Flag) (err error) {
+			t.rows, err = fusion.OpenFiles(C.GoString(format), []byte(C.GoString(description)), system, flag)
+			return err
+		})
+		if err != nil {
 			return err
 		}
 		t.hold()

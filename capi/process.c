@@ -32,6 +32,16 @@ failure *leave(failure *f) {
 
 bool on_host_thread(void) { return depth > 0; }
 
+uint64_t fuseline_this_thread(void) {
+    static _Atomic uint64_t last;
+    static _Thread_local uint64_t number;
+
+    if (!number) {
+        number = ++last;
+    }
+    return number;
+}
+
 void trim_heap(void) {
 #ifdef __GLIBC__
     malloc_trim(0);

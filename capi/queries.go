@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"fuseline/engine/arrowio"
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -70,9 +71,11 @@ func prepare(how preparer, h handle, text *C.char, length C.size_t, batch parame
 
 	return using(h, func(c *connection) error {
 		q := &query{}
-		q.snapshot, err = c.preparation(func() (err error) {
-			q.engine, err = how(c.engine, copied, parameters)
-			return err
+		q.snapshot, err = c.preparation(func() error {
+			return untilCanceled(func(flag *cancel.Flag) (err error) {
+				q.engine, err = how(c.engine.Until(flag), copied, parameters)
+				return err
+			})
 		})
 		if err != nil {
 			return err

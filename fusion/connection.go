@@ -13,6 +13,7 @@ import (
 
 	"fuseline/detour"
 	"fuseline/engine"
+	"fuseline/engine/cancel"
 	"fuseline/engine/files"
 	"fuseline/engine/memory"
 	"fuseline/engine/plan"
@@ -24,6 +25,12 @@ import (
 // Connection is settings and names. It is safe for concurrent use, and a query that has been prepared no longer
 // depends on it.
 type Connection struct {
+	*state
+	cancel *cancel.Flag // of what is prepared through it
+}
+
+// state is what a connection shares with those that Until makes of it.
+type state struct {
 	initial settings
 
 	mu      sync.Mutex
@@ -37,6 +44,7 @@ type session struct {
 	budget  *memory.Budget
 	opened  *files.Memo
 	remote  files.System // serves the paths that have a scheme; may be nil
+	cancel  *cancel.Flag // set only in a snapshot
 }
 
 // Connect returns a connection with the given options, and the defaults for the rest.
@@ -48,8 +56,12 @@ func Connect(options map[string]string) (*Connection, error) {
 		}
 	}
 	first := session{settings: s, budget: memory.NewBudget(s.memoryLimit), opened: new(files.Memo)}
-	return &Connection{initial: s, current: first}, nil
+	return &Connection{state: &state{initial: s, current: first}}, nil
 }
+
+// Until returns the same connection, on which preparing fails soon once a flag is raised. A statement that fails so has
+// had no effect.
+func (c *Connection) Until(flag *cancel.Flag) *Connection { return &Connection{c.state, flag} }
 
 // Close forgets every name.
 func (c *Connection) Close() {
@@ -82,7 +94,7 @@ func (c *Connection) Catalog() *engine.Catalog { return c.snapshot().catalog }
 // PrepareSQL prepares one statement. A parameter that is a *plan.Literal is bound now, and one that is a *plan.Param
 // by each run. A statement that changes the connection does so here.
 func (c *Connection) PrepareSQL(text string, params map[string]plan.Expr) (*Query, error) {
-	root, err := sql.Parse(text)
+	root, err := unless(c.cancel, len(text) > longText, func() (plan.Node, error) { return sql.Parse(text) })
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +103,7 @@ func (c *Connection) PrepareSQL(text string, params map[string]plan.Expr) (*Quer
 
 // PreparePlan is PrepareSQL for a plan in its JSON form.
 func (c *Connection) PreparePlan(text []byte, params map[string]plan.Expr) (*Query, error) {
-	root, err := planjson.Decode(text)
+	root, err := unless(c.cancel, len(text) > longText, func() (plan.Node, error) { return planjson.Decode(text) })
 	if err != nil {
 		return nil, err
 	}
@@ -100,19 +112,25 @@ func (c *Connection) PreparePlan(text []byte, params map[string]plan.Expr) (*Que
 
 // Prepare is PrepareSQL for an unresolved plan.
 func (c *Connection) Prepare(root plan.Node, params map[string]plan.Expr) (*Query, error) {
-	if statement, ok := root.(plan.Statement); ok {
-		var err error
-		if root, err = c.execute(statement, params); err != nil {
-			return nil, err
-		}
+	statement, ok := root.(plan.Statement)
+	if !ok {
+		return c.snapshot().prepare(root, params)
 	}
-	return c.snapshot().prepare(root, params)
+
+	answer, err := c.execute(statement, params)
+	if err != nil {
+		return nil, err
+	}
+	return c.Until(nil).snapshot().prepare(answer, params) // it is too late to cancel
 }
 
 func (c *Connection) snapshot() session {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.current
+
+	now := c.current
+	now.cancel = c.cancel
+	return now
 }
 
 // change alters the session, unless the alteration fails.

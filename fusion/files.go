@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
 	"fuseline/engine/files/csv"
@@ -21,9 +22,9 @@ var readers = map[string]func(*files.Listing) (source.Table, error){
 }
 
 // OpenFiles returns the table that a JSON description names. system is nil for local files.
-func OpenFiles(format string, description []byte, system files.System) (source.Table, error) {
+func OpenFiles(format string, description []byte, system files.System, flag *cancel.Flag) (source.Table, error) {
 	if format == "parquet" {
-		return parquet.FromJSON(system, description)
+		return parquet.FromJSON(system, description, flag)
 	}
 
 	var d struct {
@@ -34,7 +35,7 @@ func OpenFiles(format string, description []byte, system files.System) (source.T
 		return nil, err
 	}
 	return openListed(new(files.Memo), format, files.Description{
-		System: system, Paths: d.Paths, Options: files.NewOptions(d.Options), Threads: defaultThreads,
+		System: system, Paths: d.Paths, Options: files.NewOptions(d.Options), Threads: defaultThreads, Cancel: flag,
 	})
 }
 
@@ -52,7 +53,7 @@ func (s session) openFiles(node *plan.Files) (source.Table, error) {
 	}
 	return openListed(s.opened, node.Format, files.Description{
 		System: system, Paths: node.Paths, Options: files.NewOptions(options),
-		Zone: s.zone, Budget: s.budget, Threads: s.threads,
+		Zone: s.zone, Budget: s.budget, Threads: s.threads, Cancel: s.cancel,
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"fuseline/detour"
 	"fuseline/engine"
 	"fuseline/engine/analyzer"
+	"fuseline/engine/cancel"
 	"fuseline/engine/optimizer"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -36,8 +37,10 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 		functions: map[*plan.HostFunction]detour.Function{},
 	}
 
+	start := time.Now()
 	resolved, err := analyzer.Analyze(rowsOf(root), analyzer.Config{
-		Catalog: s.catalog, Parameters: params, Env: s.env(), Now: time.Now().UnixMicro(), OpenFiles: s.openFiles,
+		Catalog: s.catalog, Parameters: params, Env: s.env(), Now: start.UnixMicro(),
+		OpenFiles: s.openFiles, Cancel: s.cancel,
 		UseRelation: func(relation *engine.Relation) { q.relations[relation] = true },
 		UseFunction: func(function *plan.HostFunction, code any) { q.functions[function] = code.(detour.Function) },
 	})
@@ -46,14 +49,31 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 	}
 	q.schema = plan.Schema(resolved.Output())
 
-	optimized, err := optimize(resolved)
-	if err != nil {
-		return nil, err
+	return unless(s.cancel, time.Since(start) > longAnalysis, func() (*Query, error) {
+		optimized, err := optimize(resolved, s.cancel)
+		if err != nil {
+			return nil, err
+		}
+		if q.graph, err = q.cut(optimized); err != nil {
+			return nil, err
+		}
+		return q, nil
+	})
+}
+
+// These are the signs of a plan so large that a single pass over it may keep a cancel waiting.
+const (
+	longText     = 64 << 10
+	longAnalysis = 2 * time.Millisecond
+)
+
+// unless does a part of preparing that uses only the plan, unless it is canceled. One that may be long is not waited
+// for after a cancel. A short one is spared the change of threads.
+func unless[T any](flag *cancel.Flag, mayBeLong bool, work func() (T, error)) (T, error) {
+	if mayBeLong {
+		return cancel.Aside(flag, work)
 	}
-	if q.graph, err = q.cut(optimized); err != nil {
-		return nil, err
-	}
-	return q, nil
+	return work()
 }
 
 // asView returns the query as a view. That keeps only the relations that it names, so that replacing tables and views

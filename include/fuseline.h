@@ -112,7 +112,7 @@ typedef int32_t fuseline_status;
 
 #define FUSELINE_OK 0
 #define FUSELINE_FAILED 1   /* the query, its data or a callback was at fault: the error says which */
-#define FUSELINE_CANCELED 2 /* the run was canceled */
+#define FUSELINE_CANCELED 2 /* the run or the call was canceled */
 #define FUSELINE_MISUSE 3   /* the call broke a rule of this header */
 
 /*
@@ -341,6 +341,16 @@ fuseline_status fuseline_prepare_sql(fuseline_connection *connection, const char
 fuseline_status fuseline_prepare_plan(fuseline_connection *connection, const char *json, size_t length,
                                       struct ArrowSchema *parameter_schema, struct ArrowArray *parameters,
                                       fuseline_query **out, fuseline_error **error);
+
+/* Returns the number of the calling thread, which is never 0, and which no other thread is ever given. */
+uint64_t fuseline_this_thread(void);
+
+/*
+ * Makes the calls of fuseline_prepare_sql, fuseline_prepare_plan and fuseline_table_from_files that a thread is inside
+ * fail soon with FUSELINE_CANCELED, without having had any effect. These may read many files, and have no handle to be
+ * canceled by. It does nothing to a call that begins later, or to a run. In all else it is like fuseline_run_cancel.
+ */
+fuseline_status fuseline_thread_cancel(uint64_t thread);
 
 /* Gives the schema of the query's batches. */
 fuseline_status fuseline_query_schema(fuseline_query *query, struct ArrowSchema *out, fuseline_error **error);

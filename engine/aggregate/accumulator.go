@@ -116,6 +116,7 @@ func (in *rows) encode(arg, row int) []byte {
 type workspace struct {
 	account *memory.Account
 	buffers *arena.Writer
+	stopped func() error // asked by a finisher whose one group may take long
 
 	ofWindow bool // Spark finishes some states otherwise there
 

@@ -77,7 +77,7 @@ func newAggregate(rt operator.Runtime, node *plan.Aggregate, limits group.Limits
 }
 
 func (a *aggregate) newWorkspace(buffers *arena.Writer) *workspace {
-	return &workspace{account: a.groups.Account(), buffers: buffers}
+	return &workspace{account: a.groups.Account(), buffers: buffers, stopped: a.rt.Err}
 }
 
 func (a *aggregate) newMerge(buffers *arena.Writer) group.Merge {

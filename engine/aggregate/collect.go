@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fuseline/engine/aggregate/arena"
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/keys"
@@ -64,12 +65,12 @@ func (collector) update(s states, in *rows) error {
 	return nil
 }
 
-// collected yields the encoded values that a collector has for a group.
+// collected yields the encoded values that a collector has for a group. It ends early if the run is canceled.
 func collected(s states, group int, w *workspace) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for rest := w.buffers.Bytes(*at[arena.Buffer](s, group)); len(rest) > 0; {
+		for rest, count := w.buffers.Bytes(*at[arena.Buffer](s, group)), 1; len(rest) > 0; count++ {
 			size, start := binary.Uvarint(rest)
-			if !yield(rest[start:][:size]) {
+			if !yield(rest[start:][:size]) || count%vector.TileRows == 0 && w.stopped() != nil {
 				return
 			}
 			rest = rest[start:][size:]
@@ -101,6 +102,10 @@ func finishArrays(elements func(s states, group int, w *workspace) iter.Seq[[]by
 				keys.Decode(child, child.Grow(1), encoded)
 			}
 			spans[row] = vector.Span{Start: int32(start), Len: int32(child.Len - start)}
+
+			if err := w.stopped(); err != nil {
+				return err
+			}
 		}
 		return nil
 	}
@@ -123,7 +128,9 @@ func bindSet(m *plan.Measure) recipe {
 
 	finish := finishArrays(func(s states, group int, w *workspace) iter.Seq[[]byte] {
 		w.values = slices.AppendSeq(w.values[:0], collected(s, group, w))
-		slices.SortFunc(w.values, compare)
+		if cancel.Sort(w.stopped, w.values, compare) != nil {
+			w.values = nil
+		}
 		return slices.Values(slices.CompactFunc(w.values, func(a, b []byte) bool { return compare(a, b) == 0 }))
 	})
 	return recipe{accumulator: collector{}, inputs: firstArg, ignoresRepeats: true, finish: finish}
@@ -176,6 +183,10 @@ func (e end) bindMode(m *plan.Measure) recipe {
 			} else {
 				keys.Decode(out, row, mode)
 			}
+
+			if err := w.stopped(); err != nil {
+				return err
+			}
 		}
 		return nil
 	}
@@ -186,12 +197,10 @@ func (e end) bindMode(m *plan.Measure) recipe {
 func (e end) mostFrequent(t *types.Type, values iter.Seq[[]byte]) (mode []byte) {
 	counts, most := map[string]int{}, 0
 	for value := range values {
-		counts[vector.AsString(value)]++
-	}
-
-	for value, count := range counts {
-		if count > most || count == most && e.nearer(keys.CompareEncoded(t, vector.AsBytes(value), mode)) {
-			mode, most = vector.AsBytes(value), count
+		key := vector.AsString(value)
+		counts[key]++
+		if count := counts[key]; count > most || count == most && e.nearer(keys.CompareEncoded(t, value, mode)) {
+			mode, most = value, count
 		}
 	}
 	return mode

@@ -3,6 +3,7 @@ package aggregate
 import (
 	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/keys"
@@ -123,13 +124,18 @@ func (j *joiner) finish(out *vector.Vector, s states, n int, live vector.Bits, w
 	var entries [][][]byte
 	for row := range live.Rows() {
 		w.values = slices.AppendSeq(w.values[:0], collected(s, row, w))
+		if err := w.stopped(); err != nil {
+			return err
+		}
 		if len(w.values) == 0 {
 			out.SetNull(row)
 			continue
 		}
 
 		entries = slices.AppendSeq(entries[:0], slices.Chunk(w.values, 1+len(j.order)))
-		slices.SortStableFunc(entries, j.compare)
+		if err := cancel.SortStable(w.stopped, entries, j.compare); err != nil {
+			return err
+		}
 
 		joined := out.Scratch(0)
 		for i, entry := range entries {

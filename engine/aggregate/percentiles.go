@@ -2,7 +2,6 @@ package aggregate
 
 import (
 	"math"
-	"slices"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
@@ -219,8 +218,8 @@ func bindPercentile(m *plan.Measure) recipe {
 		return exactRecipe(interpolated, fractions, false)
 	}
 
-	finish := finishSamples(func(results []float64, sample []weighted) []float64 {
-		count, ofRank := rankWeighted(sample)
+	finish := finishSamples(func(w *workspace, results []float64, sample []weighted) []float64 {
+		count, ofRank := rankWeighted(sample, w.stopped)
 		for _, fraction := range fractions {
 			results = append(results, interpolated(fraction, count, ofRank))
 		}
@@ -230,12 +229,12 @@ func bindPercentile(m *plan.Measure) recipe {
 }
 
 func exactRecipe(find method, fractions []float64, descending bool) recipe {
-	finish := finishSamples(func(results []float64, sample []ordinal) []float64 {
+	finish := finishSamples(func(w *workspace, results []float64, sample []ordinal) []float64 {
 		// Selecting takes a few passes for each rank, so for many it is quicker to sort.
 		const fewRanks = 4
 		sorted := len(fractions) > fewRanks
 		if sorted {
-			slices.Sort(sample)
+			sortSample(sample, w.stopped)
 		}
 
 		ofRank := func(rank int64) float64 {
@@ -243,7 +242,7 @@ func exactRecipe(find method, fractions []float64, descending bool) recipe {
 				rank = int64(len(sample)) - 1 - rank
 			}
 			if !sorted {
-				selectRank(sample, int(rank))
+				selectRank(sample, int(rank), w.stopped)
 			}
 			return sample[rank].float()
 		}
@@ -258,8 +257,8 @@ func exactRecipe(find method, fractions []float64, descending bool) recipe {
 func bindApproximate(m *plan.Measure) recipe {
 	fractions, tolerance := fractionsOf(m), 1/float64(constant[int64](m, 2))
 
-	finish := finishSamples(func(results []float64, sample []ordinal) []float64 {
-		s := summarize(sample, tolerance)
+	finish := finishSamples(func(w *workspace, results []float64, sample []ordinal) []float64 {
+		s := summarize(sample, tolerance, w.stopped)
 		for _, fraction := range fractions {
 			results = append(results, s.percentile(fraction).float())
 		}

@@ -138,7 +138,7 @@ func TestAChainOfMergesIsARunningResult(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := operatortest.NewRandom(t)
 		m, rows := randomMeasure(t, r, operatortest.Pick(r, buffered()...))
-		states := NewStates(memory.NewBudget(0).Open("test"), &m)
+		states := NewStates(memory.NewBudget(0).Open("test"), &m, neverStopped)
 		defer states.Close()
 		require.NoError(t, states.Reset(len(rows)+1))
 

@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"fuseline/engine/aggregate/arena"
+	"fuseline/engine/cancel"
 	"fuseline/engine/decimal"
 	"fuseline/engine/errs"
 	"fuseline/engine/kernel"
@@ -133,8 +134,8 @@ func putDouble(out *vector.Vector, row int, x float64) {
 }
 
 // finishSamples returns the finisher of a sampler. compute appends the percentiles of a sample, which is not empty, and
-// is its own to change.
-func finishSamples[E ordinal | weighted](compute func(results []float64, sample []E) []float64) finisher {
+// is its own to change. It may give up, with any results, once the workspace is stopped.
+func finishSamples[E ordinal | weighted](compute func(w *workspace, results []float64, sample []E) []float64) finisher {
 	const size = int(unsafe.Sizeof(ordinal(0)))
 
 	return func(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) (err error) {
@@ -150,7 +151,10 @@ func finishSamples[E ordinal | weighted](compute func(results []float64, sample 
 
 			if w.floats = w.floats[:0]; len(sample) > 0 {
 				copy(unsafe.Slice((*byte)(unsafe.Pointer(&sample[0])), len(logged)), logged)
-				w.floats = compute(w.floats, sample)
+				w.floats = compute(w, w.floats, sample)
+			}
+			if err := w.stopped(); err != nil {
+				return err
 			}
 			putPercentiles(out, row, w.floats)
 		}
@@ -173,11 +177,32 @@ func putPercentiles(out *vector.Vector, row int, results []float64) {
 	}
 }
 
+// unwatchedValues is the most that are sorted without a look at whether the run is canceled.
+const unwatchedValues = 1 << 16
+
+// sortSample is slices.Sort, unless it is stopped.
+func sortSample(values []ordinal, stopped func() error) {
+	if len(values) <= unwatchedValues {
+		slices.Sort(values)
+		return
+	}
+
+	if middle := len(values) / 2; stopped() == nil {
+		selectRank(values, middle, stopped)
+		sortSample(values[:middle], stopped)
+		sortSample(values[middle:], stopped)
+	}
+}
+
 // selectRank puts one value where sorting would. It is Hoare's method, with loops that do not branch on the values.
-func selectRank(values []ordinal, rank int) {
+func selectRank(values []ordinal, rank int, stopped func() error) {
 	const few = 16
 
 	for len(values) > few {
+		if len(values) > unwatchedValues && stopped() != nil {
+			return
+		}
+
 		pivot := values[rand.IntN(len(values))] //nolint:gosec // any pivot gives the same result
 		below := moveBelow(values, pivot)
 		if rank < below {
@@ -209,8 +234,8 @@ func moveBelow(values []ordinal, limit ordinal) (count int) {
 }
 
 // rankWeighted returns how many values a sample stands for, and a way to get the one of each rank.
-func rankWeighted(sample []weighted) (count int64, ofRank func(int64) float64) {
-	slices.SortFunc(sample, func(a, b weighted) int { return cmp.Compare(a.value, b.value) })
+func rankWeighted(sample []weighted, stopped func() error) (count int64, ofRank func(int64) float64) {
+	_ = cancel.Sort(stopped, sample, func(a, b weighted) int { return cmp.Compare(a.value, b.value) }) // the finisher asks
 	for i := range sample {
 		count += sample[i].weight
 		sample[i].weight = count

@@ -35,7 +35,7 @@ func TestSelectingAgreesWithSorting(t *testing.T) {
 		sample := randomSample(r, 1+r.IntN(500))
 		sorted, rank := slices.Sorted(slices.Values(sample)), r.IntN(len(sample))
 
-		selectRank(sample, rank)
+		selectRank(sample, rank, neverStopped)
 		require.Equal(t, sorted[rank], sample[rank])
 		require.Equal(t, sorted, slices.Sorted(slices.Values(sample)))
 	})
@@ -51,8 +51,21 @@ func TestASummaryKeepsWithinItsTolerance(t *testing.T) {
 		at := func(fraction float64) ordinal {
 			return sorted[min(max(int(math.Ceil(fraction*float64(len(sorted))))-1, 0), len(sorted)-1)]
 		}
-		got := summarize(sample, tolerance).percentile(fraction)
+		got := summarize(sample, tolerance, neverStopped).percentile(fraction)
 		require.GreaterOrEqual(t, got, at(fraction-2*tolerance))
 		require.LessOrEqual(t, got, at(fraction+2*tolerance))
 	})
 }
+
+func TestALargeSampleIsSortedInParts(t *testing.T) {
+	sample := make([]ordinal, 5*unwatchedValues)
+	for i := range sample {
+		sample[i] = ordinal(i * 7919 % 1009)
+	}
+	want := slices.Sorted(slices.Values(sample))
+
+	sortSample(sample, neverStopped)
+	require.True(t, slices.Equal(want, sample))
+}
+
+func neverStopped() error { return nil }

@@ -19,10 +19,11 @@ type States struct {
 	all     vector.Bits
 }
 
-// NewStates returns an empty row of states for a resolved measure. The account is theirs alone.
-func NewStates(account *memory.Account, m *plan.Measure) *States {
+// NewStates returns an empty row of states for a resolved measure. The account is theirs alone. Results fails
+// once stopped does.
+func NewStates(account *memory.Account, m *plan.Measure, stopped func() error) *States {
 	r := Lookup(m.Call.Name).bind(m)
-	w := &workspace{account: account, buffers: &arena.Writer{Arena: arena.New(account)}, ofWindow: true}
+	w := &workspace{account: account, buffers: &arena.Writer{Arena: arena.New(account)}, stopped: stopped, ofWindow: true}
 	return &States{
 		fold:    fold{recipe: &r, columns: r.inputs, filter: noFilter},
 		account: account,

@@ -25,10 +25,12 @@ type mark struct {
 	gap, doubt int64
 }
 
-func summarize(sample []ordinal, tolerance float64) *summary {
+func summarize(sample []ordinal, tolerance float64, stopped func() error) *summary {
 	s := &summary{tolerance: tolerance}
 	for len(sample) >= summaryBatch {
-		s.add(sample[:summaryBatch])
+		if s.add(sample[:summaryBatch]); stopped() != nil {
+			return s
+		}
 		if sample = sample[summaryBatch:]; len(s.marks) >= summaryLimit && len(sample) > 0 {
 			s.thin()
 		}

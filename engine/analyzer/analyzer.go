@@ -17,6 +17,7 @@ import (
 	"cmp"
 
 	"fuseline/engine"
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/eval"
 	"fuseline/engine/function"
@@ -31,6 +32,8 @@ type Config struct {
 	Catalog *engine.Catalog
 	Env     plan.Env // ANSI and UTC where it is not set
 	Now     int64    // when the query started, in microseconds since the epoch
+
+	Cancel *cancel.Flag // ends the analysis once it is raised; may be nil
 
 	// Parameters gives each parameter a *plan.Literal, or a typed *plan.Param to leave its value to each run.
 	Parameters map[string]plan.Expr
@@ -61,7 +64,8 @@ func Analyze(root plan.Node, config Config) (plan.Node, error) {
 	}
 	s.resolver = function.Resolver{
 		Env: config.Env, Now: config.Now,
-		Lookup: s.lookupFunction, Evaluate: eval.Constant, BindLambda: bindLambda,
+		Lookup: s.lookupFunction, BindLambda: bindLambda,
+		Evaluate: func(e plan.Expr) (*plan.Literal, error) { return eval.ConstantUntil(config.Cancel, e) },
 	}
 
 	top := &scope{session: s, catalog: config.Catalog, parameters: config.Parameters}
@@ -130,7 +134,7 @@ func (s *session) enter() error {
 		return errs.LimitExceeded.New("With its views and shared parts written out, the query has over %d "+
 			"operators, columns and expressions.", maxWork)
 	default:
-		return nil
+		return s.config.Cancel.Err()
 	}
 }
 

@@ -52,6 +52,7 @@ func (s *batchScan) Close() {}
 // crossing, and Close releases the rest, which works after a cancel too.
 type streamScan struct {
 	readers *readers
+	stopped func() error
 	open    func() (Stream, error)
 	stream  Stream
 	ended   bool
@@ -70,8 +71,8 @@ type heldBatch struct {
 
 func (s *streamScan) Next(host source.Host) (source.Morsel, error) {
 	for len(s.waiting) == 0 {
-		if s.ended {
-			return nil, nil
+		if err := s.stopped(); err != nil || s.ended {
+			return nil, err
 		}
 		if err := host.Do(s.fetch); err != nil {
 			return nil, err

@@ -56,7 +56,7 @@ func (t *StreamTable) Scan(request source.Request) (source.Scan, error) {
 	if stream == nil {
 		return nil, errs.InputConsumed.New("An Arrow stream can be read only once, and this one has been read already.")
 	}
-	return &streamScan{readers: newReaders(t.schema, request), stream: stream}, nil
+	return &streamScan{readers: newReaders(t.schema, request), stopped: request.Err, stream: stream}, nil
 }
 
 // Close closes the stream unless a scan has taken it. It must be called on the host's thread.
@@ -92,7 +92,7 @@ func (t *ReplayTable) OneShot() bool  { return false }
 
 // Scan implements source.Table.
 func (t *ReplayTable) Scan(request source.Request) (source.Scan, error) {
-	return &streamScan{readers: newReaders(t.schema, request), open: t.open}, nil
+	return &streamScan{readers: newReaders(t.schema, request), stopped: request.Err, open: t.open}, nil
 }
 
 // BatchTable is batches in memory. Scanning it never calls the host.

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/vector"
@@ -21,10 +22,10 @@ type call struct {
 	memo    memo
 }
 
-func newCall(c *callee) *call {
+func newCall(c *callee, flag *cancel.Flag) *call {
 	return &call{
 		callee: c,
-		batch:  function.Batch{Args: make([]*vector.Vector, len(c.signature.Args)), Mode: c.signature.Mode},
+		batch:  function.Batch{Args: make([]*vector.Vector, len(c.signature.Args)), Mode: c.signature.Mode, Cancel: flag},
 	}
 }
 

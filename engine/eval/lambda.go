@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -55,8 +56,8 @@ type closure struct {
 	empty    *vector.Vector // the result when no row has one
 }
 
-func newClosure(l *lambda) *closure {
-	c := &closure{lambda: l, machine: NewMachine(l.code.Program), empty: vector.NewConst(l.result, nil)}
+func newClosure(l *lambda, flag *cancel.Flag) *closure {
+	c := &closure{lambda: l, machine: NewMachine(l.code.Program, flag), empty: vector.NewConst(l.result, nil)}
 	for _, capture := range l.captures {
 		c.gathered = append(c.gathered, vector.New(capture.Type()))
 	}
@@ -66,7 +67,7 @@ func newClosure(l *lambda) *closure {
 func (c *call) bindLambdas(partition int, host Host) {
 	for i, l := range c.origin.lambdas {
 		if i == len(c.batch.Lambdas) {
-			c.batch.Lambdas = append(c.batch.Lambdas, newClosure(l))
+			c.batch.Lambdas = append(c.batch.Lambdas, newClosure(l, c.batch.Cancel))
 		}
 		c.batch.Lambdas[i].(*closure).machine.Bind(l.code, partition, host)
 	}

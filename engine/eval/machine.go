@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fuseline/engine/cancel"
 	"fuseline/engine/function"
 	"fuseline/engine/kernel"
 	"fuseline/engine/plan"
@@ -38,6 +39,7 @@ type Machine struct {
 	program   *Program
 	code      *Code
 	partition int
+	cancel    *cancel.Flag
 
 	registers []*vector.Vector
 	masks     []vector.Bits
@@ -55,10 +57,11 @@ type Machine struct {
 	err    error
 }
 
-// NewMachine returns a machine for a program. Bind it before it runs.
-func NewMachine(p *Program) *Machine {
+// NewMachine returns a machine for a program. Bind it before it runs. Once the flag is raised, every row fails.
+func NewMachine(p *Program, flag *cancel.Flag) *Machine {
 	m := &Machine{
 		program:   p,
+		cancel:    flag,
 		registers: make([]*vector.Vector, len(p.registers)),
 		masks:     make([]vector.Bits, p.masks),
 		calls:     make([]*call, len(p.code)),
@@ -71,7 +74,7 @@ func NewMachine(p *Program) *Machine {
 	}
 	for i := range p.code {
 		if c := p.code[i].callee; c != nil {
-			m.calls[i] = newCall(c)
+			m.calls[i] = newCall(c, flag)
 		}
 	}
 	return m
@@ -127,6 +130,11 @@ func (m *Machine) Start(input Input, n int, live vector.Bits) {
 // call. After the last it returns nil, and the error if a row has failed.
 func (m *Machine) Next() (*vector.Tile, int, error) {
 	for code := m.program.code; m.next < len(code); {
+		if m.cancel.IsRaised() {
+			m.fail(0, m.cancel.Err())
+			break
+		}
+
 		in := &code[m.next]
 		m.next++
 

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/library"
 	"fuseline/engine/plan"
 	"fuseline/engine/vector"
@@ -32,7 +33,10 @@ func isClosed(e plan.Expr, bound map[*plan.Variable]bool) bool {
 }
 
 // Constant returns the value of an expression, or nil if it is not constant.
-func Constant(e plan.Expr) (*plan.Literal, error) {
+func Constant(e plan.Expr) (*plan.Literal, error) { return ConstantUntil(nil, e) }
+
+// ConstantUntil is Constant for an expression that may take any time. It fails once the flag is raised.
+func ConstantUntil(flag *cancel.Flag, e plan.Expr) (*plan.Literal, error) {
 	if literal, ok := e.(*plan.Literal); ok {
 		return literal, nil
 	}
@@ -41,12 +45,12 @@ func Constant(e plan.Expr) (*plan.Literal, error) {
 	}
 
 	if call, ok := e.(*plan.Call); ok && !isGuard(call) && !slices.ContainsFunc(call.Args, isNotLiteral) {
-		return ofLiterals(call)
+		return ofLiterals(call, flag)
 	}
 
 	b := newBuilder(nil)
 	b.Exit([]plan.Expr{e})
-	m := machineFor(b.Finish(), nil)
+	m := machineFor(b.Finish(), nil, flag)
 	m.Start(nil, 1, nil)
 
 	tile, _, err := m.Next()
@@ -62,8 +66,8 @@ func isNotLiteral(e plan.Expr) bool {
 }
 
 // ofLiterals runs one call without a program around it. Folding a wide union does this thousands of times.
-func ofLiterals(e *plan.Call) (*plan.Literal, error) {
-	c := newCall(calleeOf(e))
+func ofLiterals(e *plan.Call, flag *cancel.Flag) (*plan.Literal, error) {
+	c := newCall(calleeOf(e), flag)
 	for i, arg := range e.Args {
 		value := arg.(*plan.Literal).Value
 		if value == nil && c.strict {
@@ -80,8 +84,8 @@ func ofLiterals(e *plan.Call) (*plan.Literal, error) {
 	return plan.NewLiteral(out.Get(0), e.T), nil
 }
 
-func machineFor(code *Code, host Host) *Machine {
-	m := NewMachine(code.Program)
+func machineFor(code *Code, host Host, flag *cancel.Flag) *Machine {
+	m := NewMachine(code.Program, flag)
 	m.Bind(code, 0, host)
 	return m
 }
@@ -100,7 +104,9 @@ type Predicate struct {
 }
 
 // NewPredicate returns a predicate for what CompilePredicate made. The host may be nil if it needs nothing of one.
-func NewPredicate(code *Code, host Host) Predicate { return Predicate{machineFor(code, host)} }
+func NewPredicate(code *Code, host Host, flag *cancel.Flag) Predicate {
+	return Predicate{machineFor(code, host, flag)}
+}
 
 // Test returns the live rows for which the condition is true, good until the next call. If a row fails, it returns
 // those before that row, and the error.

@@ -40,7 +40,7 @@ type Entry struct {
 type Handle struct {
 	Entry
 
-	file   *os.File
+	file   LocalFile
 	system System
 	host   source.Host
 }
@@ -54,7 +54,7 @@ func Open(system System, host source.Host, entry Entry) (*Handle, error) {
 	}
 
 	var err error
-	if h.file, err = os.Open(localPath(entry.Path)); err != nil {
+	if h.file, err = OpenLocal(localPath(entry.Path)); err != nil {
 		return nil, h.explain(err)
 	}
 	if err := h.verify(); err != nil {

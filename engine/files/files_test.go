@@ -46,7 +46,7 @@ func onBothSystems(t *testing.T, names []string, test func(*testing.T, search)) 
 				paths[i] = root + paths[i]
 			}
 
-			found, err := Find(system, paths)
+			found, err := Find(system, paths, nil)
 			var names []string
 			for _, file := range found {
 				names = append(names, strings.TrimPrefix(file.Path, root))
@@ -105,10 +105,10 @@ func TestTableFormatsAreRefused(t *testing.T) {
 }
 
 func TestPathsThatCannotBeRead(t *testing.T) {
-	_, err := Find(nil, []string{"s3://bucket/key"})
+	_, err := Find(nil, []string{"s3://bucket/key"}, nil)
 	assert.ErrorContains(t, err, "no file system for s3://")
 
-	_, err = Find(nil, []string{os.DevNull})
+	_, err = Find(nil, []string{os.DevNull}, nil)
 	assert.ErrorContains(t, err, "neither a regular file nor a folder")
 }
 

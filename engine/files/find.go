@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 )
 
@@ -28,14 +30,15 @@ type lister interface {
 type finder struct {
 	lister
 
-	found []File
+	cancel *cancel.Flag
+	found  []File
 }
 
 // Find returns the files that the paths name, path by path and then in the order of their names. A folder stands for
 // all that is under it, except names that start with _ or a dot. A path that does not exist is taken as a pattern,
 // with *, ?, [a-z], {this,that}, and ** for any number of folders. Find is called on the host's thread.
-func Find(system System, paths []string) ([]File, error) {
-	f := finder{lister: disk{}}
+func Find(system System, paths []string, flag *cancel.Flag) ([]File, error) {
+	f := finder{lister: disk{flag}, cancel: flag}
 	if system != nil {
 		f.lister = newTree(system)
 	}
@@ -45,7 +48,7 @@ func Find(system System, paths []string) ([]File, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := f.find(full); err != nil {
+		if err := cmp.Or(f.find(full), flag.Err()); err != nil {
 			return nil, explainListing(given, err)
 		}
 	}
@@ -137,7 +140,7 @@ func isHidden(name string) bool {
 // children lists a folder in order. It refuses the folder of a table format, whose log alone says which files count.
 func (f *finder) children(folder string) ([]Entry, error) {
 	entries, err := f.list(folder)
-	if err != nil {
+	if err = cmp.Or(f.cancel.Err(), err); err != nil {
 		return nil, err
 	}
 

@@ -24,6 +24,10 @@ func (f *finder) glob(pattern string) ([]Entry, error) {
 
 	matches := map[string]Entry{}
 	for _, pattern := range patterns {
+		if err := f.cancel.Err(); err != nil {
+			return nil, err
+		}
+
 		start, steps := splitPattern(pattern)
 		entry, err := f.stat(start)
 		if err == nil {

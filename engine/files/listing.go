@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/memory"
 	"fuseline/engine/sql"
@@ -27,6 +28,7 @@ type Description struct {
 	Zone    string         // of timestamps, unless the option timeZone names another
 	Budget  *memory.Budget // nil for no limit
 	Threads int            // zero for all the processors
+	Cancel  *cancel.Flag   // ends the opening, and means nothing to a scan
 }
 
 // DecodeDescription reads the JSON in which a host describes files.
@@ -113,7 +115,7 @@ func (o *Options) Fields(name string) []types.Field {
 }
 
 func (l *Listing) find(namePattern string) error {
-	found, err := Find(l.System, l.Paths)
+	found, err := Find(l.System, l.Paths, l.Cancel)
 	if err != nil {
 		return err
 	}
@@ -172,6 +174,9 @@ func (l *Listing) Each(count int, look func(file int) error) error {
 	var next atomic.Int64
 	guarded := func(i int64) (err error) {
 		defer errs.Recover(&err)
+		if err := l.Cancel.Err(); err != nil {
+			return err
+		}
 		return look(int(i))
 	}
 	work := func() {

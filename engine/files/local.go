@@ -2,18 +2,40 @@ package files
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"fuseline/engine/cancel"
 )
 
 // clockTick is how long the system may go on giving files the same modification time.
 const clockTick = 10 * time.Millisecond
 
+// LocalFile is an open file of the local system.
+type LocalFile interface {
+	io.ReaderAt
+	io.Closer
+	Stat() (fs.FileInfo, error)
+}
+
+// OpenLocal opens a file for reading. All reads of local files go through what it returns, so a test can put another in
+// its place to make any of them fail.
+var OpenLocal = func(path string) (LocalFile, error) {
+	file, err := os.Open(path) //nolint:gosec // reading the files that a query names is the purpose
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
 // disk lists the local file system.
-type disk struct{}
+type disk struct {
+	cancel *cancel.Flag
+}
 
 func (disk) stat(path string) (Entry, error) {
 	info, err := os.Stat(path)
@@ -44,6 +66,8 @@ func (d disk) list(folder string) ([]Entry, error) {
 		path := filepath.Join(folder, name.Name())
 		entry, err := d.stat(path)
 		switch {
+		case d.cancel.IsRaised():
+			return nil, d.cancel.Err()
 		case err == nil:
 			entries = append(entries, entry)
 		case !isHidden(name.Name()) && !errors.Is(err, errNotRegular):

@@ -58,11 +58,8 @@ func (t *table) Scan(request source.Request) (source.Scan, error) {
 		return nil, err
 	}
 
-	s := &scan{table: t, wanted: slices.Clone(request.Fields), filter: request.Filter}
-	stored := source.Request{Budget: cmp.Or(request.Budget, memory.NewBudget(0)), Stopped: request.Stopped}
-	if stored.Stopped == nil {
-		stored.Stopped = func() error { return nil }
-	}
+	s := &scan{table: t, wanted: slices.Clone(request.Fields), filter: request.Filter, stopped: request.Err}
+	stored := source.Request{Budget: cmp.Or(request.Budget, memory.NewBudget(0)), Stopped: request.Err}
 	for _, field := range request.Fields {
 		s.places = append(s.places, len(stored.Fields))
 		if t.origins[field] == Stored {
@@ -107,10 +104,11 @@ func MayMatch(filter source.Filter, constant func(column int) (*types.Type, any)
 type scan struct {
 	*table
 
-	wanted []int // fields, by column
-	places []int // of the stored columns among those of the pass
-	filter source.Filter
-	pass   Pass
+	wanted  []int // fields, by column
+	places  []int // of the stored columns among those of the pass
+	filter  source.Filter
+	stopped func() error
+	pass    Pass
 
 	file      int
 	isStarted bool
@@ -120,6 +118,10 @@ func (s *scan) Close() { s.pass.Close() }
 
 func (s *scan) Next(host source.Host) (source.Morsel, error) {
 	for ; s.file < len(s.listing.Files); s.file, s.isStarted = s.file+1, false {
+		if err := s.stopped(); err != nil {
+			return nil, err
+		}
+
 		m := &morsel{scan: s, file: s.file}
 		if !s.isStarted && !MayMatch(s.filter, m.constant) {
 			continue

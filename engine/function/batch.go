@@ -1,6 +1,7 @@
 package function
 
 import (
+	"fuseline/engine/cancel"
 	"fuseline/engine/plan"
 	"fuseline/engine/vector"
 )
@@ -23,11 +24,22 @@ type Batch struct {
 	Out  *vector.Vector
 	Mode plan.Mode
 
+	// Cancel is that of the run, or nil. A kernel whose rows may take long asks Stops after each, or within it.
+	Cancel *cancel.Flag
+
 	// Row is the row that Null, Fail and Reject speak of. The executors keep it; a kernel with its own loop sets it.
 	Row int
 
 	// Err is why Row failed. A kernel stops there, with the rows before it computed and Out as long as ever.
 	Err error
+}
+
+// Stops reports whether the kernel is to stop at the current row: that has failed, or else fails now for a cancel.
+func (b *Batch) Stops() bool {
+	if b.Cancel.IsRaised() {
+		b.Err = b.Cancel.Err()
+	}
+	return b.Err != nil
 }
 
 // Null makes the current row NULL.

@@ -7,11 +7,18 @@ import (
 
 	"github.com/dlclark/regexp2"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 )
 
 // patience is how long one search may backtrack.
 const patience = 5 * time.Second
+
+// firstTry is how long it may do so before it starts again where it can be walked away from, since nothing else stops
+// regexp2. That looks at its clock only once in a period, which it adds to each limit.
+const firstTry, clockPeriod = 20 * time.Millisecond, 20 * time.Millisecond
+
+func init() { regexp2.SetTimeoutCheckPeriod(clockPeriod) }
 
 // A character that is two units in Java is four bytes here, and each half of those stands for a unit.
 const (
@@ -33,7 +40,6 @@ func (p *Pattern) scanBacktracking(s string, visit func(Match) bool) error {
 		if err != nil {
 			return errs.Internal.New("The translation of the pattern %.200q does not compile: %w", p.source, err)
 		}
-		compiled.MatchTimeout = patience
 		p.backtracker = &backtracker{compiled: compiled}
 	}
 
@@ -41,12 +47,19 @@ func (p *Pattern) scanBacktracking(s string, visit func(Match) bool) error {
 	b.load(s)
 
 	for from := 0; from <= len(b.runes); {
-		found, err := b.compiled.FindRunesMatchStartingAt(b.runes, from)
+		found, err := b.search(from, firstTry)
 		if err != nil {
-			return errs.LimitExceeded.New("The pattern %.200q backtracked for more than %v on one string.", p.source, patience)
+			found, err = b.searchAside(from, p.Cancel)
 		}
-		if found == nil || !visit(b.locate(found)) {
-			break
+
+		switch {
+		case p.Cancel.IsRaised():
+			p.backtracker = nil // a search may still be using it
+			return p.Cancel.Err()
+		case err != nil:
+			return errs.LimitExceeded.New("The pattern %.200q backtracked for more than %v on one string.", p.source, patience)
+		case found == nil || !visit(b.locate(found)):
+			return nil
 		}
 
 		if from = found.Index + found.Length; found.Length == 0 {
@@ -55,6 +68,15 @@ func (p *Pattern) scanBacktracking(s string, visit func(Match) bool) error {
 		}
 	}
 	return nil
+}
+
+func (b *backtracker) search(from int, limit time.Duration) (*regexp2.Match, error) {
+	b.compiled.MatchTimeout = limit
+	return b.compiled.FindRunesMatchStartingAt(b.runes, from)
+}
+
+func (b *backtracker) searchAside(from int, flag *cancel.Flag) (*regexp2.Match, error) {
+	return cancel.Aside(flag, func() (*regexp2.Match, error) { return b.search(from, patience) })
 }
 
 func (b *backtracker) load(s string) {

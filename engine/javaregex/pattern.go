@@ -13,12 +13,17 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"fuseline/engine/cancel"
 )
 
 // Pattern is a compiled regular expression, for one goroutine at a time.
 type Pattern struct {
 	// Groups is the number of capturing groups.
 	Groups int
+
+	// Cancel, if it is set, ends a long search once it is raised.
+	Cancel *cancel.Flag
 
 	source string
 	names  map[string]int
@@ -86,7 +91,7 @@ func reaches(s string, least byte) bool {
 
 // IsIn reports whether the pattern matches anywhere in s.
 func (p *Pattern) IsIn(s string) (isFound bool, err error) {
-	if p.suitsLinear(s) {
+	if p.suitsLinear(s) && len(s) < longSubject {
 		return p.linear.MatchString(s), nil
 	}
 
@@ -119,6 +124,9 @@ func (p *Pattern) Scan(s string, visit func(Match) bool) error {
 
 	for from := 0; from <= len(s); {
 		match := p.find(s, from)
+		if p.Cancel.IsRaised() {
+			return p.Cancel.Err() // the search may have seen only a part of s
+		}
 		if match == nil || !visit(match) || p.whole.isAnchored {
 			break
 		}
@@ -139,11 +147,11 @@ func (p *Pattern) find(s string, from int) Match {
 	case p.isPlain():
 		match = p.findPlain(s[from:])
 	case from == 0 || p.resumed == nil:
-		match = p.linear.FindStringSubmatchIndex(s[from:])
+		match = p.search(p.linear, s[from:])
 	default:
 		_, size := utf8.DecodeLastRuneInString(s[:from])
 		from -= size
-		if match = p.resumed.FindStringSubmatchIndex(s[from:]); match != nil {
+		if match = p.search(p.resumed, s[from:]); match != nil {
 			match = match[2:]
 		}
 	}
@@ -154,6 +162,29 @@ func (p *Pattern) find(s string, from int) Match {
 		}
 	}
 	return match
+}
+
+// longSubject is the length from which one linear search may outlast the patience of a cancel.
+const longSubject = 1 << 20
+
+func (p *Pattern) search(linear *regexp.Regexp, s string) Match {
+	if len(s) < longSubject {
+		return linear.FindStringSubmatchIndex(s)
+	}
+	return linear.FindReaderSubmatchIndex(watchedSubject{strings.NewReader(s), p.Cancel})
+}
+
+// watchedSubject ends as soon as a flag is raised.
+type watchedSubject struct {
+	rest   *strings.Reader
+	cancel *cancel.Flag
+}
+
+func (s watchedSubject) ReadRune() (r rune, size int, err error) {
+	if err := s.cancel.Err(); err != nil {
+		return 0, 0, err
+	}
+	return s.rest.ReadRune()
 }
 
 func (p *Pattern) findPlain(s string) Match {

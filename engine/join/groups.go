@@ -44,12 +44,15 @@ func (t *Table) groupUniqueRows(numbers []int32, count int) (err error) {
 
 	tasks := t.tasks()
 	return t.parallel(tasks, func(task int) error {
-		for row := len(numbers) * task / tasks; row < len(numbers)*(task+1)/tasks; row++ {
-			if number := numbers[row]; number != noNumber {
-				rows[number] = int32(row)
+		end := len(numbers) * (task + 1) / tasks
+		for first := len(numbers) * task / tasks; first < end && t.rt.Err() == nil; first += vector.TileRows {
+			for i, number := range numbers[first:min(first+vector.TileRows, end)] {
+				if number != noNumber {
+					rows[number] = int32(first + i)
+				}
 			}
 		}
-		return nil
+		return t.rt.Err()
 	})
 }
 

@@ -89,9 +89,12 @@ func (b *Budget) reserve(size int64, owner string) error {
 	return nil
 }
 
+// Refuses is asked about every reservation, so that a test can put another in its place to make any of them fail.
+var Refuses = func(*Budget) bool { return false }
+
 // check returns an error if the last size bytes are more than can be had.
 func (b *Budget) check(size int64, owner string) error {
-	if used := b.limited.Used(); b.limit > 0 && used-Overdraft > b.limit {
+	if used := b.limited.Used(); b.limit > 0 && used-Overdraft > b.limit || Refuses(b) {
 		return errs.OutOfMemory.New(
 			"The %s needs %d more bytes for what it cannot spill, but %d are in use and memory_limit is %d.",
 			owner, size, used-size, b.limit)

@@ -3,6 +3,7 @@ package optimizer
 import (
 	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/eval"
 	"fuseline/engine/library"
 	"fuseline/engine/plan"
@@ -13,19 +14,23 @@ import (
 //	x > 1 + 2 AND (true OR y)   becomes   x > 3
 //
 // A constant that fails is left as it is. Its error is then raised by the first live row that needs it, if one does.
-func foldConstants(_ *query, root plan.Node) plan.Node {
+func foldConstants(q *query, root plan.Node) plan.Node {
 	eachNode(root, func(n plan.Node) {
 		for _, slot := range n.Exprs() {
-			*slot = fold(*slot)
+			*slot = foldUntil(q.cancel, *slot)
 		}
 	})
 	return root
 }
 
-func fold(e plan.Expr) plan.Expr { return plan.Rewrite(e, simplify) }
+func fold(e plan.Expr) plan.Expr { return foldUntil(nil, e) }
+
+func foldUntil(flag *cancel.Flag, e plan.Expr) plan.Expr {
+	return plan.Rewrite(e, func(e plan.Expr) plan.Expr { return simplify(e, flag) })
+}
 
 // simplify rewrites an expression whose operands are folded already.
-func simplify(e plan.Expr) plan.Expr {
+func simplify(e plan.Expr, flag *cancel.Flag) plan.Expr {
 	call, ok := e.(*plan.Call)
 	if !ok {
 		return e
@@ -50,7 +55,7 @@ func simplify(e plan.Expr) plan.Expr {
 	case !f.SeesNulls && slices.ContainsFunc(call.Args, isNull):
 		return plan.Null(call.T)
 	case !slices.ContainsFunc(call.Args, isVariable):
-		if literal, err := eval.Constant(call); literal != nil && err == nil {
+		if literal, err := eval.ConstantUntil(flag, call); literal != nil && err == nil {
 			return literal
 		}
 	}
@@ -150,5 +155,5 @@ func negate(e plan.Expr) plan.Expr {
 	if call.Name != plan.And && call.Name != plan.Or {
 		return &opposite
 	}
-	return plan.MapOperands(&opposite, func(term plan.Expr) plan.Expr { return simplify(plan.Test(plan.Not, term)) })
+	return plan.MapOperands(&opposite, func(term plan.Expr) plan.Expr { return simplify(plan.Test(plan.Not, term), nil) })
 }

@@ -6,6 +6,9 @@
 package optimizer
 
 import (
+	"cmp"
+
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 )
@@ -58,17 +61,23 @@ type query struct {
 	estimates map[plan.Node]*estimate
 	joined    map[plan.Node]plan.Expr // the value of each subquery that has become a join: BETWEEN holds one twice
 	isOneTree bool                    // known to have no shared plan and no subquery
+	cancel    *cancel.Flag
 	err       error
 }
 
-// Optimize returns the optimized plan. It takes the given one apart.
-func Optimize(root plan.Node) (plan.Node, error) { return rewrite(root, passes) }
+// Optimize returns the optimized plan. It takes the given one apart. Once the flag is raised, it fails after the pass
+// that it is in.
+func Optimize(root plan.Node, flag *cancel.Flag) (plan.Node, error) {
+	return rewrite(root, passes, flag)
+}
 
 // Polish is Optimize for a plan that a host has optimized itself.
-func Polish(root plan.Node) (plan.Node, error) { return rewrite(root, polishes) }
+func Polish(root plan.Node, flag *cancel.Flag) (plan.Node, error) {
+	return rewrite(root, polishes, flag)
+}
 
-func rewrite(root plan.Node, passes []pass) (plan.Node, error) {
-	q := &query{root: root, estimates: map[plan.Node]*estimate{}}
+func rewrite(root plan.Node, passes []pass, flag *cancel.Flag) (plan.Node, error) {
+	q := &query{root: root, estimates: map[plan.Node]*estimate{}, cancel: flag}
 	for _, p := range passes {
 		if err := q.run(p); err != nil {
 			return nil, err
@@ -87,7 +96,7 @@ func (q *query) run(p pass) (err error) {
 	defer errs.Recover(&err)
 
 	p.apply(q)
-	return q.err
+	return cmp.Or(q.cancel.Err(), q.err)
 }
 
 func (q *query) fail(err error) {

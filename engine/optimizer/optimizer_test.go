@@ -65,7 +65,7 @@ func optimized(t *testing.T, query string) string {
 	require.NoError(t, err, query)
 	root, err = analyzer.Analyze(root, analyzer.Config{Catalog: catalog})
 	require.NoError(t, err, query)
-	root, err = optimizer.Optimize(root)
+	root, err = optimizer.Optimize(root, nil)
 	require.NoError(t, err, query)
 
 	return strings.TrimSpace(plan.Text(root))

@@ -83,7 +83,7 @@ func anyNotNull(table source.Table, request source.Request) source.Filter {
 		column := plan.NewColumn("c", table.Schema()[i].Type)
 		columns, terms = append(columns, column), append(terms, plan.Test(plan.NotNull, column))
 	}
-	return prune.New(plan.Test(plan.Or, terms...), columns)
+	return prune.New(plan.Test(plan.Or, terms...), columns, nil)
 }
 
 func TestDamagedFiles(t *testing.T) {

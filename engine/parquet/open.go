@@ -17,7 +17,11 @@ func Open(paths []string, options map[string]string) (source.Table, error) {
 
 // OpenIn is Open on a file system that the host serves. It is called on the host's thread.
 func OpenIn(system files.System, paths []string, options map[string]string) (source.Table, error) {
-	listing, err := files.List(files.Description{System: system, Paths: paths, Options: files.NewOptions(options)})
+	return open(files.Description{System: system, Paths: paths, Options: files.NewOptions(options)})
+}
+
+func open(d files.Description) (source.Table, error) {
+	listing, err := files.List(d)
 	if err != nil {
 		return nil, err
 	}

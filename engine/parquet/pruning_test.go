@@ -27,7 +27,7 @@ func survivors(t *testing.T, table source.Table, field int, name string, values 
 		args = append(args, plan.NewLiteral(value, column.T))
 	}
 
-	filter := prune.New(plan.Test(name, args...), []*plan.Column{column})
+	filter := prune.New(plan.Test(name, args...), []*plan.Column{column}, nil)
 	columns, err := readColumns(table, source.Request{Fields: []int{field}, Filter: filter}, vector.TileRows)
 	require.NoError(t, err)
 	return columns[0]

@@ -17,10 +17,11 @@ const (
 )
 
 type scan struct {
-	table  *Table
-	fields []int
-	filter source.Filter
-	budget *memory.Budget
+	table   *Table
+	fields  []int
+	filter  source.Filter
+	budget  *memory.Budget
+	stopped func() error
 
 	nextPart  int
 	sliceRows int64
@@ -62,7 +63,9 @@ func (s *scan) Close() {}
 
 func (s *scan) Next(host source.Host) (source.Morsel, error) {
 	for len(s.ready) == 0 {
-		switch {
+		switch err := s.stopped(); {
+		case err != nil:
+			return nil, err
 		case s.file != nil && s.nextGroup < len(s.file.footer.RowGroups):
 			s.addGroup()
 		case s.nextPart == len(s.table.parts):

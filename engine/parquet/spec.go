@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
 	"fuseline/engine/planjson"
@@ -62,7 +63,7 @@ type FieldID struct {
 }
 
 // FromJSON returns the table that a host describes: either by the "paths" and "options" of OpenIn, or by a Spec.
-func FromJSON(system files.System, description []byte) (source.Table, error) {
+func FromJSON(system files.System, description []byte, flag *cancel.Flag) (source.Table, error) {
 	var d struct {
 		*Spec
 
@@ -74,7 +75,7 @@ func FromJSON(system files.System, description []byte) (source.Table, error) {
 	case err != nil:
 		return nil, err
 	case d.Spec == nil:
-		return OpenIn(system, d.Paths, d.Options)
+		return open(files.Description{System: system, Paths: d.Paths, Options: files.NewOptions(d.Options), Cancel: flag})
 	case d.Paths != nil || d.Options != nil:
 		return nil, errs.InvalidOption.New("Parquet files are described by paths and options, or by splits, not by both.")
 	default:

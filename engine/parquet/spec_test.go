@@ -117,7 +117,7 @@ func TestSplitsShareOutTheRows(t *testing.T) {
 			table, err := FromJSON(nil, fmt.Appendf(nil, `{
 				"schema": "n bigint", "constants": "p decimal(3,1), file struct<name:string>", "rowIndex": "row",
 				"splits": [{"path": %q, "size": %d, "offset": %d, "length": %d, "values": ["1.5", ["f"]]}]
-			}`, "file://"+path, size, offset, length))
+			}`, "file://"+path, size, offset, length), nil)
 			require.NoError(t, err)
 
 			columns := mustRead(t, table)
@@ -140,7 +140,7 @@ func TestBadDescriptions(t *testing.T) {
 		`{"constants": "p int", "splits": [{"path": "a"}]}`:                  "0 values for 1 constants",
 		`{"constants": "p int", "splits": [{"path": "a", "values": ["x"]}]}`: "wrong value for p",
 	} {
-		_, err := FromJSON(nil, json.RawMessage(description))
+		_, err := FromJSON(nil, json.RawMessage(description), nil)
 		assertFails(t, err, errs.InvalidOption, mention)
 	}
 }

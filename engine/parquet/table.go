@@ -82,5 +82,7 @@ func (t *Table) Scan(request source.Request) (source.Scan, error) {
 		return nil, err
 	}
 	budget := cmp.Or(request.Budget, memory.NewBudget(0))
-	return &scan{table: t, fields: slices.Clone(request.Fields), filter: request.Filter, budget: budget}, nil
+	return &scan{
+		table: t, fields: slices.Clone(request.Fields), filter: request.Filter, budget: budget, stopped: request.Err,
+	}, nil
 }

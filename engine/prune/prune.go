@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
 	"fuseline/engine/vector"
@@ -21,7 +22,8 @@ type filter struct {
 }
 
 // New returns the filter for a resolved condition over the columns of a request, or nil if it could rule nothing out.
-func New(condition plan.Expr, columns []*plan.Column) source.Filter {
+// Once the flag is raised, it stops testing values.
+func New(condition plan.Expr, columns []*plan.Column, flag *cancel.Flag) source.Filter {
 	if condition == nil {
 		return nil
 	}
@@ -34,7 +36,7 @@ func New(condition plan.Expr, columns []*plan.Column) source.Filter {
 	f := &filter{bounds: c.canBe(true, condition), values: map[int]*valueTest{}}
 	for id, implied := range impliedByColumn(condition) {
 		if i, ok := c.positions[id]; ok && !isRange(implied) {
-			f.values[i], c.used[i] = newValueTest(implied, columns[i]), true
+			f.values[i], c.used[i] = newValueTest(implied, columns[i], flag), true
 		}
 	}
 
@@ -71,7 +73,7 @@ func FootprintOf(scan *plan.Scan, condition plan.Expr) Footprint {
 	if scan.Table.OneShot() {
 		return Footprint{table: scan.Table}
 	}
-	filter := New(condition, scan.Columns)
+	filter := New(condition, scan.Columns, nil)
 	if filter == nil {
 		return Footprint{table: scan.Table}
 	}

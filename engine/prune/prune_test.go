@@ -83,7 +83,7 @@ func TestAgainstTheEvaluator(t *testing.T) {
 
 	for range 5000 {
 		condition := randomCondition(r, 3)
-		filter := New(condition, columns)
+		filter := New(condition, columns, nil)
 		if filter == nil {
 			continue
 		}
@@ -108,7 +108,7 @@ func TestAgainstTheEvaluator(t *testing.T) {
 		}
 		mayMatch = mayMatch && filter.MayMatch(func(i int) source.Bounds { return bounds[i] })
 
-		passed, err := eval.NewPredicate(eval.CompilePredicate(condition, columns), nil).Test(&tile)
+		passed, err := eval.NewPredicate(eval.CompilePredicate(condition, columns), nil, nil).Test(&tile)
 		require.NoError(t, err)
 		if passed.Any() {
 			require.True(t, mayMatch, "%v over %v", condition, bounds)
@@ -120,7 +120,7 @@ func TestAgainstTheEvaluator(t *testing.T) {
 }
 
 func TestPrefixes(t *testing.T) {
-	filter := New(plan.Test("like", text, str("ab%z")), columns)
+	filter := New(plan.Test("like", text, str("ab%z")), columns, nil)
 	for bounds, want := range map[[2]string]bool{
 		{"a", "aa"}: false, {"a", "ab"}: true, {"abz", "b"}: true, {"ac", "b"}: false,
 	} {
@@ -131,14 +131,14 @@ func TestPrefixes(t *testing.T) {
 
 func TestTermsOnValues(t *testing.T) {
 	isOdd := plan.Test(plan.Eq, call("%", types.Int, number, integer(2)), integer(1))
-	filter := New(plan.Test(plan.And, isOdd, flag), columns)
+	filter := New(plan.Test(plan.And, isOdd, flag), columns, nil)
 	assert.False(t, filter.MayMatchValues(0, vector.Of(types.Int, int32(2), int32(4))))
 	assert.True(t, filter.MayMatchValues(0, vector.Of(types.Int, int32(2), int32(5))))
 
-	overflows := New(plan.Test(plan.Lt, call("+", types.Int, number, integer(1)), integer(0)), columns)
+	overflows := New(plan.Test(plan.Lt, call("+", types.Int, number, integer(1)), integer(0)), columns, nil)
 	assert.True(t, overflows.MayMatchValues(0, vector.Of(types.Int, int32(math.MaxInt32))))
 
-	assert.True(t, New(plan.Test(plan.IsNull, number), columns).MayMatchValues(0, vector.Of(types.Int, int32(1))))
+	assert.True(t, New(plan.Test(plan.IsNull, number), columns, nil).MayMatchValues(0, vector.Of(types.Int, int32(1))))
 }
 
 func TestConditionsOfNoUse(t *testing.T) {
@@ -150,6 +150,6 @@ func TestConditionsOfNoUse(t *testing.T) {
 		plan.Test(plan.Lt, ratio, call("rand", types.Double, plan.NewLiteral(int64(1), types.BigInt))),
 		plan.Test(plan.Eq, plan.NewColumn("other", types.Int), integer(1)),
 	} {
-		assert.Nil(t, New(condition, columns), condition)
+		assert.Nil(t, New(condition, columns, nil), condition)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/eval"
 	"fuseline/engine/library"
 	"fuseline/engine/plan"
@@ -87,6 +88,7 @@ func onlyColumn(e plan.Expr) (id plan.ColumnID, ok bool) {
 type valueTest struct {
 	code    func() *eval.Code
 	null    *vector.Vector
+	cancel  *cancel.Flag
 	testers sync.Pool
 }
 
@@ -98,17 +100,17 @@ type tester struct {
 	tile      vector.Tile
 }
 
-func newValueTest(condition plan.Expr, column *plan.Column) *valueTest {
+func newValueTest(condition plan.Expr, column *plan.Column, flag *cancel.Flag) *valueTest {
 	return &valueTest{
 		code: sync.OnceValue(func() *eval.Code { return eval.CompilePredicate(condition, []*plan.Column{column}) }),
-		null: vector.Of(column.T, nil),
+		null: vector.Of(column.T, nil), cancel: flag,
 	}
 }
 
 func (v *valueTest) mayMatch(values *vector.Vector) bool {
 	t, ok := v.testers.Get().(*tester)
 	if !ok {
-		t = &tester{predicate: eval.NewPredicate(v.code(), nil), piece: vector.New(v.null.Type)}
+		t = &tester{predicate: eval.NewPredicate(v.code(), nil, v.cancel), piece: vector.New(v.null.Type)}
 		t.tile.Columns = []*vector.Vector{t.piece}
 	}
 	defer v.testers.Put(t)

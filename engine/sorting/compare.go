@@ -2,8 +2,8 @@ package sorting
 
 import (
 	"cmp"
-	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/store"
 	"fuseline/engine/vector"
 )
@@ -33,25 +33,19 @@ type indexedRow struct {
 	index, row int32
 }
 
-func (c *comparer) sort(p *problem) (err error) {
+func (c *comparer) sort(p *problem) error {
 	if len(p.rows) < 2 {
 		return nil
 	}
 	c.gather(p.table, p.keys, p.rows)
 
-	comparisons := 0
-	slices.SortFunc(c.pairs, func(a, b indexedRow) int {
-		// Once the run is canceled all rows are equal, which ends the sort soon.
-		if comparisons++; comparisons%vector.TileRows == 0 {
-			err = p.rt.Err()
-		}
-		if err != nil {
-			return 0
-		}
-
+	err := cancel.Sort(p.rt.Err, c.pairs, func(a, b indexedRow) int {
 		order, _ := c.compare(p.keys, a, b)
 		return cmp.Or(order, cmp.Compare(a.index, b.index))
 	})
+	if err != nil {
+		return err
+	}
 
 	for i, pair := range c.pairs {
 		p.rows[i] = pair.row
@@ -59,7 +53,7 @@ func (c *comparer) sort(p *problem) (err error) {
 	if p.steps != nil {
 		c.findSteps(p)
 	}
-	return err
+	return p.rt.Err()
 }
 
 // compare returns the order of two rows, and the first key in which they differ.
@@ -73,7 +67,7 @@ func (c *comparer) compare(keys []Key, a, b indexedRow) (order, differing int) {
 }
 
 func (c *comparer) findSteps(p *problem) {
-	for i := 1; i < len(c.pairs); i++ {
+	for i := 1; i < len(c.pairs) && p.rt.Err() == nil; i++ {
 		if order, differing := c.compare(p.keys, c.pairs[i-1], c.pairs[i]); differing < p.groupKeys {
 			p.steps[i] = NewGroup
 		} else if order != 0 {

@@ -219,7 +219,9 @@ type runSorter struct {
 // sort puts a run of entries in their final order. They hold the normalised keys from a bit on, and tie before it.
 func (s *runSorter) sort(start, end, offset int) error {
 	entries := s.entries[:end]
-	radixSort(entries[start:], s.spare[start:end], s.indexBits)
+	if err := s.sortAlone(entries[start:], s.spare[start:end]); err != nil {
+		return err
+	}
 
 	for i := start + 1; s.steps != nil && i < end; i++ {
 		s.steps[i] = s.step(entries[i-1], entries[i], offset)

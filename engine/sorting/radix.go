@@ -1,6 +1,7 @@
 package sorting
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 )
@@ -11,6 +12,9 @@ const (
 
 	// insertionRows is the most entries that are sorted by insertion.
 	insertionRows = 32
+
+	// unwatchedRows is the most entries that are sorted, or passed over, without a look at whether the run is canceled.
+	unwatchedRows = 1 << 20
 )
 
 // digit is the bits of an entry that one pass sorts by.
@@ -109,24 +113,26 @@ func insertionSort(entries []uint64) {
 
 // partition is the first pass of radixSort, shared among the tasks. It returns the edges of the buckets in out.
 func (p *problem) partition(out, entries []uint64) ([]int, error) {
-	share := func(task int) []uint64 { return entries[len(entries)*task/p.tasks : len(entries)*(task+1)/p.tasks] }
+	pass := func(visit func(task int, some []uint64)) error {
+		return p.parallel(p.tasks, func(task int) error {
+			for some := range slices.Chunk(entries[len(entries)*task/p.tasks:len(entries)*(task+1)/p.tasks], unwatchedRows) {
+				if err := p.rt.Err(); err != nil {
+					return err
+				}
+				visit(task, some)
+			}
+			return nil
+		})
+	}
 
 	differing := make([]uint64, p.tasks)
-	err := p.parallel(p.tasks, func(task int) error {
-		differing[task] = differingBits(share(task), entries[0])
-		return nil
-	})
-	if err != nil {
+	if err := pass(func(task int, some []uint64) { differing[task] |= differingBits(some, entries[0]) }); err != nil {
 		return nil, err
 	}
 	d := leadingDigit(slices.Max(differing), p.indexBits, maxDigitBits)
 
 	next := make([][1 << maxDigitBits]int32, p.tasks)
-	err = p.parallel(p.tasks, func(task int) error {
-		d.count(next[task][:], share(task))
-		return nil
-	})
-	if err != nil {
+	if err := pass(func(task int, some []uint64) { d.count(next[task][:], some) }); err != nil {
 		return nil, err
 	}
 
@@ -138,8 +144,22 @@ func (p *problem) partition(out, entries []uint64) ([]int, error) {
 		edges = append(edges, int(sum))
 	}
 
-	return slices.Compact(edges), p.parallel(p.tasks, func(task int) error {
-		d.scatter(out, share(task), next[task][:])
+	return slices.Compact(edges), pass(func(task int, some []uint64) { d.scatter(out, some, next[task][:]) })
+}
+
+// sortAlone is radixSort for a task, whose bucket may hold nearly all the rows if their keys are skewed.
+func (p *problem) sortAlone(entries, spare []uint64) error {
+	if len(entries) <= unwatchedRows || slices.IsSorted(entries) {
+		radixSort(entries, spare, p.indexBits)
 		return nil
-	})
+	}
+
+	alone := &problem{rt: p.rt, tasks: 1, indexBits: p.indexBits}
+	edges, err := alone.partition(spare, entries)
+	for i := 1; i < len(edges) && err == nil; i++ {
+		bucket, room := entries[edges[i-1]:edges[i]], spare[edges[i-1]:edges[i]]
+		copy(bucket, room)
+		err = cmp.Or(p.sortAlone(bucket, room), p.rt.Err())
+	}
+	return err
 }

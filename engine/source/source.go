@@ -73,6 +73,14 @@ type Request struct {
 	Stopped func() error   // returns an error once the run is canceled, for work that outlasts a tile; may be nil
 }
 
+// Err returns what Stopped does, if there is one.
+func (r Request) Err() error {
+	if r.Stopped == nil {
+		return nil
+	}
+	return r.Stopped()
+}
+
 // Filter tells a source which rows the query will drop anyway. Using it is optional. It is safe for concurrent use.
 type Filter interface {
 	// Columns returns the columns that the filter looks at.

@@ -40,7 +40,7 @@ func (w *window) newJob(m *measure, section run, storage storage) *job {
 	if f := Lookup(m.Call.Name); f != nil {
 		bind = f.bind
 	} else {
-		j.states = aggregate.NewStates(w.rt.Budget().Open("window"), &m.Measure)
+		j.states = aggregate.NewStates(w.rt.Budget().Open("window"), &m.Measure, w.rt.Err)
 	}
 	j.evaluate = bind(j)
 	return j

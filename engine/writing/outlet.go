@@ -186,7 +186,7 @@ func (o *outlet) check(host source.Host) error {
 
 func (o *outlet) encode(e *blockEncoder, b *block) (err error) {
 	if e.encoder == nil {
-		e.encoder = o.format.newEncoder()
+		e.encoder = o.format.newEncoder(o.rt.Err)
 	}
 	if e.scratch, b.note, err = e.Encode(e.scratch, b.pieces, b.rows); err != nil {
 		return err

@@ -38,7 +38,7 @@ type packer struct {
 func (o *outlet) NewWriter() operator.Writer {
 	const cautiousGuess = 4 << 10
 
-	p := &packer{outlet: o, encoder: o.format.newEncoder(), rowBytes: cautiousGuess, inFile: map[string]int{}}
+	p := &packer{outlet: o, encoder: o.format.newEncoder(o.rt.Err), rowBytes: cautiousGuess, inFile: map[string]int{}}
 	if len(o.partitions) > 0 {
 		return newFolderPacker(p)
 	}

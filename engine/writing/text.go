@@ -56,7 +56,7 @@ func newText(name, compression string, header []byte, newLines func() lineWriter
 	}
 
 	// Compressing even an empty header makes a file without rows a valid stream.
-	f.header, _, err = f.newEncoder().Encode(nil, [][]byte{header}, 0)
+	f.header, _, err = f.newEncoder(nil).Encode(nil, [][]byte{header}, 0)
 	return f, err
 }
 
@@ -71,7 +71,10 @@ func (f *textFormat) Header() []byte             { return f.header }
 func (*textFormat) Footer([]any) ([]byte, error) { return nil, nil }
 func (*textFormat) blockSize() (rows, bytes int) { return math.MaxInt, 1 << 20 }
 
-func (f *textFormat) newEncoder() encoder { return &textEncoder{format: f, lines: f.newLines()} }
+// newEncoder has no use for a way to stop, since a block of text is small.
+func (f *textFormat) newEncoder(func() error) encoder {
+	return &textEncoder{format: f, lines: f.newLines()}
+}
 
 type textEncoder struct {
 	format     *textFormat

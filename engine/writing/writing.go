@@ -47,7 +47,7 @@ type format interface {
 	Header() []byte
 	Footer(notes []any) ([]byte, error)
 
-	newEncoder() encoder
+	newEncoder(stopped func() error) encoder
 	blockSize() (rows, bytes int)
 }
 
@@ -178,8 +178,8 @@ func newParquet(fields []types.Field, compression string, o *options) (format, e
 	return parquetFormat{f}, err
 }
 
-func (f parquetFormat) newEncoder() encoder        { return f.NewEncoder() }
-func (parquetFormat) blockSize() (rows, bytes int) { return 128 << 10, 64 << 20 }
+func (f parquetFormat) newEncoder(stopped func() error) encoder { return f.NewEncoder(stopped) }
+func (parquetFormat) blockSize() (rows, bytes int)              { return 128 << 10, 64 << 20 }
 
 func pick[T any](values []T, places []int) []T {
 	picked := make([]T, len(places))

@@ -112,6 +112,10 @@ func (d *dispenser) useTurn(w *worker) (t *task, number int, err error) {
 	defer errs.Recover(&err) // or the others would take a panic for the end of the rows
 
 	for ; d.branch < len(d.stage.Branches); d.branch, d.isRead, d.scan, d.below = d.branch+1, false, nil, nil {
+		if err := d.run.Err(); err != nil {
+			return nil, 0, err
+		}
+
 		branch := d.stage.Branches[d.branch]
 		if !d.isRead && !d.run.isFutile(branch) {
 			if branch.Source.Remainder && d.scan == nil && !d.barred {

@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"cmp"
+
 	"fuseline/engine/errs"
 	"fuseline/engine/operator"
 	"fuseline/engine/source"
@@ -19,7 +21,7 @@ func (r *Run) recur(loop *stage.Loop, out operator.Writer) error {
 		latest := r.sinks[loop.Round.ID].(operator.Breaker)
 		err := source.Drain(latest.Scan(), source.Direct{}, loop.Columns, r.config.TileRows, func(tile *vector.Tile) error {
 			total += int64(tile.Len)
-			return out.Write(tile)
+			return cmp.Or(out.Write(tile), r.Err())
 		})
 
 		switch {

@@ -14,6 +14,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"fuseline/detour"
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/eval"
 	"fuseline/engine/exchange"
@@ -48,7 +49,7 @@ type Run struct {
 	config Config
 	crew   crew
 
-	stopped atomic.Pointer[error] // why the run is ending early
+	stopped cancel.Flag // raised by an error too
 
 	sinks    []operator.Sink // by stage, from when it starts until it is freed
 	limits   map[*stage.Step]*limitState
@@ -170,11 +171,14 @@ func (r *Run) workersFor(s *stage.Stage) int {
 }
 
 // Cancel makes the run end soon, with an error.
-func (r *Run) Cancel() { r.stop(errs.Canceled.New("The query was canceled.")) }
+func (r *Run) Cancel() {
+	r.stopped.Cancel()
+	r.crew.announce(func() {})
+}
 
 // stop ends the run for the given reason, unless it has one already.
 func (r *Run) stop(reason error) {
-	r.stopped.CompareAndSwap(nil, &reason)
+	r.stopped.Raise(reason)
 	r.crew.announce(func() {})
 }
 
@@ -197,12 +201,7 @@ func (r *Run) Close() {
 }
 
 // Err implements operator.Runtime.
-func (r *Run) Err() error {
-	if reason := r.stopped.Load(); reason != nil {
-		return *reason
-	}
-	return nil
-}
+func (r *Run) Err() error { return r.stopped.Err() }
 
 // Budget implements operator.Runtime.
 func (r *Run) Budget() *memory.Budget { return r.config.Budget }

@@ -57,5 +57,5 @@ func (r *Run) pruner(from *stage.Source) source.Filter {
 	if terms == nil {
 		return nil
 	}
-	return prune.New(plan.Conjunction(terms), from.Columns)
+	return prune.New(plan.Conjunction(terms), from.Columns, &r.stopped)
 }

@@ -24,7 +24,7 @@ func (l *lane) newStepper(step *stage.Step) stepper {
 	case *stage.Program:
 		key := machineKey{op.Code.Program, step.Depth}
 		if l.machines[key] == nil {
-			l.machines[key] = eval.NewMachine(op.Code.Program)
+			l.machines[key] = eval.NewMachine(op.Code.Program, &l.worker.run.stopped)
 
 			// A helper that had to wait out the caller's whole tile for each crossing would stand idle half the time.
 			if l.stage.Wide && l.worker.isCaller {
@@ -82,7 +82,7 @@ func (l *lane) newProbe(op *stage.Probe) stepper {
 		return plainStep{table.NewProbe(nil)}
 	}
 
-	machine := eval.NewMachine(op.Condition.Program)
+	machine := eval.NewMachine(op.Condition.Program, &l.worker.run.stopped)
 	return &probeStep{
 		Step:      table.NewProbe(eval.Predicate{Machine: machine}),
 		condition: programStep{machine: machine, code: op.Condition, host: l.worker},

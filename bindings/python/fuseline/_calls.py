@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from fuseline import _library
 from fuseline._errors import ArgumentError, classify
+from fuseline._interrupts import cancelable
 
 
 class Handle:
@@ -24,6 +25,13 @@ class Handle:
     def open(self, name: str, *arguments: Any, sql: str | None = None) -> "Handle":
         """Takes the token that fuseline_NAME gives."""
         call(name, *arguments, ctypes.byref(self._as_parameter_), sql=sql)
+        return self
+
+    def open_cancelably(self, name: str, *arguments: Any, sql: str | None = None) -> "Handle":
+        """Is `open` for a call that may take long, and that Ctrl-C ends."""
+        library = _library.load()
+        thread = library.fuseline_this_thread()
+        cancelable(lambda: self.open(name, *arguments, sql=sql), lambda: not library.fuseline_thread_cancel(thread))
         return self
 
 

@@ -200,6 +200,8 @@ def load() -> ctypes.CDLL:
     for name, result in _UNARY.items():
         function = getattr(library, f"fuseline_{name}")
         function.argtypes, function.restype = (c_void_p,), result
+    library.fuseline_this_thread.restype = c_uint64
+    library.fuseline_thread_cancel.argtypes = (c_uint64,)
     return library
 
 

@@ -1,11 +1,8 @@
 """Prepared queries, and their runs."""
 
-import atexit
 import ctypes
 import functools
 import json
-import threading
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -110,14 +107,8 @@ class Run:
         raise self._failures.of_input
 
     def _fill(self, array: _library.ArrowArray) -> None:
-        try:
-            _at_work.add(self)
-            _stop_if_exiting()
-            with collecting(self._failures):
-                call("run_next", self._handle, array, sql=self._query.sql, exceptions=self._failures.numbered)
-        finally:
-            _at_work.discard(self)
-            _stop_if_exiting()
+        with collecting(self._failures):
+            call("run_next", self._handle, array, sql=self._query.sql, exceptions=self._failures.numbered)
 
     def pause_progress(self) -> None:
         """Keeps the progress bar out of the program's way until it asks for the next batch."""
@@ -147,27 +138,3 @@ def _measure(run: Handle) -> tuple[int, float]:
     rows, fraction = ctypes.c_int64(), ctypes.c_double()
     call("run_progress", run, rows, fraction)
     return rows.value, fraction.value
-
-
-# Once Python is shutting down, it ends any other thread that asks for the GIL, wherever that thread is. Inside a
-# callback, that would pull the stack from under Go. So daemon threads are brought out of the library first.
-
-_EXIT_PATIENCE_SECONDS = 2.0
-
-_at_work: set[Run] = set()
-_exiting = threading.Event()
-
-
-def _stop_if_exiting() -> None:
-    if _exiting.is_set() and threading.current_thread() is not threading.main_thread():
-        raise SystemExit
-
-
-@atexit.register
-def _end_runs() -> None:
-    _exiting.set()
-    canceled = [run for run in _at_work.copy() if run.cancel()]
-
-    deadline = time.monotonic() + _EXIT_PATIENCE_SECONDS
-    while _at_work.intersection(canceled) and time.monotonic() < deadline:
-        time.sleep(0.001)

@@ -50,7 +50,7 @@ class Session:
         schema = None if parameters is None else export(parameters.schema, _library.ArrowSchema)
         values = None if parameters is None else export(parameters, _library.ArrowArray)
 
-        handle = Handle("query").open("prepare_sql", self.handle, text, len(text), schema, values, sql=sql)
+        handle = Handle("query").open_cancelably("prepare_sql", self.handle, text, len(text), schema, values, sql=sql)
         return Query(handle, self.loans, sql, shows_progress=self.shows_progress)
 
     def prepare_plan(self, root: _plan.Node) -> Query:
@@ -70,5 +70,5 @@ class Session:
             for private in privates:
                 names.callback(call, "drop", self.handle, private.name.encode())
                 private.register(self)
-            handle = Handle("query").open("prepare_plan", self.handle, text, len(text), None, None, sql=sql)
+            handle = Handle("query").open_cancelably("prepare_plan", self.handle, text, len(text), None, None, sql=sql)
         return Query(handle, self.loans, sql, shows_progress=self.shows_progress)

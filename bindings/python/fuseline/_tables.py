@@ -29,7 +29,7 @@ def from_files(file_format: str, paths: Any, options: Mapping[str, str], stores:
     if len(remote := set(map(is_remote, names))) > 1:
         raise ArgumentError("One table cannot have both local and remote files.")
     file_system = stores.lend() if True in remote else None
-    return Handle("table").open("table_from_files", file_format.encode(), description, file_system)
+    return Handle("table").open_cancelably("table_from_files", file_format.encode(), description, file_system)
 
 
 def path_text(path: object) -> str:

@@ -37,6 +37,10 @@ func (m *merger) merge(into *table, records Records) error {
 	}
 
 	for from := 0; from < records.count; from += mergeBatch {
+		if err := m.set.rt.Err(); err != nil {
+			return err
+		}
+
 		batch := records.Slice(from, min(from+mergeBatch, records.count))
 		m.found, m.hashes = sized(m.found, batch.count), sized(m.hashes, batch.count)
 		if err := into.find(&batch, m.hashes, m.found); err != nil {

@@ -29,7 +29,7 @@ func (s *Settings) Survey(
 	account := s.OpenAccount()
 	defer account.Close()
 
-	sv := &survey{pass: &pass{s, framing, account, func() error { return nil }}, tallies: make([]tally, len(s.Files))}
+	sv := &survey{pass: &pass{s, framing, account, s.Cancel.Err}, tallies: make([]tally, len(s.Files))}
 	for _, file := range s.Files {
 		sv.size += file.Size
 	}
@@ -95,7 +95,7 @@ func (sv *survey) work(look Surveyor) {
 func lookAt(b *Block, look Surveyor) (rows int, err error) {
 	defer errs.Recover(&err)
 
-	if err := b.repair(source.Direct{}); err != nil {
+	if err := cmp.Or(b.stopped(), b.repair(source.Direct{})); err != nil {
 		return 0, err
 	}
 	return look(b)

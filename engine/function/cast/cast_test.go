@@ -41,7 +41,7 @@ func run(k function.Kernel, in *vector.Vector, c conversion) ([]any, error) {
 	p.batch.Live = p.batch.Live.All(in.Len)
 
 	out := vector.New(c.to)
-	good, err := p.run(out, in.Len)
+	good, err := p.run(&function.Batch{}, out, in.Len)
 	if err == nil {
 		good = in.Len
 	}

@@ -48,7 +48,7 @@ func (n *nested) castStructs(b *function.Batch) {
 			p.batch.Live.ClearFrom(b.Row)
 		}
 
-		if row, err := p.run(b.Out.Children[i], b.Len); err != nil {
+		if row, err := p.run(b, b.Out.Children[i], b.Len); err != nil {
 			b.Row, b.Err = row, err
 		}
 	}
@@ -71,7 +71,7 @@ func (n *nested) castLists(b *function.Batch) {
 		p.batch.Live = p.batch.Live.All(len(n.members))
 		p.batch.Live.ClearFrom(good)
 
-		if member, err := p.run(b.Out.Children[i], len(n.members)); err != nil {
+		if member, err := p.run(b, b.Out.Children[i], len(n.members)); err != nil {
 			good, b.Row, b.Err = member, int(n.owners[member]), err
 		}
 	}
@@ -85,9 +85,9 @@ func (n *nested) castLists(b *function.Batch) {
 }
 
 // run does for a child what the evaluator does for a call. It returns the row that failed, if one did.
-func (p *part) run(out *vector.Vector, rows int) (int, error) {
+func (p *part) run(whole *function.Batch, out *vector.Vector, rows int) (int, error) {
 	b := &p.batch
-	b.Len, b.Out, b.Err = rows, out, nil
+	b.Len, b.Out, b.Cancel, b.Row, b.Err = rows, out, whole.Cancel, 0, nil
 	p.input.Present(b.Live, b.Live)
 
 	if b.Live.Any() {

@@ -28,7 +28,9 @@ func formatting(format Formatter) function.Kernel {
 	return func(b *function.Batch) {
 		in, out := b.Args[0], function.Results[string](b)
 		for row := range b.Live.Rows() {
-			out[row] = b.Out.Keep(format(b.Out.Scratch(usualLength), in, row))
+			if out[row] = b.Out.Keep(format(b.Out.Scratch(usualLength), in, row)); b.Stops() {
+				return
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
@@ -110,10 +111,10 @@ func (s *lambdaSort) answerAll(b *function.Batch) {
 func startSort(row int, order []int32) *pausedSort {
 	paused := &pausedSort{row: row}
 	paused.next, paused.stop = iter.Pull2(func(ask func(x, y int32) bool) {
-		stopped := false
-		sortLikeJava(order, func(x, y int32) int {
-			if stopped = stopped || !ask(x, y); stopped {
-				return 0
+		var givenUp cancel.Flag
+		sortLikeJava(&givenUp, order, func(x, y int32) int {
+			if !givenUp.IsRaised() && !ask(x, y) {
+				givenUp.Cancel()
 			}
 			return int(paused.answer)
 		})
@@ -124,10 +125,10 @@ func startSort(row int, order []int32) *pausedSort {
 // sortLikeJava is a stable sort. People write comparators that never say "equal", under which the order of ties
 // depends on the questions asked. So a short array gets the questions that Java asks: the run at its start is kept, or
 // turned round if it falls, and the rest is put in by binary search.
-func sortLikeJava(order []int32, compare func(x, y int32) int) {
+func sortLikeJava(givenUp *cancel.Flag, order []int32, compare func(x, y int32) int) {
 	const shortestMerged = 32
 	if len(order) >= shortestMerged {
-		slices.SortStableFunc(order, compare)
+		_ = cancel.SortStable(givenUp.Err, order, compare) // then nobody reads the order
 		return
 	}
 

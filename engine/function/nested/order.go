@@ -2,8 +2,8 @@ package nested
 
 import (
 	"cmp"
-	"slices"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -118,7 +118,9 @@ func sortElements(b *function.Batch, p *picks, direction int, nullsFirst bool) {
 
 		start := len(p.rows)
 		addIf(span, false)
-		slices.SortFunc(p.rows[start:], stably)
+		if err := cancel.Sort(b.Cancel.Err, p.rows[start:], stably); err != nil {
+			b.Fail(err)
+		}
 
 		if !nullsFirst {
 			addIf(span, true)

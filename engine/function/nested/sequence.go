@@ -180,7 +180,7 @@ func (c calendar[T]) addUnevenly(out *assembly, start, stop int64, step stride) 
 	}
 
 	elements, beyond := out.Out.Children[0], cmp.Compare(shortest, 0)
-	for i, instant, fits := int64(1), start, true; fits && cmp.Compare(instant, stop) != beyond; i++ {
+	for i, instant, fits := int64(1), start, true; fits && cmp.Compare(instant, stop) != beyond && !out.Stops(); i++ {
 		if c.ofDays {
 			instant = c.zone.Date(instant)
 		}

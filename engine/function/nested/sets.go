@@ -68,7 +68,7 @@ func bindSets(operate func(*setOperation, *assembly, int)) function.Binder {
 // copyNew copies the elements of an array that have not been seen yet and, if there is a filter, are in it.
 func (s *setOperation) copyNew(out *assembly, array *vector.Vector, row int, filter *set) {
 	elements, span := array.Children[0], spanAt(array, row)
-	for i := span.Start; i < span.End() && out.Err == nil; i++ {
+	for i := span.Start; i < span.End() && !out.Stops(); i++ {
 		if (filter == nil || filter.find(elements, i) != missing) && s.seen.add(elements, i) {
 			out.copy(0, elements, only(int(i)))
 		}

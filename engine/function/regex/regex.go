@@ -80,6 +80,7 @@ func matching[R vector.Value](operation func(b *function.Batch, s string, patter
 				b.Fail(err)
 				return result
 			}
+			pattern.Cancel = b.Cancel
 			return operation(b, s, pattern)
 		})
 	}

@@ -89,6 +89,7 @@ func bindToMap(signature function.Signature) function.Kernel {
 			return vector.Span{}
 		}
 
+		separator.Cancel = b.Cancel
 		clear(seen)
 		split(b, s, pattern, 0, func(entry string) {
 			split(b, entry, separator, 2, func(part string) {

@@ -125,6 +125,10 @@ func bindLevenshtein(function.Signature) function.Kernel {
 				costs = append(costs, int32(j))
 			}
 			for _, x := range xs {
+				if b.Stops() {
+					return 0
+				}
+
 				diagonal := costs[0]
 				costs[0]++
 				for j, y := range ys {

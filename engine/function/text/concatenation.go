@@ -84,7 +84,9 @@ func bindConcat(signature function.Signature) function.Kernel {
 			for _, part := range parts {
 				joined = append(joined, part.At(row)...)
 			}
-			out[row] = b.Out.Keep(joined)
+			if out[row] = b.Out.Keep(joined); b.Stops() {
+				return
+			}
 		}
 	}
 }

@@ -99,7 +99,9 @@ func bindLike(function.Signature) function.Kernel {
 					return
 				}
 			}
-			out[row] = matches(texts.At(row))
+			if out[row] = matches(texts.At(row)); b.Stops() {
+				return
+			}
 		}
 	}
 }

@@ -19,6 +19,7 @@ const (
 // Encoder packs pieces and encodes row groups. It serves one goroutine at a time.
 type Encoder struct {
 	*Format
+	stopped    func() error
 	compress   compressor
 	shredder   shredder
 	dictionary dictionary
@@ -30,8 +31,10 @@ type Encoder struct {
 	page, levels, runs, compacted []byte
 }
 
-// NewEncoder returns an encoder.
-func (f *Format) NewEncoder() *Encoder { return &Encoder{Format: f, compress: f.codec.open()} }
+// NewEncoder returns an encoder, which gives up a row group once stopped returns an error.
+func (f *Format) NewEncoder(stopped func() error) *Encoder {
+	return &Encoder{Format: f, stopped: stopped, compress: f.codec.open()}
+}
 
 // Encode returns the row group of some pieces, in the memory of out where it fits, and a note of it for Footer.
 func (e *Encoder) Encode(out []byte, pieces [][]byte, rows int) (block []byte, note any, err error) {
@@ -193,6 +196,9 @@ type (
 )
 
 func (e *Encoder) addPage(header pageHeader, page []byte) (err error) {
+	if err := e.stopped(); err != nil {
+		return err
+	}
 	if e.compacted, err = e.compress(e.compacted, page); err != nil {
 		return err
 	}

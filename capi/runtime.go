@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"fuseline/engine/arrowio"
+	"fuseline/engine/errs"
 	"fuseline/engine/memory"
 )
 
@@ -79,7 +80,7 @@ const alignment = 64
 func (cHeap) Allocate(size int) []byte {
 	block := C.aligned_alloc(alignment, C.size_t(size+alignment-1)&^(alignment-1))
 	if block == nil {
-		panic("the system has no memory left for a batch")
+		panic(errs.OutOfMemory.New("The system refused %d bytes for a batch.", size))
 	}
 	return unsafe.Slice((*byte)(block), size)
 }

@@ -25,7 +25,8 @@ type pool struct {
 var buffers = &pool{heap: memory.NewGoAllocator(), idle: map[int][][]byte{}}
 
 // UseHeap says where the buffers of batches come from, in place of Go's heap, which C code may not hold on to. It must
-// be called before any batch is made. The memory need not be zeroed.
+// be called before any batch is made. The memory need not be zeroed. A heap that has none left panics with an
+// errs.Error.
 func UseHeap(heap memory.Allocator) { buffers.heap = heap }
 
 // Trim gives back the buffers that are waiting for reuse.

@@ -64,15 +64,15 @@ func (w *Writer) Bytes() int { return sizeOf(w.columns) }
 
 // Finish returns the rows as a batch, which the caller must release, and starts a new one.
 func (w *Writer) Finish() arrow.RecordBatch {
-	arrays := make([]arrow.Array, len(w.columns))
-	for i, c := range w.columns {
-		data := c.finish()
-		arrays[i] = array.MakeFromData(data)
-		data.Release()
-	}
-	defer releaseAll(arrays)
+	arrays := make([]arrow.Array, 0, len(w.columns))
+	defer func() { releaseAll(arrays) }()
 	defer w.reset()
 
+	for _, c := range w.columns {
+		data := c.finish()
+		arrays = append(arrays, array.MakeFromData(data))
+		data.Release()
+	}
 	return array.NewRecordBatch(w.schema, arrays, int64(w.rows))
 }
 
@@ -282,6 +282,7 @@ func (c *column) appendLists(v *vector.Vector, n int, nulls vector.Bits) error {
 	return nil
 }
 
+// finish leaves nothing behind if the heap panics.
 func (c *column) finish() arrow.ArrayData {
 	if c.dataType.ID() == arrow.NULL {
 		return array.NewData(c.dataType, c.rows, []*memory.Buffer{nil}, nil, c.rows, 0)
@@ -289,6 +290,7 @@ func (c *column) finish() arrow.ArrayData {
 
 	nulls := c.nulls.Count()
 	parts := []*memory.Buffer{nil}
+	defer func() { memory.ReleaseBuffers(parts) }()
 	if nulls > 0 {
 		parts[0] = c.validity()
 	}
@@ -298,7 +300,8 @@ func (c *column) finish() arrow.ArrayData {
 	case vector.List:
 		parts = append(parts, bufferOf(c.offsets))
 	case vector.String:
-		parts = append(parts, bufferOf(c.offsets), bufferOf(c.values))
+		parts = append(parts, bufferOf(c.offsets))
+		parts = append(parts, bufferOf(c.values))
 	case vector.Bool:
 		c.absent = c.absent.None(c.rows)
 		kernel.BoolsToBits(c.absent, recast[bool](c.values))
@@ -306,12 +309,20 @@ func (c *column) finish() arrow.ArrayData {
 	default:
 		parts = append(parts, bufferOf(c.values))
 	}
-	defer memory.ReleaseBuffers(parts)
 
-	children := c.finishChildren()
-	defer releaseAll(children)
+	var children []arrow.ArrayData
+	defer func() { releaseAll(children) }()
+	for _, child := range c.children {
+		children = append(children, child.finish())
+	}
 
-	return array.NewData(c.dataType, c.rows, parts, children, nulls, 0)
+	mapType, isMap := c.dataType.(*arrow.MapType)
+	if !isMap {
+		return array.NewData(c.dataType, c.rows, parts, children, nulls, 0)
+	}
+	entries := array.NewData(mapType.Elem(), children[0].Len(), []*memory.Buffer{nil}, children, 0, 0)
+	defer entries.Release()
+	return array.NewData(c.dataType, c.rows, parts, []arrow.ArrayData{entries}, nulls, 0)
 }
 
 func (c *column) validity() *memory.Buffer {
@@ -319,18 +330,4 @@ func (c *column) validity() *memory.Buffer {
 	c.absent = c.absent.All(c.rows)
 	c.absent.AndNot(c.absent, c.nulls)
 	return bufferOf(c.absent)
-}
-
-func (c *column) finishChildren() []arrow.ArrayData {
-	var children []arrow.ArrayData
-	for _, child := range c.children {
-		children = append(children, child.finish())
-	}
-
-	mapType, ok := c.dataType.(*arrow.MapType)
-	if !ok {
-		return children
-	}
-	defer releaseAll(children)
-	return []arrow.ArrayData{array.NewData(mapType.Elem(), children[0].Len(), []*memory.Buffer{nil}, children, 0, 0)}
 }

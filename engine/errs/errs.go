@@ -74,9 +74,14 @@ func From(err error) *Error {
 }
 
 // Recover turns a panic into an internal error in *err. Defer it at the root of every goroutine and every export,
-// because a panic that escapes ends the host.
+// because a panic that escapes ends the host. A panic with an Error is no bug, but how an allocator that has no other
+// way says that it has failed.
 func Recover(err *error) {
-	if cause := recover(); cause != nil {
+	switch cause := recover().(type) {
+	case nil:
+	case *Error:
+		*err = cause
+	default:
 		*err = Internal.New("Fuseline hit a bug: %v\n%s", cause, debug.Stack())
 	}
 }

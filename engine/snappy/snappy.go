@@ -11,7 +11,7 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/klauspost/compress/s2"
+	library "github.com/klauspost/compress/snappy"
 
 	"fuseline/engine/kernel"
 )
@@ -64,7 +64,8 @@ func Decode(out, block []byte, words bool) error {
 		return ErrCorrupt
 	}
 	if !kernel.Accelerated() {
-		if _, err := s2.Decode(out, block); err != nil {
+		// Its usual decoder also takes S2's copies from offset zero, which in Snappy are damage.
+		if _, err := library.DecodeStrict(out, block); err != nil {
 			return ErrCorrupt
 		}
 		return nil

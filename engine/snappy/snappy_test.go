@@ -78,6 +78,12 @@ func TestEveryElement(t *testing.T) {
 }
 
 func TestDamagedBlocksAgreeWithTheLibrary(t *testing.T) {
+	t.Run("routine", checkDamagedBlocks)
+	defer kernel.Disable()()
+	t.Run("library", checkDamagedBlocks)
+}
+
+func checkDamagedBlocks(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for i := range 5000 {
 		block, contents := randomBlock(r)

@@ -54,6 +54,7 @@ var ofDoubles = takes(types.Double, types.Double)
 
 // moments is a count, a mean, and the sums of the powers of the distances from that mean. They are updated as Welford
 // and Terriberry do, which is stable, and in the steps that Spark takes, so that the last digits are mostly its own.
+// Each product is converted, which keeps a processor that can fuse it with a sum from leaving out its rounding.
 type moments struct {
 	n, mean, m2, m3, m4 float64
 }
@@ -67,8 +68,9 @@ func (m *moments) add(x float64, order int) {
 
 	if order > 2 {
 		delta2, step2 := float64(delta*delta), float64(step*step)
-		m.m3 = m.m3 - 3*step*m.m2 + delta*(delta2-step2)
-		m.m4 = m.m4 - 4*step*m.m3 - 6*step2*m.m2 + delta*(delta*delta2-step*step2)
+		m.m3 = m.m3 - float64(3*step*m.m2) + float64(delta*(delta2-step2))
+		m.m4 = m.m4 - float64(4*step*m.m3) - float64(6*step2*m.m2) +
+			float64(delta*(float64(delta*delta2)-float64(step*step2)))
 	}
 }
 
@@ -86,11 +88,12 @@ func (m *moments) merge(other *moments) {
 	step := delta / (a + b)
 	*m = moments{
 		n:    a + b,
-		mean: m.mean + step*b,
-		m2:   m.m2 + other.m2 + delta*step*a*b,
-		m3:   m.m3 + other.m3 + step*step*delta*a*b*(a-b) + 3*step*(a*other.m2-b*m.m2),
-		m4: m.m4 + other.m4 + step*step*step*delta*a*b*(a*a-a*b+b*b) + 6*step*step*(a*a*other.m2+b*b*m.m2) +
-			4*step*(a*other.m3-b*m.m3),
+		mean: m.mean + float64(step*b),
+		m2:   m.m2 + other.m2 + float64(delta*step*a*b),
+		m3:   m.m3 + other.m3 + float64(step*step*delta*a*b*(a-b)) + float64(3*step*(float64(a*other.m2)-float64(b*m.m2))),
+		m4: m.m4 + other.m4 + float64(step*step*step*delta*a*b*(float64(a*a)-float64(a*b)+float64(b*b))) +
+			float64(6*step*step*(float64(a*a*other.m2)+float64(b*b*m.m2))) +
+			float64(4*step*(float64(a*other.m3)-float64(b*m.m3))),
 	}
 }
 

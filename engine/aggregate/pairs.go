@@ -175,10 +175,10 @@ func (c *comoments) merge(other *comoments) {
 	n, deltaA, deltaB := c.n+other.n, other.meanA-c.meanA, other.meanB-c.meanB
 	stepA, stepB := deltaA/n, deltaB/n
 	*c = comoments{
-		n: n, meanA: c.meanA + stepA*other.n, meanB: c.meanB + stepB*other.n,
-		ab: c.ab + other.ab + deltaA*stepB*c.n*other.n,
-		aa: c.aa + other.aa + deltaA*stepA*c.n*other.n,
-		bb: c.bb + other.bb + deltaB*stepB*c.n*other.n,
+		n: n, meanA: c.meanA + float64(stepA*other.n), meanB: c.meanB + float64(stepB*other.n),
+		ab: c.ab + other.ab + float64(deltaA*stepB*c.n*other.n),
+		aa: c.aa + other.aa + float64(deltaA*stepA*c.n*other.n),
+		bb: c.bb + other.bb + float64(deltaB*stepB*c.n*other.n),
 	}
 }
 

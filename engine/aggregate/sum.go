@@ -281,8 +281,8 @@ func divideAsDoubles(sum decimal.Int128, count int64, from, to int) (decimal.Int
 	mean := decimal.ToFloat64(sum, 0) / float64(count) / math.Pow10(from)
 
 	// Only a value that is very near a half needs its shortest digits to say which way it rounds.
-	scaled := mean * math.Pow10(to)
-	if nearest := math.Round(scaled); math.Abs(scaled-nearest) < 0.5-math.Abs(scaled)*1e-15 {
+	scaled := float64(mean * math.Pow10(to))
+	if nearest := math.Round(scaled); math.Abs(scaled-nearest) < 0.5-float64(math.Abs(scaled)*1e-15) {
 		return decimal.From64(int64(nearest)), true
 	}
 	return decimal.FromFloat64(mean, to)

@@ -47,7 +47,7 @@ func (r *Random) Normal() float64 {
 	}
 
 	for {
-		x, y := 2*r.Float64()-1, 2*r.Float64()-1
+		x, y := float64(2*r.Float64())-1, float64(2*r.Float64())-1
 		if square := float64(x*x) + float64(y*y); 0 < square && square < 1 {
 			factor := math.Sqrt(-2 * strictmath.Log(square) / square)
 			r.spare = y * factor

@@ -35,7 +35,7 @@ void trim_heap(void);
 /* Evaluates a call into Go, which gives a failure or NULL, unless this is a forked child. */
 #define IN_GO(call) (enter() ? leave(call) : new_fork_failure())
 
-/* signals.c */
+/* signals_linux.c; a port to another system has its own. */
 
 void use_signal_stacks(void);
 void claim_faults(void);

@@ -1,7 +1,10 @@
 /* Which process and which thread is calling. */
 
-#include <malloc.h>
 #include <pthread.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "bridge.h"
 

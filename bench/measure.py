@@ -19,6 +19,7 @@ from bench.engines import ENVIRONMENT, OURS, Engine
 from bench.suite import Method, Work, Workload
 
 _HUNG_SECONDS = 900
+_EXIT_SECONDS = 5
 
 
 @dataclass
@@ -101,8 +102,10 @@ class Runner:
                 raise _FailedError(f"no answer in {_HUNG_SECONDS} s")
             reply = self._pipe.recv()
         except (EOFError, ConnectionError):
+            self._process.join(_EXIT_SECONDS)
+            status = self._process.exitcode
             self.close()
-            raise _FailedError("its process died") from None
+            raise _FailedError(f"its process died, with the status {status}") from None
 
         if isinstance(reply, _FailedError):
             raise reply

@@ -30,7 +30,11 @@ class Reading(Workload):
         def work() -> pa.Table:
             rows = engine.collect_from_file(self.sql, tables["orders"])
             step = max(rows.num_rows // _ROWS_COMPARED, 1)
-            return rows if step == 1 else pa.concat_tables(rows.slice(at, 1) for at in range(0, rows.num_rows, step))
+            if step == 1:
+                return rows
+
+            # A slice is pickled with the whole of its batch's buffers, once for each slice, so these are copied out.
+            return pa.concat_tables(rows.slice(at, 1) for at in range(0, rows.num_rows, step)).combine_chunks()
 
         return work
 

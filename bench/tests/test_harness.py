@@ -1,7 +1,9 @@
 import json
+import pickle
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import pyarrow as pa
@@ -11,6 +13,7 @@ from bench.__main__ import main
 from bench.answers import difference
 from bench.measure import Runner
 from bench.suite import Faster, FasterAtEach, FasterInTotal, Method, Within, Workload
+from bench.suites.files import Reading
 
 
 @pytest.mark.parametrize(
@@ -52,6 +55,14 @@ def test_a_wrong_answer_or_a_failure_gets_no_figure() -> None:
     failed, _ = Runner("fuseline", Method()).measure(Workload("w", "SELECT 1 / 0"), None)
     assert failed.figure is None
     assert "DIVIDE_BY_ZERO" in str(failed.error)
+
+
+def test_the_rows_compared_do_not_carry_the_whole_result() -> None:
+    rows = pa.table({"n": range(20_000)})
+    engine: Any = SimpleNamespace(collect_from_file=lambda *_: rows)
+    answer = Reading("w").set_up(engine, {"orders": Path()})()
+
+    assert len(pickle.dumps(answer)) < rows.nbytes
 
 
 def test_a_suite_is_run_reported_and_saved(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:

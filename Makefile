@@ -7,6 +7,7 @@
 #   make lib         dist/libfuseline.so
 #   make install     the library, its header and a file for pkg-config, under PREFIX=/usr/local and DESTDIR=
 #   make wheel       dist/fuseline-*.whl
+#   make release     dist/release/: wheels and jars for x86-64 and arm64 that load on an old glibc
 #   make bench       every benchmark beside its peers; narrow it with SUITE=name SF=n PEERS=none ONLY=pattern RUNS=n
 #   make clean       remove .build/ and dist/
 #
@@ -27,12 +28,13 @@ RUN_PYTHON = PYTHONPATH=$(CURDIR)/bindings/python $(VENV)/bin/python
 
 # An included file adds its own targets to these lists.
 LINTS := lint-go lint-python
-TESTS := test-go test-arm64 test-c test-python test-wheel
+TESTS := test-go test-portable test-c test-python test-wheel
 FULL_TESTS := test-race test-fuzz test-c-cgocheck test-answers
 
 include capi/lib.mk
 include tests/oracle/oracle.mk
 -include bindings/java/java.mk
+include release/release.mk
 
 .PHONY: demo test test-full lint lib wheel bench clean $(LINTS) $(TESTS) $(FULL_TESTS)
 
@@ -72,12 +74,12 @@ lint-python: python-for-test
 test-go: | need-go need-cc
 	go test ./...
 
-# Without cgo the pattern leaves out capi, which would need a cross compiler.
-test-arm64: | need-go
-	GOARCH=arm64 CGO_ENABLED=0 go build ./...
+# One build stands for both the other processor and the other system. Without cgo the pattern leaves out capi.
+test-portable: | need-go
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet ./...
 
 test-python: lib python-for-test
-	tests/s3/serve.sh env $(RUN_PYTHON) -m pytest -q
+	tests/s3/serve.sh --if-possible env $(RUN_PYTHON) -m pytest -q
 
 # Every way to install. The one through git builds the last commit.
 test-wheel: wheel

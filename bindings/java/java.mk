@@ -6,9 +6,9 @@
 MAVEN := mvn --batch-mode --quiet --file bindings/java/pom.xml
 JDK = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac)))..))
 
-# The folder is named as the JVM names its platform.
-JAVA_NATIVE := .build/java/native/io/fuseline/Linux-$(subst x86_64,amd64,$(shell uname -m))
-JAVA_SHIM := $(JAVA_NATIVE)/libfuseline_jni.so
+JAVA_PROCESSOR := $(subst x86_64,amd64,$(shell uname -m))
+JAVA_SHIM := .build/java/native/io/fuseline/Linux-$(JAVA_PROCESSOR)/libfuseline_jni.so
+SHIM_SOURCES := $(wildcard bindings/java/jni/*)
 JAVA_SOURCES := bindings/java/pom.xml $(JAVA_SHIM) $(shell find bindings/java/api/main -type f)
 
 LINTS += lint-java
@@ -19,13 +19,20 @@ FULL_TESTS += test-java test-spark-thorough test-spark-4.3 test-plugin-tpc-full 
 
 jar: dist/fuseline.jar dist/fuseline-spark-4.1.jar dist/fuseline-spark-4.3.jar
 
-$(JAVA_SHIM): $(wildcard bindings/java/jni/*) dist/libfuseline.so dist/THIRD-PARTY-NOTICES | need-jdk
-	@mkdir -p $(@D)
-	cp dist/libfuseline.so $(@D)
-	install -D -m 644 -t .build/java/native/META-INF/fuseline LICENSE dist/THIRD-PARTY-NOTICES
-	sha256sum <dist/libfuseline.so >$(@D)/libfuseline.so.sha256
-	$(CC) -std=c11 -O2 -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -o $@ $(filter %.c,$^) \
-		-Iinclude -I'$(JDK)/include' -I'$(JDK)/include/linux' -Ldist -lfuseline -Wl,-rpath,'$$ORIGIN'
+# $(call build-shim,compiler,folder of the core,shim)
+build-shim = $(1) -std=c11 -O2 -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -o $(3) $(filter %.c,$(SHIM_SOURCES)) \
+	-Iinclude -I'$(JDK)/include' -I'$(JDK)/include/linux' -L$(2) -lfuseline -Wl,-rpath,'$$ORIGIN'
+
+# $(call gather-natives,Maven's work folder,the JVM's name for the processor,libraries) puts them where Maven finds them.
+define gather-natives
+install -D -m 644 -t $(1)/native/META-INF/fuseline LICENSE dist/THIRD-PARTY-NOTICES
+install -D -t $(1)/native/io/fuseline/Linux-$(2) $(3)
+cd $(1)/native/io/fuseline/Linux-$(2) && sha256sum <libfuseline.so >libfuseline.so.sha256
+endef
+
+$(JAVA_SHIM): $(SHIM_SOURCES) dist/libfuseline.so dist/THIRD-PARTY-NOTICES | need-jdk
+	$(call gather-natives,.build/java,$(JAVA_PROCESSOR),dist/libfuseline.so)
+	$(call build-shim,$(CC),dist,$@)
 
 dist/fuseline.jar: $(JAVA_SOURCES)
 	$(MAVEN) -Dmaven.test.skip package

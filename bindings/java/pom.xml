@@ -12,6 +12,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <root>${project.basedir}/../..</root>
+    <work>${root}/.build/java</work>
+    <jars>${root}/dist</jars>
     <jar.name>fuseline</jar.name>
     <test.jvm>-Xcheck:jni -XX:+AllowUserSignalHandlers</test.jvm>
   </properties>
@@ -26,13 +28,13 @@
   </dependencies>
 
   <build>
-    <directory>${root}/.build/java/${jar.name}</directory>
+    <directory>${work}/${jar.name}</directory>
     <finalName>${jar.name}</finalName>
     <sourceDirectory>api/main</sourceDirectory>
     <testSourceDirectory>api/test</testSourceDirectory>
     <resources>
       <resource>
-        <directory>${root}/.build/java/native</directory>
+        <directory>${work}/native</directory>
       </resource>
     </resources>
 
@@ -71,7 +73,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
-          <outputDirectory>${root}/dist</outputDirectory>
+          <outputDirectory>${jars}</outputDirectory>
           <forceCreation>true</forceCreation>
         </configuration>
       </plugin>

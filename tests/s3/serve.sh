@@ -1,17 +1,32 @@
 #!/usr/bin/env bash
 # Runs a command beside a real S3 server (SeaweedFS) that listens on loopback, and stops the server afterwards.
 #
-#   tests/s3/serve.sh COMMAND [ARGUMENT...]
+#   tests/s3/serve.sh [--if-possible] COMMAND [ARGUMENT...]
 #
 # The command finds FUSELINE_TEST_S3 (the endpoint's URL, path style), an empty bucket "fuseline", and the region and
-# keys in AWS's usual variables. The server is $WEED, or else is installed under .build/ with micromamba.
+# keys in AWS's usual variables. The server is $WEED, or else is installed under .build/ with micromamba. Without
+# either that is an error, but with --if-possible the command runs alone, and skips the tests that need the server.
 set -euo pipefail
+
+is_optional=false
+if [[ $1 == --if-possible ]]; then
+    is_optional=true
+    shift
+fi
 
 version=4.18
 prefix=$(cd "$(dirname "$0")/../.." && pwd)/.build/seaweedfs-$version
 weed=${WEED:-$prefix/bin/weed}
 if [[ ! -x $weed ]]; then
-    command -v micromamba >/dev/null || { echo 'This needs micromamba, or WEED= with the path of SeaweedFS.' >&2; exit 1; }
+    if [[ -n ${WEED:-} ]]; then
+        echo "WEED is $WEED, which is not a program." >&2
+        exit 1
+    elif ! command -v micromamba >/dev/null; then
+        echo 'The tests of S3 need a server: install micromamba, or set WEED to the path of SeaweedFS.' >&2
+        $is_optional || exit 1
+        echo 'They are skipped.' >&2
+        exec "$@"
+    fi
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "seaweedfs=$version" >/dev/null
 fi
 

@@ -10,6 +10,7 @@ import (
 	"fuseline/engine/files/csv"
 	"fuseline/engine/files/ipc"
 	"fuseline/engine/files/json"
+	"fuseline/engine/files/lines"
 	"fuseline/engine/parquet"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
@@ -18,7 +19,7 @@ import (
 
 // readers has the formats that can be read.
 var readers = map[string]func(*files.Listing) (source.Table, error){
-	"parquet": parquet.FromListing, "csv": csv.Open, "json": json.Open, "arrow": ipc.Open,
+	"parquet": parquet.FromListing, "csv": csv.Open, "json": json.Open, "arrow": ipc.Open, "text": lines.Open,
 }
 
 // OpenFiles returns the table that a JSON description names. system is nil for local files.
@@ -61,7 +62,7 @@ func (s session) openFiles(node *plan.Files) (source.Table, error) {
 func openListed(memo *files.Memo, format string, d files.Description) (source.Table, error) {
 	refuse := func(format string) error {
 		return errs.UnsupportedFeature.New(
-			"Files of the format %q cannot be read. Parquet, CSV, JSON and Arrow can.", format)
+			"Files of the format %q cannot be read. Parquet, CSV, JSON, Arrow and text can.", format)
 	}
 	if named := cmp.Or(format, files.FormatByName(d.Paths...)); named != "" && readers[named] == nil {
 		return nil, refuse(named)

@@ -215,9 +215,9 @@ typedef struct fuseline_file_system {
 } fuseline_file_system;
 
 /*
- * Makes a table of files. format is "parquet", "csv", "json" or "arrow", or "" to detect it and all else. description is
- * JSON that says which files and how to read them: {"paths": ["data/orders"], "options": {"mergeSchema": "false"}}.
- * file_system is NULL for the local one.
+ * Makes a table of files. format is "parquet", "csv", "json", "arrow" or "text", or "" to detect it and all else.
+ * description is JSON that says which files and how to read them:
+ * {"paths": ["data/orders"], "options": {"mergeSchema": "false"}}. file_system is NULL for the local one.
  */
 fuseline_status fuseline_table_from_files(const char *format, const char *description,
                                           const fuseline_file_system *file_system, fuseline_table **out,

@@ -97,9 +97,30 @@ func List(d Description) (*Listing, error) {
 		}
 	}
 
+	if err := l.addPathColumn(o.Text("pathColumn", "")); err != nil {
+		return nil, err
+	}
+
 	isPartition := func(f types.Field) bool { return IndexOf(l.Partitions.Fields, f.Name) >= 0 }
 	l.Declared = slices.DeleteFunc(l.Declared, isPartition)
 	return l, nil
+}
+
+// addPathColumn gives each file its own path as one more partition column, unless the name is empty.
+func (l *Listing) addPathColumn(name string) error {
+	p := &l.Partitions
+	if name == "" {
+		return nil
+	}
+	if IndexOf(p.Fields, name) >= 0 {
+		return errs.InvalidOption.New("The option pathColumn is %s, which the folders name already.", types.QuoteName(name))
+	}
+
+	p.Fields = append(p.Fields, types.Field{Name: name, Type: types.String})
+	for i, file := range l.Files {
+		p.Values[i] = append(slices.Clip(p.Values[i]), file.Path)
+	}
+	return nil
 }
 
 // Fields returns an option that lists columns in SQL, or nil.

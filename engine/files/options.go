@@ -136,10 +136,23 @@ func (o *Options) Fail(err error) { o.err = cmp.Or(o.err, err) }
 // Err returns the first thing that was wrong with an option that has been asked for.
 func (o *Options) Err() error { return o.err }
 
+// foreignNames are the keys of options that people bring from DuckDB, pandas and Polars, with the nearest one here.
+var foreignNames = map[string]string{
+	"delim": "sep", "separator": "sep", "quotechar": "quote", "escapechar": "escape", "hasheader": "header",
+	"nullstr": "nullValue", "navalues": "nullValue", "nullvalues": "nullValue", "skip": "skipRows",
+	"names": "schema", "columns": "schema", "types": "columnTypes", "dtype": "columnTypes", "dtypes": "columnTypes",
+	"schemaoverrides": "columnTypes", "allvarchar": "inferSchema", "decimalseparator": "decimal",
+	"ignoreerrors": "mode", "onbadlines": "mode", "nullpadding": "mode", "filename": "pathColumn",
+}
+
 // Finish is Err, but also refuses an option that nobody has asked for.
 func (o *Options) Finish(format string) error {
 	for _, key := range slices.Sorted(maps.Keys(o.given)) {
-		if found := o.given[key]; !found.isKnown {
+		switch found, ours := o.given[key], foreignNames[key]; {
+		case found.isKnown:
+		case slices.Contains(o.known, ours):
+			o.Fail(errs.InvalidOption.New("There is no option %s for reading %s. Did you mean %s?", found.name, format, ours))
+		default:
 			o.Fail(errs.InvalidOption.New("There is no option %s for reading %s. There are: %s.",
 				found.name, format, strings.Join(slices.Compact(slices.Sorted(slices.Values(o.known))), ", ")))
 		}

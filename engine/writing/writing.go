@@ -1,4 +1,4 @@
-// Package writing puts the rows of a query in files: Parquet, CSV or JSON lines.
+// Package writing puts the rows of a query in files: Parquet, CSV, JSON lines or plain text.
 //
 //	folder   where rows go: the target itself, or the name=value folder below it that their partition columns give
 //	piece    a few consecutive rows of one folder, packed as bytes by the worker that made them
@@ -88,6 +88,10 @@ func (t *Target) locate(system files.System) (err error) {
 		return errs.InvalidOption.New("A single file cannot be partitioned or appended to. Write a folder instead.")
 	}
 
+	if t.node.SingleFile && strings.HasSuffix(t.node.Path, "/") {
+		return errs.InvalidOption.New("Cannot write a single file at %s, which names a folder.", t.node.Path)
+	}
+
 	t.system, _ = system.(System)
 	if t.system == nil && files.IsRemote(t.node.Path) {
 		return errs.UnsupportedFeature.New("Cannot write %s: the host serves no file system that writes there.", t.node.Path)
@@ -157,8 +161,11 @@ func (t *Target) configure() (err error) {
 		t.format, err = newCSV(fields, compression, o, t.env)
 	case "json":
 		t.format, err = newJSON(fields, compression, o, t.env)
+	case "text":
+		t.format, err = newPlainLines(fields, compression, o)
 	default:
-		return errs.UnsupportedFeature.New("Files of the format %q cannot be written. Parquet, CSV and JSON can.", t.node.Format)
+		return errs.UnsupportedFeature.New(
+			"Files of the format %q cannot be written. Parquet, CSV, JSON and text can.", t.node.Format)
 	}
 
 	if o.err != nil {

@@ -34,6 +34,7 @@ type table struct {
 	given                             dialect
 	headerRows, skipRows, footerRows  int
 	infers, prefersDate, trustsSchema bool
+	skipsEmptyRows                    bool
 	nullValue, emptyValue             string
 
 	fields   []types.Field
@@ -83,6 +84,7 @@ func (t *table) readOptions(o *files.Options) error {
 	if t.Detects {
 		t.headerRows = o.Count("headerRows", t.headerRows)
 		t.skipRows, t.footerRows = o.Count("skipRows", unset), o.Count("skipFooter", unset)
+		t.skipsEmptyRows = o.Bool("skipEmptyRows", false)
 	}
 
 	t.infers, t.prefersDate = o.Bool("inferSchema", t.Detects), o.Bool("preferDate", true)

@@ -67,6 +67,8 @@ func (t *table) detectLayout(file int) error {
 		return t.checkEmpty(file, head, isWhole)
 	}
 
+	l.emptyRows = t.judgeEmptyRows(s, vector.AsString(head[skipped:]))
+
 	place := func(at line) string { return t.Place(file, text.CountLines(head[:skipped+int(at.start)])) }
 	headerRows, ok := t.countHeaderRows(lines)
 	switch {
@@ -81,6 +83,8 @@ func (t *table) detectLayout(file int) error {
 		if err := t.CheckEncoding(file, head[:l.start], skipped+int(lines[0].start)); err != nil {
 			return err
 		}
+	case s.titles == 0:
+		l.start = int64(skipped) // the first rows may be empty
 	default:
 		l.start = int64(skipped + int(lines[0].start))
 	}

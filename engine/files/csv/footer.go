@@ -17,8 +17,8 @@ var totalLabel = regexp.MustCompile(
 	`(?i)^((grand )?totals?|sum|summe|gesamt(summe|ergebnis)?|totale|totaal|total général|итого|合计|合計) ?:?$`)
 
 // withoutFooter returns the rows of a file's last block without what stands below the table: notes, and a row of totals.
-func (f *rowFinder) withoutFooter(b *text.Block) ([]record, error) {
-	rows := f.rows
+func (f *rowFinder) withoutFooter(b *text.Block, rows []record) ([]record, error) {
+	count := len(rows)
 	if f.footerRows != unset {
 		if f.footerRows > len(rows) && !b.IsFirst {
 			return nil, errs.LimitExceeded.New("The option skipFooter is %d, but at most %d rows of %s can be skipped.",
@@ -45,7 +45,7 @@ func (f *rowFinder) withoutFooter(b *text.Block) ([]record, error) {
 	default:
 		return nil, errs.AmbiguousText.New("%s, which starts with %q, may be a row of totals. "+
 			"Set the option skipFooter to %d to leave it out, or to %d to keep it.",
-			b.Place(int(last.start)), last.cells[label], len(f.rows)-len(above), len(f.rows)-len(rows))
+			b.Place(int(last.start)), last.cells[label], count-len(above), count-len(rows))
 	}
 }
 

@@ -25,6 +25,7 @@ type layout struct {
 	header    string // as it is written, if a record that repeats it cannot be a row
 	isTyped   []bool // by position: its first cells are mostly values
 	quotesAll bool   // so quotes do not tell an empty string from NULL
+	emptyRows emptyRows
 }
 
 func (l *layout) style(position int) cell.Style {
@@ -61,7 +62,7 @@ func (t *table) newRowFinder(account *memory.Account) rowFinder {
 }
 
 // Start implements text.Decoder.
-func (f *rowFinder) Start(b *text.Block) (err error) {
+func (f *rowFinder) Start(b *text.Block) error {
 	f.layout = f.layouts[b.File]
 	if err := f.build(&f.layout.dialect, b.Text); err != nil {
 		return err
@@ -71,17 +72,19 @@ func (f *rowFinder) Start(b *text.Block) (err error) {
 	separator, header := f.firstByte(), f.layout.header
 	f.rows = slices.DeleteFunc(f.records, func(r record) bool {
 		c := f.text[r.start]
-		return (c <= ' ' || c == separator) && f.isBlank(r) || header != "" && c == header[0] && f.line(r) == header
+		return (c <= ' ' || c == separator) && f.isBlank(r) && !(f.Detects && f.mayBeNulls(r)) ||
+			header != "" && c == header[0] && f.line(r) == header
 	})
 
 	if b.IsLast && f.Detects && f.layout.width > 0 {
-		f.rows, err = f.withoutFooter(b)
+		if err := f.trimEnd(b); err != nil {
+			return err
+		}
 	}
-	return err
+	return f.checkEmptyRows(b)
 }
 
-// isBlank reports whether a record is no row. Spark's readers drop a line of spaces; a spreadsheet writes an empty row
-// as separators.
+// isBlank reports whether a record has nothing in it. To Spark's readers, separators are something.
 func (f *rowFinder) isBlank(r record) bool {
 	if !f.Detects {
 		return !f.isMultiLine && !strings.ContainsFunc(f.line(r), func(c rune) bool { return c > ' ' })

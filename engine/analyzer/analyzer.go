@@ -179,6 +179,8 @@ func (s *scope) dispatch(node plan.Node) (*relation, error) {
 		return s.join(n)
 	case *plan.UsingJoin:
 		return s.usingJoin(n)
+	case *plan.Settings:
+		return s.settings(n)
 	}
 
 	if node == nil || len(node.Inputs()) != 1 {

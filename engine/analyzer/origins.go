@@ -51,7 +51,7 @@ func passesOn(node plan.Node, name string) bool {
 
 	switch n := node.(type) {
 	case *plan.Filter, *plan.Sort, *plan.Arrange, *plan.Slice, *plan.Sample, *plan.Drop, *plan.DropNulls,
-		*plan.Deduplicate:
+		*plan.Deduplicate, *plan.Settings:
 		return true
 	case *plan.Aliased:
 		return len(n.Columns) == 0

@@ -195,8 +195,13 @@ func alignByName(branches []*relation, allowMissing bool) error {
 	var names []string
 	known := map[string]bool{}
 	for b, branch := range branches {
+		own := make(map[string]bool, len(branch.fields))
 		for _, f := range branch.fields {
-			if key := strings.ToLower(f.name); !known[key] && (b == 0 || allowMissing) {
+			key := strings.ToLower(f.name)
+			if own[key] {
+				return errs.ColumnExists.New("Branch %d of a union by name has two columns named %s.", b+1, quote(f.name))
+			}
+			if own[key] = true; !known[key] && (b == 0 || allowMissing) {
 				known[key], names = true, append(names, f.name)
 			}
 		}
@@ -208,7 +213,7 @@ func alignByName(branches []*relation, allowMissing bool) error {
 		for _, name := range names {
 			switch found, err := branch.only("", name); {
 			case err != nil:
-				return errs.ColumnExists.New("Branch %d of a union by name has two columns named %s.", b+1, quote(name))
+				return err
 			case found != nil:
 				p.pass(*found)
 				matched++

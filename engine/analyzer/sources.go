@@ -8,6 +8,7 @@ import (
 
 	"fuseline/engine"
 	"fuseline/engine/coerce"
+	"fuseline/engine/datetime"
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
@@ -51,13 +52,29 @@ func (s *scope) noTable(n *plan.Table) error {
 		quote(n.Name...), suggest(strings.Join(n.Name, "."), names)).At(n.Pos)
 }
 
+func (s *scope) settings(n *plan.Settings) (*relation, error) {
+	if n.Env.Zone != "" {
+		if _, err := datetime.LoadZone(n.Env.Zone); err != nil {
+			return nil, err
+		}
+	}
+	return s.analyzeUnder(n.Env, n.Input)
+}
+
+// analyzeUnder analyzes a node under the settings that env has, and the present ones where it has none.
+func (s *scope) analyzeUnder(env plan.Env, node plan.Node) (*relation, error) {
+	around := s.resolver.Env
+	defer func() { s.resolver.Env = around }()
+
+	s.resolver.Env = plan.Env{Mode: cmp.Or(env.Mode, around.Mode), Zone: cmp.Or(env.Zone, around.Zone)}
+	return s.analyze(node)
+}
+
 func (s *scope) view(view *engine.View, name string, pos errs.Pos) (*relation, error) {
 	inner := &scope{session: s.session, catalog: view.Catalog, parameters: view.Parameters}
 
-	around := s.resolver.Env
-	s.resolver.Env = cmp.Or(view.Env, around)
-	result, err := inner.analyze(view.Plan)
-	if s.resolver.Env = around; err != nil {
+	result, err := inner.analyzeUnder(view.Env, view.Plan)
+	if err != nil {
 		return nil, err
 	}
 
@@ -161,6 +178,9 @@ func (s *scope) tableFunction(n *plan.TableFunction) (*relation, error) {
 		return s.rangeFunction(n)
 	case generators[n.Name].build != nil:
 		return s.lateralView(&plan.LateralView{Generator: asFunction(n), Pos: n.Pos}, oneRow())
+	case strings.HasPrefix(n.Name, "read_"):
+		return nil, errs.UnresolvedTableFunction.New("There is no table function %s. To read files, write FROM 'path', "+
+			"or with options FROM 'path' WITH (header = false).", quote(n.Name)).At(n.Pos)
 	default:
 		return nil, errs.UnresolvedTableFunction.New("There is no table function %s.%s",
 			quote(n.Name), suggest(n.Name, append(generatorNames(), "range"))).At(n.Pos)

@@ -146,3 +146,14 @@ func (e *WithField) With(operands []Expr) Expr {
 	}
 	return changed
 }
+
+// Settings is its input, resolved under a mode and a zone of its own. That is how the steps of a dataframe keep their
+// meaning when the connection's settings change. What Env leaves unset is as it is around the node.
+type Settings struct {
+	unresolved
+	Input Node
+	Env   Env
+}
+
+func (n *Settings) Inputs() []*Node { return []*Node{&n.Input} }
+func (n *Settings) Exprs() []*Expr  { return nil }

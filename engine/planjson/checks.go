@@ -54,6 +54,10 @@ func checkReplace(n *plan.Replace) error {
 	return must(len(n.From) == len(n.To), "to", "it must be as long as from")
 }
 
+func checkSettings(n *plan.Settings) error {
+	return must(n.Env.Mode != plan.Try, "mode", "only a call can have the mode try")
+}
+
 func checkSetOp(n *plan.SetOp) error {
 	return firstOf(
 		must(len(n.Branches) >= 2, "branches", "there must be at least two"),

@@ -45,6 +45,7 @@ var ops = []*shape{
 	shapeOf[plan.DropNulls]("drop_nulls", "input columns at_least?"),
 	shapeOf[plan.Replace]("replace", "input columns from to", checkReplace),
 	shapeOf[plan.Summary]("summary", "input statistics+"),
+	shapeOf[plan.Settings]("settings", "input mode?=Env.Mode zone?=Env.Zone", checkSettings),
 
 	// Relations as a host that plans for itself has them.
 	shapeOf[plan.Project]("project", "input items"),

@@ -26,6 +26,7 @@ from fuseline._errors import (
     UnsupportedError,
 )
 from fuseline._frames.grouped import GroupedData
+from fuseline._frames.keeping import StorageLevel
 from fuseline._library import VERSION
 from fuseline._profile import Profile
 from fuseline._reader import DataFrameReader
@@ -50,6 +51,7 @@ __all__ = [
     "ParseError",
     "Profile",
     "Row",
+    "StorageLevel",
     "UnsupportedError",
     "Window",
     "connect",

@@ -9,12 +9,13 @@ import itertools
 import reprlib
 import sys
 from collections.abc import Callable, Mapping
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
 
+from fuseline._literals import in_utc
 from fuseline._row import Row
 from fuseline._types import is_list
 
@@ -104,7 +105,7 @@ def _mismatch(value: object, why: str | None = None) -> MismatchError:
 
 def _instant(value: datetime, want: pa.DataType) -> datetime:
     if want.tz is not None:
-        return value.astimezone(timezone.utc)  # without a zone it is local time, as in PySpark
+        return in_utc(value)
     if value.utcoffset() is not None:
         raise _mismatch(value, "it has a time zone")
     return value

@@ -7,6 +7,7 @@ from fuseline._dataframe import DataFrame
 from fuseline._errors import ArgumentError, expect
 from fuseline._plan import Node
 from fuseline._session import Session
+from fuseline._writer import OPTIONS_BY_SETTING
 
 # Spark's settings that change only how fast it is. Any other that the engine lacks could change a result.
 _TUNING = (
@@ -15,8 +16,12 @@ _TUNING = (
     "spark.sql.broadcastTimeout",
     "spark.sql.execution.arrow.",
     "spark.sql.files.maxPartitionBytes",
+    "spark.sql.repl.",
     "spark.sql.shuffle.partitions",
 )
+
+# Spark's settings that have one value here.
+_FIXED = {"spark.sql.caseSensitive": "false", "spark.sql.legacy.timeParserPolicy": "corrected"}
 
 _ABSENT: Any = object()
 
@@ -70,6 +75,16 @@ class Catalog:
         self._session.prepare_plan(Node("drop_view", name=viewName, if_exists=True))
         return existed
 
+    def functionExists(self, functionName: str) -> bool:
+        """Reports whether there is a built-in or a registered function of that name."""
+        shown = self._session.prepare_plan(Node("show_functions", pattern="*", user=True, system=True)).collect()
+        return expect(functionName, str, "functionName").lower() in map(str.lower, shown[0].to_pylist())
+
+    def clearCache(self) -> None:
+        """Is `unpersist` for every cached dataframe."""
+        for plan in list(self._session.cached):
+            plan.is_cached, plan.rows = False, None
+
 
 class Conf:
     """The settings of a connection, by their own names or Spark's."""
@@ -81,15 +96,18 @@ class Conf:
         """Changes a setting. One that only tunes Spark, such as its number of shuffle partitions, does nothing."""
         encode(key, "key")
         text = str(value).lower() if isinstance(value, bool) else str(value)
-        if key.startswith(_TUNING):
-            self._session.ignored_settings[key] = text
+        if key in _FIXED and text.lower() != _FIXED[key]:
+            raise ArgumentError(f"The setting {key} can only be {_FIXED[key]}.", "INVALID_OPTION")
+
+        if _is_kept_here(key):
+            self._session.spark_settings[key] = text
         else:
-            self._session.prepare_plan(Node("set", key=key, value=text))
+            self._session.change_setting(Node("set", key=key, value=text))
 
     def get(self, key: str, default: str | None = _ABSENT) -> str | None:
         """Returns a setting as text, or the default if there is no such setting."""
         try:
-            return self._session.ignored_settings.get(key) or self._session.setting(key)
+            return self._session.spark_settings.get(key) or self._session.setting(key)
         except ArgumentError:
             if default is _ABSENT:
                 raise
@@ -97,7 +115,12 @@ class Conf:
 
     def unset(self, key: str) -> None:
         """Gives a setting the value that it had when the connection was opened."""
-        if expect(key, str, "key").startswith(_TUNING):
-            self._session.ignored_settings.pop(key, None)
+        if _is_kept_here(expect(key, str, "key")):
+            self._session.spark_settings.pop(key, None)
         else:
-            self._session.prepare_plan(Node("reset", key=key))
+            self._session.change_setting(Node("reset", key=key))
+
+
+def _is_kept_here(key: str) -> bool:
+    """Reports whether a setting is one that the engine need not know."""
+    return key.startswith(_TUNING) or key in _FIXED or key in OPTIONS_BY_SETTING

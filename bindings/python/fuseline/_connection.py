@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from fuseline import _creation, _reader, _tables
+from fuseline import _creation, _reader, _tables, _templates
 from fuseline._calls import encode
 from fuseline._catalog import Catalog, Conf
 from fuseline._dataframe import DataFrame
@@ -81,15 +81,18 @@ class Connection:
             raise Error("The connection has been closed.", "CONNECTION_CLOSED", "08003")
         return session
 
-    def sql(self, query: str, args: Mapping[str, Any] | Sequence[Any] | None = None) -> DataFrame:
+    def sql(self, sqlQuery: str, args: Mapping[str, Any] | Sequence[Any] | None = None, **kwargs: Any) -> DataFrame:
         """Checks a query, and returns it as a dataframe. A statement such as SET or INSERT takes effect now.
 
         Args:
-            query: One statement in Spark SQL.
+            sqlQuery: One statement in Spark SQL.
             args: Values for its parameters: a mapping for `:name`, or a sequence for `?`.
+            kwargs: As in PySpark, what fills fields such as `{orders}`: dataframes, names of columns, or values.
         """
         session = self._session
-        prepared = session.prepare_sql(query, parameter_batch(args))
+        with _templates.filled(session, sqlQuery, kwargs) as query:
+            prepared = session.prepare_sql(query, parameter_batch(args))
+
         if prepared.writes():
             prepared.collect()
             nothing = Node("limit", input=Node("values", rows=[[]]), count=Node("literal", type="int", value=0))
@@ -97,12 +100,12 @@ class Connection:
 
         return DataFrame(session, Leaf(prepared.handle, query), prepared)
 
-    def table(self, name: str) -> DataFrame:
+    def table(self, tableName: str) -> DataFrame:
         """Returns the table or view that has a name now."""
-        encode(name, "name")
+        encode(tableName, "name")
         session = self._session
-        prepared = session.prepare_plan(Node("table", name=[name]))
-        return DataFrame(session, Node("aliased", input=Leaf(prepared.handle), name=name), prepared)
+        prepared = session.prepare_plan(Node("table", name=[tableName]))
+        return DataFrame(session, Node("aliased", input=Leaf(prepared.handle), name=tableName), prepared)
 
     def range(self, start: int, end: int | None = None, step: int = 1, numPartitions: int | None = None) -> DataFrame:
         """Returns the column `id`, with the numbers of Python's `range`."""

@@ -42,7 +42,12 @@ def create(session: "Session", data: Any, schema: "t.Schema | t.DataType | Seque
 
         rows = list(data) if declared is None or isinstance(declared, t.StructType) else [(value,) for value in data]
         struct = _inference.schema_of(rows) if declared is None else _as_struct(declared)
-        table = _table_of_rows(rows, struct)
+        try:
+            table = _table_of_rows(rows, struct)
+        except ArgumentError as error:
+            if declared is None and error.condition == "FIELD_STRUCT_LENGTH_MISMATCH":
+                error.condition = "STRUCT_ARRAY_LENGTH_MISMATCH"  # PySpark leaves that to the JVM, which has this name
+            raise
 
     return _renamed(held(session, table, struct), struct.names, names)
 

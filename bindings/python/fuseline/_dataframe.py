@@ -72,8 +72,12 @@ class DataFrame(Columns, Rows, Combining, Grouping, Missing, Statistics, Actions
     def toPandas(self) -> "pandas.DataFrame":
         """Runs the query. As in PySpark, a timestamp is the time of day in the session's zone, and a map a dict."""
         _require("pandas")
-        frame: pandas.DataFrame = _pandas.to_frame(self.to_arrow(), self._session.zone())
+        frame: pandas.DataFrame = _pandas.to_frame(self.to_arrow(), self._session.settings().zone)
         return frame
+
+    def toJSON(self, use_unicode: bool = True) -> "JsonRows":
+        """Returns each row as the text of a JSON object, without its NULLs."""
+        return JsonRows(self.selectExpr("to_json(struct(*))"))
 
     def to_arrow(self) -> pa.Table:
         """Runs the query, and returns all its rows."""
@@ -121,13 +125,15 @@ class DataFrame(Columns, Rows, Combining, Grouping, Missing, Statistics, Actions
         texts = self._session.prepare_plan(_show.first_rows_as_text(self._plan, schema, _html.ROWS + 1)).collect()
         return _html.table(texts, schema, [kind for _, kind in self.dtypes])
 
-    def explain(self, analyze: bool = False) -> str:
+    def explain(self, analyze: bool | str = False, *, extended: object = None, mode: str | None = None) -> str:
         """Describes the query's stages, branches, shared scans and detours.
 
         Args:
-            analyze: True runs the query, and adds the rows and the time of each step.
+            analyze: True runs the query, and adds the rows and the time of each step. A str is taken for `mode`.
+            extended: PySpark's, and unused: there is one description.
+            mode: Likewise.
         """
-        if not analyze:
+        if not analyze or isinstance(analyze, str):
             return _Text(self._query().explain())
 
         with Run(self._query(), timed=True) as run:
@@ -139,6 +145,35 @@ class DataFrame(Columns, Rows, Combining, Grouping, Missing, Statistics, Actions
         with Run(self._query(), timed=True) as run:
             run.finish()
             return Profile(run.profile(), self._plan.sql)
+
+
+class JsonRows:
+    """What stands for the RDD of strings that PySpark's `toJSON` returns. Each method runs the query."""
+
+    def __init__(self, texts: DataFrame) -> None:
+        self._texts = texts
+
+    def collect(self) -> list[str]:
+        """Returns them all."""
+        return list(self.toLocalIterator())
+
+    def toLocalIterator(self) -> Iterator[str]:
+        """Gives them one at a time."""
+        return (text for (text,) in self._texts.toLocalIterator())
+
+    def take(self, num: int) -> list[str]:
+        """Returns the first ones."""
+        return [text for (text,) in self._texts.take(num)]
+
+    def first(self) -> str:
+        """Returns the first, which there must be."""
+        if not (texts := self.take(1)):
+            raise ArgumentError("There is no row.")
+        return texts[0]
+
+    def count(self) -> int:
+        """Returns how many there are."""
+        return self._texts.count()
 
 
 class _Text(str):

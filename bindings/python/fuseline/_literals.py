@@ -40,6 +40,11 @@ def literal(value: Any) -> Node:
     return Node("literal", type=kind, value=written)
 
 
+def in_utc(value: datetime) -> datetime:
+    """Returns an instant. Without a zone it is local time, as in PySpark, though pandas would refuse that."""
+    return datetime.combine(value.date(), value.timetz()).astimezone(timezone.utc)
+
+
 def is_numpy_number(value: Any) -> bool:
     """Reports whether a value is one integer or floating-point number of NumPy's."""
     return hasattr(type(value), "dtype") and getattr(value, "shape", None) == () and value.dtype.kind in "iuf"
@@ -65,8 +70,10 @@ def _scalar(value: object) -> tuple[str, object]:
             return "string", value
         case bytes() | bytearray():
             return "binary", value.hex()
-        case datetime():  # without a zone it is local time, as in PySpark
-            return "timestamp", str((value.astimezone(timezone.utc) - _EPOCH) // _MICROSECOND)
+        case datetime() if value != value:  # pandas' NaT
+            return "timestamp", None
+        case datetime():
+            return "timestamp", str((in_utc(value) - _EPOCH) // _MICROSECOND)
         case date():
             return "date", (value - _EPOCH.date()).days
         case timedelta():

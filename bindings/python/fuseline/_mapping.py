@@ -65,7 +65,7 @@ class Pandas(Arrow):
 
 def map_batches(frame: "DataFrame", func: Callable[..., Any], schema: Schema, form: type[Arrow]) -> "DataFrame":
     """Returns the rows that a function gives for an iterator of all the batches."""
-    how = form(frame._session.zone())
+    how = form(frame._session.settings().zone)
     return _produced(frame, func, lambda: func(map(how.rows, frame._query().stream())), schema, how)
 
 
@@ -73,7 +73,7 @@ def apply_to_groups(
     frame: "DataFrame", keys: list[Column], func: Callable[..., Any], schema: Schema, form: type[Arrow]
 ) -> "DataFrame":
     """Returns the rows that a function gives for each group. One group at a time is in memory."""
-    how, width = form(frame._session.zone()), len(frame.columns)
+    how, width = form(frame._session.settings().zone), len(frame.columns)
     takes_key = len(inspect.getfullargspec(func).args) - inspect.ismethod(func) == 2
 
     number = function("dense_rank").over(Window.orderBy(keys)) if keys else Column(Node("literal", type="int", value=1))

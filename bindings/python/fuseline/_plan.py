@@ -3,7 +3,7 @@
 import itertools
 import json
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from fuseline._calls import Handle
 
@@ -38,6 +38,13 @@ def public_name(name: str) -> str:
     return name.partition("#")[0]
 
 
+class Settings(NamedTuple):
+    """Those of a connection's settings that a step's meaning depends on, as the fields of a `settings` node."""
+
+    mode: str
+    zone: str
+
+
 class Node:
     """A relation or an expression. Its fields are JSON values, in which a node stands for a reference to it.
 
@@ -50,9 +57,11 @@ class Node:
         outline: The columns of a relation as a struct type, once they are known.
         is_cached: The rows of this relation are to be kept.
         rows: A relation that gives the rows that were kept.
+        settings: What the relation of a dataframe was made under. Any other node has those of the nodes above it.
     """
 
     __slots__ = (
+        "__weakref__",
         "fields",
         "has_alias",
         "is_cached",
@@ -61,6 +70,7 @@ class Node:
         "private",
         "references",
         "rows",
+        "settings",
         "size",
         "sql",
     )
@@ -80,6 +90,7 @@ class Node:
         self.outline: str | None = None
         self.is_cached = False
         self.rows: Node | None = None
+        self.settings: Settings | None = None
 
     @property
     def op(self) -> str:
@@ -139,11 +150,35 @@ def flatten(root: Node, stand_in: Callable[[Node], Node | None] = lambda _: None
     return done
 
 
-def to_json(nodes: Flattened) -> bytes:
-    """Returns the document of a flattened plan."""
-    indexes = {node: index for index, node in enumerate(nodes)}
-    document = {"version": _FORMAT_VERSION, "nodes": [written.fields for written in nodes.values()]}
+def to_json(nodes: Flattened, now: Settings | None) -> bytes:
+    """Returns the document of a flattened plan, for a connection that has some settings now."""
+    pinned = _out_of_step(nodes, now)
+    entries: list[dict[str, Any]] = []
+    indexes = {}
+    for node, written in nodes.items():
+        entries.append(written.fields)
+        if settings := pinned.get(node):
+            entries.append({"op": "settings", "input": len(entries) - 1, **settings._asdict()})
+        indexes[node] = len(entries) - 1
+
+    document = {"version": _FORMAT_VERSION, "nodes": entries}
     return json.dumps(document, default=indexes.__getitem__, allow_nan=False).encode()
+
+
+def _out_of_step(nodes: Flattened, now: Settings | None) -> dict[Node, Settings]:
+    """Returns the nodes that would be resolved under other settings than they were made under, with their own."""
+    if all(node.settings in (None, now) for node in nodes):
+        return {}
+
+    found = {}
+    above = {next(reversed(nodes)): {now}}
+    for node, written in reversed(nodes.items()):
+        inherited = above[node]
+        if node.settings and inherited != {node.settings}:
+            found[node], inherited = node.settings, {node.settings}
+        for other in written.references:
+            above.setdefault(other, set()).update(inherited)
+    return found
 
 
 def _references(values: Iterable[object], found: list[Node]) -> list[Node]:

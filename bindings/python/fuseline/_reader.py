@@ -3,16 +3,18 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 
+import pyarrow as pa
+
 from fuseline import _tables
 from fuseline._dataframe import DataFrame
 from fuseline._errors import ArgumentError, expect
 from fuseline._plan import Leaf
 from fuseline._session import Session
-from fuseline.types import StructType
+from fuseline._types import quote
+from fuseline.types import DataType, Schema, StructType, _type_of
 
 Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path]
-Schema = StructType | str
 
 
 class DataFrameReader:
@@ -29,14 +31,14 @@ class DataFrameReader:
         self._options: dict[str, object] = {}
 
     def format(self, source: str) -> "DataFrameReader":
-        """Chooses "parquet" (the default), "csv", "json" or "arrow"."""
+        """Chooses "parquet" (the default), "csv", "json", "text" or "arrow"."""
         self._format = expect(source, str, "source").lower()
         return self
 
     def schema(self, schema: Schema) -> "DataFrameReader":
-        """Gives the columns, as a `StructType` or as SQL such as "id INT, name STRING"."""
-        if not isinstance(schema, StructType | str):
-            raise ArgumentError(f"A schema is a StructType or a str, not {type(schema).__name__}.")
+        """Gives the columns, as a `StructType`, a pyarrow schema or SQL such as "id INT, name STRING"."""
+        if not isinstance(schema, StructType | pa.Schema | str):
+            raise ArgumentError(f"A schema is a StructType, a pyarrow schema or a str, not {type(schema).__name__}.")
         return self.option("schema", schema)
 
     def option(self, key: str, value: object) -> "DataFrameReader":
@@ -53,7 +55,7 @@ class DataFrameReader:
         return self
 
     def load(
-        self, path: Paths | None = None, format: str | None = None, schema: Schema | None = None, **options: object
+        self, path: Paths | None = None, format: str | None = None, schema: "Schema | None" = None, **options: object
     ) -> DataFrame:
         """Returns the rows of a file, a folder or a glob, or of several. Their columns are found now."""
         self.options(**{key: value for key, value in options.items() if value is not None})
@@ -72,13 +74,21 @@ class DataFrameReader:
         """Is `load`, as Parquet."""
         return self.load(paths, "parquet", None, **options)
 
-    def csv(self, path: Paths, schema: Schema | None = None, sep: str | None = None, **options: object) -> DataFrame:
+    def csv(self, path: Paths, schema: "Schema | None" = None, sep: str | None = None, **options: object) -> DataFrame:
         """Is `load`, as CSV. As in Spark, it takes `header=True` for names and `inferSchema=True` for types."""
         return self.load(path, "csv", schema, sep=sep, **options)
 
-    def json(self, path: Paths, schema: Schema | None = None, **options: object) -> DataFrame:
+    def json(self, path: Paths, schema: "Schema | None" = None, **options: object) -> DataFrame:
         """Is `load`, as JSON. As in Spark, it takes `multiLine=True` for anything but a value on each line."""
         return self.load(path, "json", schema, **options)
+
+    def text(self, paths: Paths, wholetext: bool = False, lineSep: str | None = None, **options: object) -> DataFrame:
+        """Is `load`, with a row for each line in the column `value`."""
+        return self.load(paths, "text", None, wholetext=wholetext or None, lineSep=lineSep, **options)
+
+    def orc(self, path: Paths, **options: object) -> DataFrame:
+        """Is refused, with the names of the formats that can be read."""
+        return self.load(path, "orc", None, **options)
 
     def table(self, tableName: str) -> DataFrame:
         """Is `Connection.table`."""
@@ -87,17 +97,25 @@ class DataFrameReader:
 
 def read(session: Session, file_format: str, paths: object, options: Mapping[str, object]) -> DataFrame:
     """Returns the rows of some files."""
-    texts = {name: _text(value) for name, value in options.items() if value is not None}
+    texts = {name: _text(name, value) for name, value in options.items() if value is not None}
 
     # A table belongs to no connection, so it is told this one's zone.
     if "timezone" not in {name.lower().replace("_", "") for name in texts}:
-        texts["timeZone"] = session.prepare_sql("SELECT current_timezone()", None).collect()[0][0].as_py()
+        texts["timeZone"] = session.settings().zone
     return DataFrame(session, Leaf(_tables.from_files(file_format, paths, texts, session.stores)))
 
 
-def _text(value: object) -> str:
-    if isinstance(value, StructType):
-        return value._sql()
+def _text(option: str, value: object) -> str:
+    if isinstance(value, StructType | pa.Schema):
+        return _type_of(value)._sql()
     if isinstance(value, Mapping):
-        return ", ".join(f"`{str(name).replace('`', '``')}` {kind}" for name, kind in value.items())
+        return ", ".join(f"{quote(str(name))} {_type_text(kind)}" for name, kind in value.items())
+    if isinstance(value, list | tuple | set):
+        raise ArgumentError(f"The option {option} takes one value, not {value!r:.100}.")
     return str(value)
+
+
+def _type_text(kind: object) -> str:
+    if not isinstance(kind, str | DataType | pa.DataType):
+        raise ArgumentError(f'The type of a column is such as "string" or StringType(), not {kind!r}.')
+    return kind if isinstance(kind, str) else _type_of(kind)._sql()

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import threading
+import weakref
 from collections.abc import Mapping
 
 import pyarrow as pa
@@ -23,7 +24,9 @@ class Session:
         self.handle = Handle("connection").open("connect", (ctypes.c_char_p * (len(texts) + 1))(*texts))
         self.loans = Loans()
         self.shows_progress = shows_progress
-        self.ignored_settings: dict[str, str] = {}
+        self.spark_settings: dict[str, str] = {}
+        self.cached: weakref.WeakSet[_plan.Node] = weakref.WeakSet()
+        self._settings: list[_plan.Settings] = []
         self._naming = threading.RLock()
 
         self.stores = Stores()
@@ -40,9 +43,18 @@ class Session:
         value: str = shown["value"][0].as_py()
         return value
 
-    def zone(self) -> str:
-        """Returns the time zone."""
-        return self.setting("timezone")
+    def settings(self) -> _plan.Settings:
+        """Returns the settings that a step is made under now."""
+        # A change replaces the list, so what another thread was reading meanwhile is not kept.
+        if not (known := self._settings):
+            mode = "ansi" if self.setting("ansi") == "true" else "legacy"
+            known.append(_plan.Settings(mode, self.setting("timezone")))
+        return known[0]
+
+    def change_setting(self, statement: _plan.Node) -> None:
+        """Carries out a `set` or a `reset`."""
+        self.prepare_plan(statement)
+        self._settings = []
 
     def prepare_sql(self, sql: str, parameters: pa.RecordBatch | None) -> Query:
         """Prepares a statement, which takes effect now if it changes the session."""
@@ -51,6 +63,7 @@ class Session:
         values = None if parameters is None else export(parameters, _library.ArrowArray)
 
         handle = Handle("query").open_cancelably("prepare_sql", self.handle, text, len(text), schema, values, sql=sql)
+        self._settings = []
         return Query(handle, self.loans, sql, shows_progress=self.shows_progress)
 
     def prepare_plan(self, root: _plan.Node) -> Query:
@@ -59,7 +72,8 @@ class Session:
 
     def prepare_nodes(self, nodes: _plan.Flattened) -> Query:
         """Prepares a plan just as it is written."""
-        text = _plan.to_json(nodes)
+        is_of_dataframe = any(node.settings for node in nodes)
+        text = _plan.to_json(nodes, self.settings() if is_of_dataframe else None)
         privates = dict.fromkeys(node.private for node in nodes.values() if node.private is not None)
 
         # An error's position does not say which text it is in.

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from fuseline._errors import ArgumentError, UnsupportedError, expect
 from fuseline._plan import Node
@@ -23,6 +23,13 @@ _MODES = {
     "default": "error",
 }
 
+# Spark's settings that stand for an option of every write, and the format that it is for if only one.
+OPTIONS_BY_SETTING = {
+    "spark.sql.sources.partitionOverwriteMode": ("partitionoverwritemode", None),
+    "spark.sql.files.maxRecordsPerFile": ("maxrecordsperfile", None),
+    "spark.sql.parquet.compression.codec": ("compression", "parquet"),
+}
+
 
 class DataFrameWriter:
     """Says how to write a dataframe as a folder of files, as in PySpark. `DataFrame.write` makes one."""
@@ -35,7 +42,7 @@ class DataFrameWriter:
         self._options: dict[str, object] = {}
 
     def format(self, source: str) -> "DataFrameWriter":
-        """Chooses "parquet" (the default), "csv" or "json"."""
+        """Chooses "parquet" (the default), "csv", "json" or "text"."""
         self._format = expect(source, str, "source").lower()
         return self
 
@@ -83,6 +90,11 @@ class DataFrameWriter:
         paths = [given for given in (path, rest.pop("path", None)) if given is not None]
         if len(paths) != 1:
             raise ArgumentError("A write needs one path, either as an argument or as the option path.")
+
+        settings = self._frame._session.spark_settings
+        for key, (option, only_for) in OPTIONS_BY_SETTING.items():
+            if key in settings and only_for in (None, self._format) and rest.get(option) is None:
+                rest[option] = settings[key]
         write(self._frame, paths[0], self._format, rest, mode=self._mode, partition_by=self._partition_by)
 
     def parquet(
@@ -119,6 +131,14 @@ class DataFrameWriter:
     ) -> None:
         """Is `save`, as JSON lines."""
         self.save(path, "json", mode, partitionBy, compression=compression, **options)
+
+    def text(self, path: Path, compression: str | None = None, lineSep: str | None = None) -> None:
+        """Is `save`, for one column of strings, with a line for each."""
+        self.save(path, "text", compression=compression, lineSep=lineSep)
+
+    def orc(self, path: Path, mode: str | None = None, **options: Any) -> None:
+        """Is refused, with the names of the formats that can be written."""
+        self.save(path, "orc", mode, **options)
 
     def saveAsTable(self, *_args: object, **_options: object) -> NoReturn:
         """Is refused, as are `insertInto`, `bucketBy` and `sortBy`: there is no catalog of stored tables."""

@@ -6,9 +6,10 @@ import pickle
 import statistics
 import weakref
 from collections.abc import Callable, Iterator
-from datetime import time
+from datetime import datetime, time
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 from conftest import column, rows, steps
@@ -39,8 +40,8 @@ def test_a_loop_sends_plans_in_proportion_to_its_length(
     sizes: list[int] = []
     to_json = _plan.to_json
 
-    def measured(nodes: _plan.Flattened) -> bytes:
-        sizes.append(len(text := to_json(nodes)))
+    def measured(nodes: _plan.Flattened, now: _plan.Settings | None) -> bytes:
+        sizes.append(len(text := to_json(nodes, now)))
         return text
 
     def sent(length: int) -> int:
@@ -275,3 +276,43 @@ def test_each_function_takes_pysparks_parameters() -> None:
 
     assert len(shared) > 350
     assert [name for name in shared if parameters(getattr(F, name)) != parameters(getattr(theirs, name))] == []
+
+
+def test_a_template_leaves_no_view(con: fuseline.Connection) -> None:
+    doubled = con.sql("SELECT id * 2 AS n FROM {t}", t=con.range(3))
+    with pytest.raises(fuseline.AnalysisError):
+        con.sql("SELECT absent FROM {t}", t=doubled)
+
+    assert con.catalog.listTables() == []
+    assert [row.n for row in doubled.filter("n > 0").collect()] == [2, 4]
+
+
+def test_clearing_the_cache_computes_rows_again(con: fuseline.Connection) -> None:
+    calls: list[int] = []
+    frame = con.range(1).select(F.udf(calls.append)("id")).persist(fuseline.StorageLevel.MEMORY_AND_DISK)
+    frame.collect()
+    frame.limit(1).collect()
+    assert calls == [0]
+
+    con.catalog.clearCache()
+    frame.limit(1).collect()
+    assert (frame.is_cached, calls) == (False, [0, 0])
+
+
+def test_what_is_absent_names_what_to_use(con: fuseline.Connection) -> None:
+    with pytest.raises(AttributeError, match="no RDDs"):
+        _ = con.range(1).rdd
+    assert con.range(1).explain("formatted") == con.range(1).explain(mode="simple") == con.range(1).explain()
+    with pytest.raises(AttributeError, match="pathColumn"):
+        _ = F.input_file_name
+    with pytest.raises(fuseline.AnalysisError, match="FROM 'path'"):
+        con.sql("FROM read_csv('a.csv')")
+    with pytest.raises(fuseline.ArgumentError, match="can only be false"):
+        con.conf.set("spark.sql.caseSensitive", True)
+
+
+def test_the_times_of_pandas_are_values(con: fuseline.Connection) -> None:
+    noon = datetime(2024, 2, 1, 12)
+    frame = con.createDataFrame([(pd.Timestamp(noon),)], ["t"])
+
+    assert tuple(frame.select("t", frame.t == pd.Timestamp(noon), F.lit(pd.NaT)).collect()[0]) == (noon, True, None)

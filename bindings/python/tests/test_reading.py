@@ -100,3 +100,21 @@ def test_the_folder_of_a_delta_table_is_refused(con: fuseline.Connection, tmp_pa
     saved(tmp_path / "_delta_log" / "0.json", "{}")
     with pytest.raises(fuseline.UnsupportedError, match="Delta Lake"):
         con.read_json(tmp_path)
+
+
+def test_types_may_be_objects_and_a_list_is_refused(con: fuseline.Connection, tmp_path: Path) -> None:
+    (path := tmp_path / "t.csv").write_text("a,b\n1,2\n")
+    frame = con.read_csv(path, columnTypes={"a": fuseline.types.StringType(), "b": pa.int8()})
+    assert frame.dtypes == [("a", "string"), ("b", "tinyint")]
+
+    with pytest.raises(fuseline.ArgumentError, match="takes one value"):
+        con.read_csv(path, nullValue=["NA", "-"])
+
+
+@pytest.mark.parametrize("kind", ["parquet", "csv", "json"])
+def test_a_column_holds_the_path_of_each_row(con: fuseline.Connection, tmp_path: Path, kind: str) -> None:
+    for n in 1, 2:
+        getattr(con.range(n, n + 1), f"write_{kind}")(tmp_path / f"{n}.{kind}")
+
+    frame = con.sql(f"FROM '{tmp_path}' WITH (pathColumn = 'file')").filter(f"file NOT LIKE '%1.{kind}'")
+    assert rows(frame) == [(2, f"{tmp_path}/2.{kind}")]

@@ -51,6 +51,36 @@ def test_duckdb_reads_text_back_equal(con: fuseline.Connection, tmp_path: Path, 
     assert back.to_pylist() == frame.to_arrow().to_pylist()
 
 
+@pytest.mark.parametrize("name", ["t.csv", "t.tsv.gz", "t.json", "t/"])
+def test_rows_of_nulls_are_read_back(con: fuseline.Connection, tmp_path: Path, name: str) -> None:
+    written = [(None, None), (1, "a"), (None, None), (2, ""), (None, None)]
+    frame = con.createDataFrame(written, "n long, text string")
+    (frame.write_json if "json" in name else frame.write_csv)(path := f"{tmp_path}/{name}")
+
+    assert rows(con.sql(f"SELECT n, text FROM '{path}'")) == written
+
+
+def test_a_path_that_ends_in_a_slash_is_a_folder(con: fuseline.Connection, tmp_path: Path) -> None:
+    (tmp_path / "empty").mkdir()
+    for folder in tmp_path / "new", tmp_path / "empty":
+        con.range(2).write_parquet(f"{folder}/")
+        with pytest.raises(fuseline.AnalysisError, match="PATH_ALREADY_EXISTS"):
+            con.range(5).write_parquet(f"{folder}/")
+        con.range(2, 3).write_parquet(f"{folder}/", mode="append")
+
+        assert folder.is_dir()
+        assert sorted(column(con.read_parquet(folder))) == [0, 1, 2]
+
+
+def test_one_file_is_kept_if_the_mode_says_so(con: fuseline.Connection, tmp_path: Path) -> None:
+    con.range(1).write_csv(path := tmp_path / "t.csv")
+    con.range(2).write_csv(path, mode="ignore")
+    for mode, message in ("error", "exists"), ("append", "appended"), ("w", "save mode"):
+        with pytest.raises(fuseline.Error, match=message):
+            con.range(2).write_csv(path, mode=mode)
+    assert path.read_text() == "id\n0\n"
+
+
 def test_the_builder_has_sparks_modes(con: fuseline.Connection, tmp_path: Path) -> None:
     def frame(number: int) -> fuseline.DataFrame:
         return con.sql("SELECT :n AS n, :n % 2 AS odd", {"n": number})

@@ -18,9 +18,23 @@ from fuseline.types import StructType, _from_engine
 if TYPE_CHECKING:
     from fuseline._dataframe import DataFrame
 
+# What to do for the things that people bring from PySpark, DuckDB and pandas, and that are not here.
+_INSTEAD = {
+    "rdd": "There are no RDDs: use collect, toLocalIterator, mapInPandas or a UDF.",
+    "inputFiles": 'Read with the option pathColumn="file" for a column of paths.',
+    **dict.fromkeys(["writeStream", "withWatermark"], "There is no streaming."),
+    **dict.fromkeys(["createGlobalTempView", "createOrReplaceGlobalTempView"], "Use createOrReplaceTempView."),
+    **dict.fromkeys(["fetchall", "fetchone", "fetchmany"], "Use collect, first or take."),
+    **dict.fromkeys(["df", "fetchdf", "to_df", "arrow", "pl"], "Use to_pandas, to_arrow or to_polars."),
+    **dict.fromkeys(["to_csv", "to_parquet", "to_json", "writeTo"], "Use write_csv, write_parquet or write_json."),
+    "shape": "Use count and columns.",
+}
+
 
 class Frame:
     """What a dataframe is made of."""
+
+    isStreaming = False
 
     def __init__(self, session: Session, plan: Node, prepared: Query | None = None) -> None:
         self._session = session
@@ -28,6 +42,8 @@ class Frame:
         self._prepared = prepared
         if prepared is not None:
             plan.outline = prepared.outline()
+        elif plan.settings is None:
+            plan.settings = session.settings()
 
     def __repr__(self) -> str:
         return f"DataFrame[{', '.join(f'{name}: {kind}' for name, kind in self.dtypes)}]"
@@ -75,7 +91,8 @@ class Frame:
 
     def __getattr__(self, name: str) -> Column:
         if name.startswith("_") or hasattr(type(self), name) or not self._may_have(name):
-            raise AttributeError(f"The dataframe has no column or attribute {name!r}.", name=name, obj=self)
+            message = f"The dataframe has no column or attribute {name!r}. {_INSTEAD.get(name, '')}"
+            raise AttributeError(message.rstrip(), name=name, obj=self)
         return Column(Node("name", parts=[name], of=self._plan))
 
     def __dir__(self) -> list[str]:

@@ -174,7 +174,15 @@ class GroupedData:
         group_by = [*map(literal, positions), *expressions([self._unshown])]
         if not group_by and self._sets is None:
             return self._frame._then("select", items=measures, having=literal(True))  # one row, even of constants
-        return self._frame._then("select", items=keys + measures, group_by=group_by, grouping_sets=self._sets)
+
+        try:
+            return self._frame._then("select", items=keys + measures, group_by=group_by, grouping_sets=self._sets)
+        except AnalysisError as error:
+            if error.condition != "GROUP_BY_POS_AGGREGATE":
+                raise
+        raise AnalysisError(
+            "A key of groupBy cannot hold an aggregate. Put that in agg.", "GROUP_BY_AGGREGATE", "42903"
+        )
 
 
 def _named_aggregate(name: str, col: str) -> Column:

@@ -1,5 +1,6 @@
 """The methods that keep a dataframe for later: under a name, or as its rows."""
 
+import enum
 from typing import TYPE_CHECKING
 
 from fuseline import _caching
@@ -12,6 +13,16 @@ if TYPE_CHECKING:
     from fuseline._dataframe import DataFrame
 
 
+class StorageLevel(enum.Enum):
+    """PySpark's usual levels, for `persist`, which keeps rows in memory whichever it is given."""
+
+    DISK_ONLY = enum.auto()
+    MEMORY_ONLY = enum.auto()
+    MEMORY_AND_DISK = enum.auto()
+    MEMORY_AND_DISK_DESER = enum.auto()
+    OFF_HEAP = enum.auto()
+
+
 class Keeping(Frame):
     """The views and caches of a dataframe."""
 
@@ -19,6 +30,8 @@ class Keeping(Frame):
         """Gives the dataframe a name in SQL, in place of whatever had it."""
         encode(name, "name")
         self._register(self._session, name)
+
+    registerTempTable = createOrReplaceTempView
 
     def createTempView(self, name: str) -> None:
         """Gives the dataframe a name in SQL that nothing has yet."""
@@ -41,6 +54,7 @@ class Keeping(Frame):
         """Has the first query that uses the rows keep them all in memory, for later ones. Returns this dataframe."""
         if not self._plan.is_cached:
             self._plan.is_cached, self._prepared = True, None
+            self._session.cached.add(self._plan)
         return self._frame
 
     def persist(self, storageLevel: object = None) -> "DataFrame":

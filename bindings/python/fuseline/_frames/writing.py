@@ -1,6 +1,10 @@
 """The methods that put rows in files."""
 
+import os
+
+from fuseline._errors import expect
 from fuseline._frames.base import Frame
+from fuseline._tables import path_text
 from fuseline._writer import DataFrameWriter, Names, Path, write
 
 
@@ -18,11 +22,11 @@ class Writing(Frame):
         """Writes one Parquet file, in place of any that is there.
 
         Args:
-            path: Local, or with a scheme such as s3://.
+            path: Local, or with a scheme such as s3://. One that ends in a slash is a new folder of files instead.
             compression: "snappy", "zstd", "gzip", "lz4", "brotli" or "none".
             partition_by: With these columns the path is a folder instead, in which the partitions that get rows are
                 replaced.
-            options: Others of Spark's.
+            options: Others of Spark's, or a save `mode` as in `write`.
         """
         self._write_file(path, "parquet", partition_by, {"compression": compression, **options})
 
@@ -39,7 +43,7 @@ class Writing(Frame):
         """Writes one CSV file as RFC 4180 has it, in place of any that is there.
 
         Args:
-            path: Local, or with a scheme such as s3://.
+            path: As for `write_parquet`.
             header: Whether the first line names the columns.
             sep: What separates the values. The default is a comma, or a tab if the name has .tsv.
             compression: "gzip", "zstd" or "none". The default goes by the name: .gz or .zst.
@@ -60,8 +64,15 @@ class Writing(Frame):
         self._write_file(path, "json", partition_by, {**given, **options})
 
     def _write_file(self, path: Path, file_format: str, partition_by: Names | None, options: dict[str, object]) -> None:
+        mode = options.pop("mode", None)
+        builder = self.write.options(**options).mode(None if mode is None else expect(mode, str, "mode"))
+
         if partition_by:
-            builder = self.write.option("partitionOverwriteMode", "dynamic").options(**options)
-            builder.save(path, file_format, "overwrite", partition_by)
+            builder.option("partitionOverwriteMode", "dynamic")
+            builder.save(path, file_format, None if mode else "overwrite", partition_by)
+        elif (text := path_text(path)).endswith("/"):
+            # A folder may hold anything, so nothing in it is replaced unless the mode says so.
+            is_empty = os.path.isdir(text) and not os.listdir(text)
+            builder.save(path, file_format, "append" if is_empty else None)
         else:
-            write(self, path, file_format, options, mode="overwrite", single_file=True)
+            write(self, path, file_format, options, mode=builder._mode if mode else "overwrite", single_file=True)

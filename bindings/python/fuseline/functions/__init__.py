@@ -9,6 +9,7 @@ columns, and `import *` leaves them out, since some have the names of Python's o
 
 # ruff: noqa: F403
 
+import sys
 from typing import TYPE_CHECKING
 
 from fuseline.functions._building import *
@@ -20,3 +21,8 @@ if not TYPE_CHECKING:
     from fuseline.functions import _building, _native, _udfs
 
     __all__ = [*_building.__all__, *_native.__all__, *_udfs.__all__]
+
+    def __getattr__(name):
+        if name == "input_file_name":
+            raise AttributeError('There is no input_file_name. Read with pathColumn="file" for a column of paths.')
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}", name=name, obj=sys.modules[__name__])

@@ -155,7 +155,7 @@ class _PandasFunction(_ArrowFunction):
     """One that is called with pandas series, or for a struct a dataframe."""
 
     def _conversions(self, session: Session) -> tuple[_Function, _Function]:
-        zone, want = session.zone(), arrow_type(self.returnType._sql())
+        zone, want = session.settings().zone, arrow_type(self.returnType._sql())
 
         def given(array: pa.Array) -> Any:
             if pa.types.is_struct(array.type):

@@ -54,6 +54,7 @@ type profile struct {
 type step struct {
 	Kind     string
 	Rows     int64
+	RowsIn   []int64 `json:"rows_in"`
 	Program  int
 	Branches []struct{ Rows int64 }
 	Detours  []struct{ Calls, Rows int64 }

@@ -41,6 +41,7 @@ type stepProfile struct {
 	Rows     int64           `json:"rows"`
 	Seconds  float64         `json:"seconds"`
 	Label    string          `json:"label,omitempty"`    // of a union, if its plan gave it one
+	RowsIn   []int64         `json:"rows_in,omitempty"`  // of a union, from each branch
 	Stage    *int            `json:"stage,omitempty"`    // the one that it reads
 	Program  *int            `json:"program,omitempty"`  // the same for steps that share one
 	Branches []armProfile    `json:"branches,omitempty"` // of a shared scan
@@ -119,7 +120,8 @@ func (d *describer) step(in *stageProfile, step *stage.Step) *stepProfile {
 	case *stage.Program:
 		d.program(p, op, meter)
 	case *stage.Union:
-		p.Kind, p.Detail, p.Label = "union", fmt.Sprintf("of %d branches", op.Branches), op.Label
+		p.Kind, p.Detail, p.Label = "union", fmt.Sprintf("of %d branches", len(op.Inlets)), op.Label
+		p.RowsIn = d.rowsIn(op)
 	case *stage.Probe:
 		p.Kind, p.Detail, p.Stage, p.Detours = "probe", plan.Line(op.Node), &op.Build.ID, d.detours(op.Condition)
 	case *stage.Generate:
@@ -133,6 +135,21 @@ func (d *describer) step(in *stageProfile, step *stage.Step) *stepProfile {
 	d.steps[step] = p
 	d.add(in, p, d.step(in, step.Next))
 	return p
+}
+
+func (d *describer) rowsIn(union *stage.Union) []int64 {
+	rows := make([]int64, len(union.Inlets))
+	for branch, inlets := range union.Inlets {
+		for _, inlet := range inlets {
+			meter := &d.meters.Steps[inlet.Step.ID]
+			if program, ok := inlet.Step.Op.(*stage.Program); !ok || len(program.Runs) == 1 {
+				rows[branch] += meter.Rows
+			} else if meter.Arms != nil {
+				rows[branch] += meter.Arms[inlet.Arm]
+			}
+		}
+	}
+	return rows
 }
 
 func (d *describer) program(p *stepProfile, op *stage.Program, meter schedule.StepMeter) {
@@ -213,7 +230,10 @@ func runDetail(run *program.Run) string {
 
 	if len(run.Sieves) > 0 {
 		parts = append(parts, "sieve "+list(run.Sieves, func(sieve program.Sieve) string {
-			return fmt.Sprintf("%s by stage %d", plan.Format(sieve.Column), sieve.Token.(stage.Key).Build.ID)
+			if key, ok := sieve.Token.(stage.Key); ok {
+				return fmt.Sprintf("%s by stage %d", plan.Format(sieve.Column), key.Build.ID)
+			}
+			return plan.Format(sieve.Column) + " by the first rows so far"
 		}))
 	}
 	return strings.Join(append(parts, "give "+list(run.Exits, func(exit []plan.Expr) string {

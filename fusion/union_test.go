@@ -81,6 +81,17 @@ func TestBranchesWithLambdasAndLongListsShareAProgram(t *testing.T) {
 	assert.Equal(t, []string{"1050", "2122", "3214"}, lines(t, c, query))
 }
 
+func TestAUnionCountsTheRowsOfEachBranch(t *testing.T) {
+	union := `SELECT id FROM range(7)
+		UNION ALL SELECT a.id FROM range(10) a FULL JOIN range(5, 25) b ON a.id = b.id
+		UNION ALL SELECT id FROM range(100) WHERE id < 0`
+
+	for _, fused := range []string{"true", "false"} {
+		p := profiled(t, connect(t, "union_fusion", fused), union)
+		assert.Equal(t, []int64{7, 25, 0}, p.steps("union")[0].RowsIn)
+	}
+}
+
 func TestBranchesOverOneTableReadItOnce(t *testing.T) {
 	c := connect(t)
 	registerNumbers(c, 6000)
@@ -99,6 +110,7 @@ func TestBranchesOverOneTableReadItOnce(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []int64{5000, 4000, 3000}, rows)
+	assert.Equal(t, rows, p.steps("union")[0].RowsIn)
 	assert.Equal(t, []string{"0 | 137000", "1 | 77000", "2 | 47000"}, lines(t, c, "SELECT k, sum(v) FROM "+union+" GROUP BY k ORDER BY k"))
 
 	for _, ordered := range []string{

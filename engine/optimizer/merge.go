@@ -37,7 +37,7 @@ func mergeBelow(n plan.Node) plan.Node {
 // appendBranches works from the top, so that a long chain of unions of two is flattened in linear time.
 func appendBranches(branches []plan.Node, union *plan.Union) []plan.Node {
 	for _, branch := range union.Branches {
-		if inner, ok := withoutRenames(branch).(*plan.Union); ok && inner.Aligned == union.Aligned {
+		if inner, ok := withoutRenames(branch).(*plan.Union); ok && areAlike(inner, union) {
 			branches = appendBranches(branches, inner)
 		} else {
 			branches = append(branches, branch)
@@ -45,6 +45,9 @@ func appendBranches(branches []plan.Node, union *plan.Union) []plan.Node {
 	}
 	return branches
 }
+
+// areAlike reports whether two unions can be one. A host that labels a union counts on its branches.
+func areAlike(a, b *plan.Union) bool { return a.Aligned == b.Aligned && a.Label == "" && b.Label == "" }
 
 // withoutRenames skips the projections that give their input's columns in order. A union goes by position.
 func withoutRenames(n plan.Node) plan.Node {

@@ -26,6 +26,7 @@ func Cut(root plan.Node, options Options) (*Graph, error) {
 		shared:  map[*plan.Shared]*Stage{},
 		rounds:  map[*plan.Rounds]*Stage{},
 		params:  map[string]bool{},
+		inlets:  map[*Step][]*Step{},
 	}
 
 	last := c.cutStage(Sink{Kind: Result, Name: "result"}, root, plan.Refs(root.Output()), flow{ordered: true})
@@ -45,6 +46,7 @@ type cutter struct {
 	shared   map[*plan.Shared]*Stage
 	rounds   map[*plan.Rounds]*Stage
 	params   map[string]bool
+	inlets   map[*Step][]*Step // the steps that lead to each
 	err      error
 }
 
@@ -177,7 +179,7 @@ func (c *cutter) addSites(code *eval.Code, f flow) {
 func (c *cutter) addStep(op Op, f flow) flow {
 	step := &Step{ID: len(c.graph.Steps), Op: op, Next: f.next, Base: f.base}
 	if f.next != nil {
-		step.Depth = f.next.Depth + 1
+		step.Depth, c.inlets[f.next] = f.next.Depth+1, append(c.inlets[f.next], step)
 	}
 
 	c.graph.Steps, f.next = append(c.graph.Steps, step), step

@@ -146,8 +146,14 @@ type Program struct {
 
 // Union is where branches meet. It only counts rows.
 type Union struct {
-	Branches int
-	Label    string
+	Inlets [][]Inlet // for each branch
+	Label  string
+}
+
+// Inlet is a step whose rows go into a union: all of them, or those of one arm of a shared scan.
+type Inlet struct {
+	Step *Step
+	Arm  int
 }
 
 // Probe looks rows up in a join's table.
@@ -178,6 +184,11 @@ func (*Union) isOp()    {}
 func (*Probe) isOp()    {}
 func (*Generate) isOp() {}
 func (*Limit) isOp()    {}
+
+// Cutoff is the token of a sieve that a sort with a limit tightens while its own stage runs.
+type Cutoff struct {
+	Sort *Stage
+}
 
 // Key is the token of a sieve: one key of the table that a stage builds.
 type Key struct {

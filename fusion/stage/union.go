@@ -11,16 +11,18 @@ import (
 // feedUnion leads every branch of a union to one step. A branch computes only the wanted columns, and is free to hold
 // joins, further unions, or anything else.
 func (c *cutter) feedUnion(node *plan.Union, wanted []*plan.Column, f flow) int {
-	f = c.addStep(&Union{len(node.Branches), node.Label}, f)
+	union := &Union{Inlets: make([][]Inlet, len(node.Branches)), Label: node.Label}
+	f = c.addStep(union, f)
 
 	places := positions(node.Columns, wanted)
-	runs := make([]*program.Run, len(node.Branches))
+	runs, numbers := make([]*program.Run, len(node.Branches)), map[*program.Run]int{}
 	for i, branch := range node.Branches {
 		output := branch.Output()
 		runs[i] = program.Below(branch, plan.Refs(pick(output, places)))
 		runs[i].Sieves = moveSieves(f.sieves, func(column *plan.Column) *plan.Column {
 			return output[indexOf(node.Columns, column)]
 		})
+		numbers[runs[i]] = i
 	}
 
 	total := 0
@@ -30,7 +32,14 @@ func (c *cutter) feedUnion(node *plan.Union, wanted []*plan.Column, f flow) int 
 			branch.base += total
 		}
 
+		known := len(c.inlets[f.next])
 		partitions := c.feedBranch(group, wanted, branch)
+		for arm, run := range group {
+			for _, step := range c.inlets[f.next][known:] {
+				union.Inlets[numbers[run]] = append(union.Inlets[numbers[run]], Inlet{step, arm})
+			}
+		}
+
 		if node.Aligned {
 			total = max(total, partitions)
 		} else {

@@ -69,8 +69,9 @@ type Reuse struct {
 
 // Shared is the subplan behind Reuse nodes. It is no node's input, so a pass must visit it by itself, once.
 type Shared struct {
-	Name string
-	Plan Node
+	Name      string
+	Plan      Node
+	Unordered bool // no reader can see the order of its rows
 }
 
 func (n *Reuse) Output() []*Column { return n.Columns }

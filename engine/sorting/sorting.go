@@ -9,12 +9,14 @@
 // their own, in which the start that their strings share takes no bits, or else by comparing values.
 //
 // Where only the first rows are wanted, each worker keeps few more than that, and tests new rows against its last.
+// A scan can make the same test, before it reads their other columns.
 //
 // A worker that is crowded sorts what it has and writes it to disk, as one of the Runs.
 package sorting
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"fuseline/engine/memory"
 	"fuseline/engine/operator"
@@ -41,6 +43,7 @@ type sorter struct {
 	payload []int // the columns before the keys
 	keys    []Key
 	limit   int
+	cutoff  atomic.Pointer[vector.Vector]
 
 	scan func() source.Scan // set by Finish
 }

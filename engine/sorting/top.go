@@ -1,15 +1,12 @@
 package sorting
 
 import (
-	"strings"
-
-	"fuseline/engine/kernel"
 	"fuseline/engine/memory"
 	"fuseline/engine/vector"
 )
 
 // spareRows is the fewest rows beyond the limit that a worker gathers before it drops any.
-const spareRows = 2 * vector.TileRows
+const spareRows = 128
 
 // topWriter is a worker's way into a sort with a limit.
 type topWriter struct {
@@ -19,7 +16,8 @@ type topWriter struct {
 	// before it can be in the result. It is nil until rows have been dropped.
 	threshold []*vector.Vector
 
-	wanted, tied, before, equal vector.Bits
+	standing
+	wanted vector.Bits
 }
 
 func (w *topWriter) Write(in *vector.Tile) error {
@@ -66,13 +64,14 @@ func (w *topWriter) trim() error {
 		w.rows.Read(last, key.Column, w.limit-1, 1)
 		w.threshold[i] = last.Decoded()
 	}
+	w.offerCutoff(w.threshold[0])
 	return nil
 }
 
 // sift returns the live rows that come before the threshold.
 func (w *topWriter) sift(in *vector.Tile) vector.Bits {
-	w.wanted, w.tied = w.wanted.None(in.Len), append(w.tied[:0], in.Live...)
-	w.before, w.equal = w.before.Sized(in.Len), w.equal.Sized(in.Len)
+	w.wanted = w.wanted.None(in.Len)
+	w.start(in.Len, in.Live)
 
 	for i, key := range w.keys {
 		w.compare(key, in.Columns[key.Column].Flat(in.Len), w.threshold[i])
@@ -84,75 +83,4 @@ func (w *topWriter) sift(in *vector.Tile) vector.Bits {
 		}
 	}
 	return w.wanted
-}
-
-// compare sets before and equal to how the tied rows of a column stand to the threshold. Other rows are undefined.
-func (w *topWriter) compare(key Key, column, threshold *vector.Vector) {
-	if column.Kind != threshold.Kind || threshold.IsNull(0) {
-		w.compareRows(key, column, threshold)
-		return
-	}
-
-	switch column.Kind {
-	case vector.Int32:
-		compareNumbers[int32](w, key, column, threshold)
-	case vector.Int64:
-		compareNumbers[int64](w, key, column, threshold)
-	case vector.Float32:
-		compareNumbers[float32](w, key, column, threshold)
-	case vector.Float64:
-		compareNumbers[float64](w, key, column, threshold)
-	case vector.String:
-		w.compareStrings(key, column, vector.Values[string](threshold)[0])
-	default:
-		w.compareRows(key, column, threshold)
-	}
-
-	if column.Nulls != nil {
-		w.equal.AndNot(w.equal, column.Nulls)
-		if w.before.AndNot(w.before, column.Nulls); key.NullsFirst {
-			w.before.Or(w.before, column.Nulls)
-		}
-	}
-}
-
-func compareNumbers[T int32 | int64 | float32 | float64](w *topWriter, key Key, column, threshold *vector.Vector) {
-	relation := kernel.Less
-	if key.Descending {
-		relation = kernel.Greater
-	}
-
-	values, last := vector.Values[T](column), vector.Values[T](threshold)[0]
-	kernel.CompareTo(relation, w.before, values, last)
-	kernel.CompareTo(kernel.Equal, w.equal, values, last)
-}
-
-func (w *topWriter) compareStrings(key Key, column *vector.Vector, last string) {
-	clear(w.before)
-	clear(w.equal)
-
-	values := vector.Values[string](column)
-	for row := range w.tied.Rows() {
-		if column.IsNull(row) {
-			continue
-		}
-		if order := strings.Compare(values[row], last); order == 0 {
-			w.equal.Set(row)
-		} else if order > 0 == key.Descending {
-			w.before.Set(row)
-		}
-	}
-}
-
-func (w *topWriter) compareRows(key Key, column, threshold *vector.Vector) {
-	clear(w.before)
-	clear(w.equal)
-
-	for row := range w.tied.Rows() {
-		if order := key.Compare(column, row, threshold, 0); order == 0 {
-			w.equal.Set(row)
-		} else if order < 0 {
-			w.before.Set(row)
-		}
-	}
 }

@@ -5,7 +5,9 @@ import (
 	"fuseline/engine/join"
 	"fuseline/engine/plan"
 	"fuseline/engine/prune"
+	"fuseline/engine/sorting"
 	"fuseline/engine/source"
+	"fuseline/engine/store"
 	"fuseline/engine/vector"
 	"fuseline/fusion/stage"
 )
@@ -13,11 +15,18 @@ import (
 func (r *Run) joinTable(build *stage.Stage) *join.Table { return r.sinks[build.ID].(*join.Table) }
 
 func (r *Run) keyFilter(token any) *join.KeyFilter {
-	key := token.(stage.Key)
+	key, ok := token.(stage.Key)
+	if !ok {
+		return nil
+	}
 	return r.joinTable(key.Build).KeyFilter(key.Index)
 }
 
 func (w *worker) Sieve(token any) eval.Sieve {
+	if cutoff, ok := token.(*stage.Cutoff); ok {
+		return w.run.sinks[cutoff.Sort.ID].(*store.Evictable).Breaker.(sorting.Top).NewSieve()
+	}
+
 	filter := w.run.keyFilter(token)
 	if filter == nil {
 		return nil

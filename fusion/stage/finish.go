@@ -95,7 +95,9 @@ func (s *Stage) EachNeed(visit func(*Stage)) {
 
 		for _, run := range branch.First.Op.(*Program).Runs {
 			for _, sieve := range run.Sieves {
-				visit(sieve.Token.(Key).Build)
+				if key, ok := sieve.Token.(Key); ok {
+					visit(key.Build)
+				}
 			}
 		}
 		for step := branch.First; step != nil && !seen[step]; step = step.Next {

@@ -72,9 +72,26 @@ func (c *cutter) cutSort(node *plan.Sort, payload []*plan.Column, above flow) *S
 	}
 
 	columns := slices.Concat(plan.Refs(payload), exprsOf(node))
-	return c.cutHeld("sort", node, node.Input, columns, flow{}, func(rt operator.Runtime) operator.Sink {
+	cutoff, f := &Cutoff{}, flow{}
+	if key, ok := node.Keys[0].Expr.(*plan.Column); ok && limit != plan.NoLimit && onlyScans(node.Input) {
+		f.sieves = []program.Sieve{{Column: key, Token: cutoff}}
+	}
+
+	cutoff.Sort = c.cutHeld("sort", node, node.Input, columns, f, func(rt operator.Runtime) operator.Sink {
 		return store.NewEvictable(rt, "sort", sorting.New(rt, plan.Types(payload), node.Keys, limit), plan.Types(payload))
 	})
+	return cutoff.Sort
+}
+
+// onlyScans reports whether a node takes its rows one by one from tables. Below anything else a cutoff could come
+// too early, or have an outer join make a row with a NULL key.
+func onlyScans(node plan.Node) bool {
+	switch node.(type) {
+	case *plan.Scan, *plan.Filter, *plan.Project, *plan.Union:
+		return !slices.ContainsFunc(node.Inputs(), func(input *plan.Node) bool { return !onlyScans(*input) })
+	default:
+		return false
+	}
 }
 
 func (c *cutter) cutWindow(node *plan.Window) *Stage {
@@ -107,7 +124,7 @@ func (c *cutter) feedReuse(run *program.Run, node *plan.Reuse, f flow) int {
 	if shared := node.Shared; c.shared[shared] == nil {
 		output := shared.Plan.Output()
 		c.shared[shared] = c.cutHeld("buffer", nil, shared.Plan, plan.Refs(output),
-			flow{ordered: hasOrder(shared.Plan)}, openBuffer(plan.Types(output)))
+			flow{ordered: !shared.Unordered && hasOrder(shared.Plan)}, openBuffer(plan.Types(output)))
 	}
 
 	run.Sieves = f.sieves

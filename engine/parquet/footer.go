@@ -28,7 +28,8 @@ type footer struct {
 
 	file    files.Entry
 	root    *node
-	dataEnd int64 // where the footer starts
+	encoded []byte // which the strings of the metadata view
+	dataEnd int64  // where the footer starts
 }
 
 func readFooter(system files.System, host source.Host, file files.Entry) (*footer, error) {
@@ -39,12 +40,12 @@ func readFooter(system files.System, host source.Host, file files.Entry) (*foote
 	defer handle.Close()
 
 	f := &footer{file: handle.Entry}
-	data, err := f.read(handle)
-	if err == nil {
-		err = f.parse(data)
+	if f.encoded, err = f.read(handle); err == nil {
+		err = f.parse()
 	}
 
 	if err == nil {
+		recentFooters.add(f)
 		return f, nil
 	}
 	if _, explained := errors.AsType[*errs.Error](err); explained {
@@ -109,8 +110,13 @@ func checkMagic(handle *files.Handle, last string) error {
 	return fmt.Errorf("it is not a Parquet file, for it starts with %q and not %q", first, magic)
 }
 
-func (f *footer) parse(data []byte) (err error) {
-	if _, err := new(thriftReader).decode(data, &f.fileMetadata); err != nil {
+func (f *footer) parse() (err error) {
+	if same := recentFooters.find(f.encoded, f.dataEnd); same != nil {
+		f.fileMetadata, f.root, f.encoded = same.fileMetadata, same.root, same.encoded
+		return nil
+	}
+
+	if _, err := new(thriftReader).decode(f.encoded, &f.fileMetadata); err != nil {
 		return fmt.Errorf("its footer is damaged: %w", err)
 	}
 	if f.Encryption.Valid {

@@ -134,3 +134,18 @@ func TestIntervalsThatSparkWrote(t *testing.T) {
 	assert.Equal(t, "struct<months:interval year to month,spans:array<interval hour>>", schemaText(table))
 	require.Equal(t, s.columns, mustRead(t, table))
 }
+
+func TestAFooterInUseIsNotDecodedAgain(t *testing.T) {
+	read := func(path string) *footer {
+		table, err := Open([]string{path}, nil)
+		require.NoError(t, err)
+		return table.(*Table).parts[0].footer
+	}
+
+	path := oneRow("c int", int32(1)).save(t)
+	first, second := read(path), read(path)
+	assert.Same(t, first.root, second.root)
+
+	other := read(save(t, path, oneRow("c int", int32(2)).bytes(t)))
+	assert.NotSame(t, first.root, other.root)
+}

@@ -31,6 +31,7 @@ var passes = []pass{
 	{"defer projections that can fail", onEachTree(deferProjections)},
 	{"order joins", onEachTree(orderJoins)},
 	{"aggregate before a join or a union", onEachTree(aggregateEagerly)},
+	{"keep out of a join's table what no probe can reach", onEachTree(reduceBuildSides)},
 	{"read a table once for several aggregates", mergeAggregates},
 	{"drop unused columns", pruneColumns},
 	{"compute a repeated subplan once", reuseRepeats},

@@ -315,3 +315,29 @@ FROM range(90000) a FULL JOIN range(70000) b ON string(a.id) = string(b.id DIV 2
 ----
 bigint | bigint | bigint | bigint | bigint
 142000 | 108000 | 70000 | 4859910000 | 2449965000
+
+-- A large table is built only of the keys that a small one lets through. Rows that an outer join keeps stay.
+CREATE OR REPLACE TEMP VIEW chosen AS
+SELECT f.id, s.id AS k FROM range(400000) f JOIN (SELECT id FROM range(50) WHERE id <> 7) s ON f.id = s.id;
+
+SELECT count(*), sum(l.id), count(k) FROM chosen c LEFT JOIN range(20, 200000) l ON c.id = l.id;
+----
+bigint | bigint | bigint
+49 | 1035 | 49
+
+SELECT count(*), sum(l.id), count(k) FROM range(20, 200000) l LEFT JOIN chosen c ON c.id = l.id;
+----
+bigint | bigint | bigint
+199980 | 19999899810 | 30
+
+SELECT count(*), sum(l.id), count(s.id)
+FROM range(400000) f LEFT JOIN range(50) s ON f.id = s.id JOIN range(20, 200000) l ON f.id = l.id;
+----
+bigint | bigint | bigint
+199980 | 19999899810 | 30
+
+SELECT count(*), sum(l.id), count(c.k)
+FROM range(400000) f LEFT JOIN chosen c ON f.id = c.id LEFT JOIN range(20, 200000) l ON c.id = l.id;
+----
+bigint | bigint | bigint
+400000 | 1035 | 49

@@ -17,11 +17,16 @@ const (
 	leastCutBytes = 1 << 20
 )
 
-// Morsel is some of the groups of a set that has finished: records in memory, or a pile that is yet to be merged.
+// Morsel is some of the groups of a set that has finished: records, or a partition that is yet to be merged, from
+// backlogs or from a pile. Reading changes none of these.
 type Morsel struct {
 	set     *Set
 	records Records
-	pile    *pile
+
+	backlogs  []*backlog
+	partition int
+
+	pile *pile
 }
 
 func (s *Set) cutIntoMorsels(all ...Records) (morsels []Morsel) {
@@ -35,7 +40,7 @@ func (s *Set) cutIntoMorsels(all ...Records) (morsels []Morsel) {
 
 // Cursor reads a morsel. Only one may be open on it at a time.
 type Cursor struct {
-	set  *Set
+	Morsel
 	rest Records
 
 	pending []*pile // the last comes next
@@ -48,7 +53,7 @@ type Cursor struct {
 // Open returns a cursor, which the caller closes.
 func (m Morsel) Open() *Cursor {
 	s := m.set
-	c := &Cursor{set: s, rest: m.records}
+	c := &Cursor{Morsel: m, rest: m.records}
 	if m.pile != nil {
 		c.pending, c.account = []*pile{m.pile}, s.rt.Budget().Open(s.owner)
 		c.merger = s.newMerger(c.account)
@@ -59,6 +64,14 @@ func (m Morsel) Open() *Cursor {
 
 // Next returns the next groups, at most limit, which are good until the next call. There are none at the end.
 func (c *Cursor) Next(limit int) (Records, error) {
+	if c.backlogs != nil && c.merger == nil {
+		c.merger = c.set.takeMerger()
+		if err := c.merger.mergePartition(&c.merger.scratch, c.partition, c.backlogs...); err != nil {
+			return Records{}, err
+		}
+		c.rest = c.merger.scratch.contents()
+	}
+
 	for c.rest.count == 0 && len(c.pending) > 0 {
 		next := c.pending[len(c.pending)-1]
 		c.pending = c.pending[:len(c.pending)-1]
@@ -142,8 +155,12 @@ func (c *Cursor) cut(p *pile) error {
 	return nil
 }
 
-// Close frees what the cursor has read from disk.
+// Close frees what the cursor has merged.
 func (c *Cursor) Close() {
+	if c.backlogs != nil && c.merger != nil {
+		c.merger.empty()
+		c.set.returnMerger(c.merger)
+	}
 	if c.account == nil {
 		return
 	}

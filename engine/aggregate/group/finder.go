@@ -31,6 +31,7 @@ type Finder struct {
 	limit    int  // the number of records at which the table must prove its worth
 	searches int  // how many keys have been sought since the table was last empty
 	flushes  int  // how many times it has been emptied
+	patience int  // the least backlog that is worth another look, after one that was not worth merging
 	blind    bool // keys are added without a search, since so few were found
 
 	groups, rows, found []int32
@@ -163,7 +164,7 @@ func (f *Finder) makeRoom() error {
 	}
 	f.limit, f.searches, f.blind = limits.CachedTable, 0, !pays && f.flushes%retryEvery != 0
 
-	if f.backlog.records < f.set.backlogLimit() {
+	if f.backlog.records < max(f.set.backlogLimit(), f.patience) {
 		return nil
 	}
 	return f.set.drain(f)

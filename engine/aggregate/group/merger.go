@@ -13,16 +13,19 @@ type merger struct {
 	hashes  []uint64
 	found   []int32
 
-	// One partition after another is merged in scratch, which stays in the cache, and is then copied to results.
-	scratch table
-	results memory.Slabs
+	scratch table // takes one partition after another, and so stays in the cache
 }
 
 // newMerger returns a merger whose tables are in the given account.
 func (s *Set) newMerger(account *memory.Account) *merger {
-	return &merger{
-		set: s, buffers: arena.Writer{Arena: s.arena}, scratch: s.newTable(account), results: memory.Slabs{Account: account},
-	}
+	return &merger{set: s, buffers: arena.Writer{Arena: s.arena}, scratch: s.newTable(account)}
+}
+
+// empty drops what is in scratch, but keeps its memory.
+func (m *merger) empty() {
+	m.buffers.Free()
+	m.scratch.clearRecords()
+	clear(m.scratch.slots)
 }
 
 // free drops what is in scratch.
@@ -66,26 +69,4 @@ func (m *merger) mergePartition(into *table, p int, backlogs ...*backlog) error 
 		}
 	}
 	return nil
-}
-
-// finishPartition returns all the groups of a partition, given those that were merged earlier.
-func (m *merger) finishPartition(earlier *table, p int, backlogs []*backlog) (Records, error) {
-	if earlier.count > 0 {
-		err := m.mergePartition(earlier, p, backlogs...)
-		earlier.freeSlots()
-		return earlier.contents(), err
-	}
-
-	if err := m.mergePartition(&m.scratch, p, backlogs...); err != nil {
-		return Records{}, err
-	}
-	merged := m.scratch.contents()
-	result, err := makeLike(&m.results, &merged)
-	copy(result.words, merged.words)
-	copy(result.spans, merged.spans)
-	copy(result.tails, merged.tails)
-
-	m.scratch.clearRecords()
-	clear(m.scratch.slots)
-	return result, err
 }

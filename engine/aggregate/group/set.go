@@ -8,8 +8,8 @@
 // of equal keys only the first is sought. With few groups that is all, and at the end the tables are merged into one.
 //
 // A table in which searches keep failing is flushed: its records are sorted by partition into a run, and wait in the
-// worker's backlog. Each partition is later merged on its own, in a table that fits the cache. That happens at the end,
-// on all threads, and whenever a backlog outgrows the groups that are known, so memory follows groups and not rows.
+// worker's backlog. Each partition is merged on its own, in a table that fits the cache, by the worker that reads it.
+// A backlog that has outgrown the groups that are known is merged earlier, so memory follows groups and not rows.
 //
 // A worker that is crowded spills: it writes each partition of its backlog to disk, as a block on that partition's
 // pile. A pile is merged only when it is read, and is cut again by further bits of the hash if its groups do not fit.
@@ -40,6 +40,9 @@ var DefaultLimits = Limits{CachedTable: 15 << 10, LargestTable: 2 << 20, SerialM
 
 // tailBytesPerRecord is the mean length of tail above which a table is full before it has its number of records.
 const tailBytesPerRecord = 256
+
+// A backlog that merging would not shrink may wait, while there is room for the set so many times more.
+const roomToWait = 4
 
 // mergeBatch is how many records are merged at a time.
 const mergeBatch = 1024
@@ -149,9 +152,26 @@ func (s *Set) partitions() []partition {
 	return s.parts
 }
 
+// repeatsKeys reports whether merging would at least halve a worker's backlog, going by one partition of it.
+func (s *Set) repeatsKeys(b *backlog) (bool, error) {
+	m := s.takeMerger()
+	defer s.returnMerger(m)
+	defer m.empty()
+
+	err := m.mergePartition(&m.scratch, 0, b)
+	return 2*m.scratch.count*partitions <= b.records, err
+}
+
 // drain merges a worker's backlog into the partitions, while other workers may be doing the same. Without room for
 // their tables to grow, it leaves the backlog to be spilled.
 func (s *Set) drain(f *Finder) error {
+	if s.merged.Load() == 0 && s.account.Fits(roomToWait*s.account.Used()) {
+		if repeats, err := s.repeatsKeys(&f.backlog); !repeats || err != nil {
+			f.patience = 2 * f.backlog.records
+			return err
+		}
+	}
+
 	s.draining.RLock()
 	defer s.draining.RUnlock()
 	if s.isSpilled.Load() || !s.account.Fits(s.account.Used()+2*int64(f.backlog.slab.Bytes())) {
@@ -228,7 +248,7 @@ func (s *Set) finishOnDisk() (morsels []Morsel, _ error) {
 	return morsels, nil
 }
 
-func (s *Set) finishByPartition() ([]Morsel, error) {
+func (s *Set) finishByPartition() (morsels []Morsel, _ error) {
 	err := s.rt.Parallel(len(s.finders), func(i int) error {
 		defer s.finders[i].table.free()
 		return s.finders[i].flush()
@@ -242,21 +262,27 @@ func (s *Set) finishByPartition() ([]Morsel, error) {
 		backlogs = append(backlogs, &f.backlog)
 	}
 
+	if s.merged.Load() == 0 {
+		for p := range partitions {
+			morsels = append(morsels, Morsel{set: s, backlogs: backlogs, partition: p})
+		}
+		return morsels, nil
+	}
+
 	parts, result := s.partitions(), make([]Records, partitions)
-	err = s.rt.Parallel(partitions, func(p int) (err error) {
+	err = s.rt.Parallel(partitions, func(p int) error {
 		m := s.takeMerger()
 		defer s.returnMerger(m)
+		defer parts[p].freeSlots()
 
-		result[p], err = m.finishPartition(&parts[p].table, p, backlogs)
+		err := m.mergePartition(&parts[p].table, p, backlogs...)
+		result[p] = parts[p].contents()
 		return err
 	})
 
 	for _, f := range s.finders {
 		f.backlog.free()
 		f.buffers.Free()
-	}
-	for _, m := range s.idle {
-		m.scratch.free()
 	}
 	return s.cutIntoMorsels(result...), err
 }

@@ -163,9 +163,7 @@ func (m *merger) save(file *spill.File) (b block, err error) {
 		b.chunks = append(b.chunks, savedChunk{number, write(chunk)})
 	}
 
-	m.buffers.Free()
-	m.scratch.clearRecords()
-	clear(m.scratch.slots)
+	m.empty()
 	return b, err
 }
 

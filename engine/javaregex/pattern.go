@@ -4,7 +4,7 @@
 // The backtracking one is for regexp2, and runs against a clock. It serves what the other cannot say: look-around,
 // back-references and atomic groups, and on some subjects $ and \b, which in Java know more line ends and letters. Neither
 // library's own classes or flags are used: each class is written out as ranges. Plain text and a single class, which
-// are most patterns, need neither library.
+// are most patterns, need neither library. And a walker of our own tries the linear translation first, for speed.
 //
 // What has no exact translation is refused by name. Subjects must be well-formed UTF-8.
 package javaregex
@@ -31,6 +31,7 @@ type Pattern struct {
 
 	linear      *regexp.Regexp // nil if the pattern needs to backtrack
 	resumed     *regexp.Regexp // linear as group 1, after one character of context
+	walker      *walker        // tries linear first; may be nil
 	backtracker *backtracker   // made when first needed
 	found       [2]int
 }
@@ -54,6 +55,9 @@ func Compile(source string) (*Pattern, error) {
 		if p.resumed, err = regexp.Compile(`(?s:.)(` + whole.linear + `)`); err != nil {
 			p.linear = nil
 		}
+	}
+	if p.linear != nil {
+		p.walker = newWalker(whole.linear, p.Groups)
 	}
 	return p, nil
 }
@@ -92,6 +96,10 @@ func reaches(s string, least byte) bool {
 // IsIn reports whether the pattern matches anywhere in s.
 func (p *Pattern) IsIn(s string) (isFound bool, err error) {
 	if p.suitsLinear(s) && len(s) < longSubject {
+		p.allowFor(s)
+		if match, ok := p.walk(s, 0); ok {
+			return match != nil, nil
+		}
 		return p.linear.MatchString(s), nil
 	}
 
@@ -122,6 +130,7 @@ func (p *Pattern) Scan(s string, visit func(Match) bool) error {
 		return p.scanBacktracking(s, visit)
 	}
 
+	p.allowFor(s)
 	for from := 0; from <= len(s); {
 		match := p.find(s, from)
 		if p.Cancel.IsRaised() {
@@ -139,9 +148,26 @@ func (p *Pattern) Scan(s string, visit func(Match) bool) error {
 	return nil
 }
 
+// allowFor gives the walker its credit for all the searches of a subject.
+func (p *Pattern) allowFor(s string) {
+	if p.walker != nil {
+		p.walker.credit = freeSteps + stepsPerByte*min(len(s), longSubject)
+	}
+}
+
+func (p *Pattern) walk(s string, from int) (_ Match, ok bool) {
+	if p.walker == nil || p.walker.credit < 0 || len(s) >= longSubject {
+		return nil, false
+	}
+	return p.walker.find(s, from, p.whole.isAnchored)
+}
+
 // find returns the first match that starts at from or later.
 func (p *Pattern) find(s string, from int) Match {
-	var match Match
+	match, ok := p.walk(s, from)
+	if ok {
+		return match
+	}
 
 	switch {
 	case p.isPlain():

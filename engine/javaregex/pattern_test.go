@@ -1,6 +1,7 @@
 package javaregex
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -51,4 +52,56 @@ func FuzzTranslations(f *testing.F) {
 		}
 		require.Equal(t, matches(p.scanBacktracking), matches(p.Scan))
 	})
+}
+
+func TestTheWalkerAgreesWithGo(t *testing.T) {
+	atoms := []string{"a", "b", "é", "ab", "[ab]", "[^a]", ".", "(?i:a)", "(?i:k)", `\w`, `\b`, `\B`, "^", "$", " "}
+	quantifiers := []string{"", "", "", "*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{0,2}?", "{2,}"}
+
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	var pattern func(depth int) string
+	pattern = func(depth int) (source string) {
+		for range 1 + random.IntN(3) {
+			part := pick(atoms...)
+			if depth > 0 && random.IntN(3) == 0 {
+				part = pick("(", "(?:") + pattern(depth-1) + pick("", "|"+pattern(depth-1)) + ")"
+			}
+			source += part + pick(quantifiers...)
+		}
+		return source
+	}
+
+	walked := 0
+	for range 3000 {
+		source := pattern(2)
+		p, err := Compile(source)
+		if err != nil || p.walker == nil {
+			continue
+		}
+
+		for range 8 {
+			subject := ""
+			for range random.IntN(9) {
+				subject += pick("a", "a", "b", "é", "A", "K", "\u212a", " ", "🌵")
+			}
+
+			p.allowFor(subject)
+			if match, ok := p.walk(subject, 0); ok {
+				walked++
+				require.Equal(t, Match(p.linear.FindStringSubmatchIndex(subject)), match, "%s on %q", source, subject)
+			}
+		}
+	}
+	assert.Greater(t, walked, 10_000)
+}
+
+func TestAWalkThatWouldNotEndIsGivenUp(t *testing.T) {
+	p, err := Compile(`(a|aa)+b|(c)`)
+	require.NoError(t, err)
+
+	found, err := p.IsIn(strings.Repeat("a", 200) + "c")
+	require.NoError(t, err)
+	assert.True(t, found)
+	assert.Negative(t, p.walker.credit)
 }

@@ -136,21 +136,21 @@ func (s set) String() string {
 
 // matcher is a set with a table for ASCII.
 type matcher struct {
-	ascii [utf8.RuneSelf]bool
+	bytes [256]bool // true only within ASCII
 	all   set
 }
 
 func newMatcher(s set) *matcher {
 	m := &matcher{all: s}
-	for r := range m.ascii {
-		m.ascii[r] = s.has(rune(r))
+	for r := range utf8.RuneSelf {
+		m.bytes[r] = s.has(rune(r))
 	}
 	return m
 }
 
 func (m *matcher) has(r rune) bool {
 	if r < utf8.RuneSelf {
-		return m.ascii[r]
+		return m.bytes[r]
 	}
 	return m.all.has(r)
 }

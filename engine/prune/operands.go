@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"math"
 	"reflect"
 
 	"fuseline/engine/coerce"
@@ -66,6 +67,8 @@ func widening(from, to *types.Type) func(bound any, side int64) any {
 		return func(bound any, _ int64) any { return float64(bound.(float32)) }
 	case from.ID == types.DateID && to.IsDatetime() && to.ID != types.DateID:
 		return func(bound any, side int64) any { return midnight(bound.(int32), side, to) }
+	case from.IsDatetime() && to.IsDatetime() && to.ID != types.DateID:
+		return func(bound any, side int64) any { return inAnyZone(bound.(int64), side) }
 	case !from.IsInteger() && from.ID != types.DecimalID:
 		return nil
 	case to.ID == types.FloatID:
@@ -94,6 +97,14 @@ func midnight(days int32, side int64, to *types.Type) any {
 		side = 0
 	}
 	return (int64(days) + side) * datetime.Day
+}
+
+// inAnyZone bounds a timestamp that gains or loses its zone.
+func inAnyZone(micros, side int64) any {
+	if micros < math.MinInt64+datetime.Day || micros > math.MaxInt64-datetime.Day {
+		return nil
+	}
+	return micros + side*datetime.Day
 }
 
 func wholeDigits(t *types.Type) int {

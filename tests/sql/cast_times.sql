@@ -80,3 +80,18 @@ SELECT CAST(12345.9999999999999999999999999999999 AS TIMESTAMP), CAST(9999999999
 ----
 timestamp | timestamp
 1970-01-01 03:25:46 | 4512-08-22 02:22:28.581376
+
+-- A timestamp keeps its bits as it gains or loses its zone only in UTC.
+SET timezone = UTC;
+
+SELECT unix_micros(CAST(t AS TIMESTAMP)), CAST(CAST(t AS TIMESTAMP) AS TIMESTAMP_NTZ) FROM VALUES (TIMESTAMP_NTZ '1969-12-31 23:59:59.5') AS v(t);
+----
+bigint | timestamp_ntz
+-500000 | 1969-12-31 23:59:59.5
+
+SET timezone = -01:00;
+
+SELECT unix_micros(CAST(t AS TIMESTAMP)), CAST(CAST(t AS TIMESTAMP) AS TIMESTAMP_NTZ) FROM VALUES (TIMESTAMP_NTZ '1969-12-31 23:59:59.5') AS v(t);
+----
+bigint | timestamp_ntz
+3599500000 | 1969-12-31 23:59:59.5

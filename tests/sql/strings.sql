@@ -268,3 +268,12 @@ SELECT if(id < 2, id, raise_error('too big')) FROM range(3);
 
 SELECT soundex(1);
 ---- error DATATYPE_MISMATCH
+
+-- Letters change case one at a time, but for a capital sigma.
+SELECT s, upper(s), lower(s) FROM VALUES ('Éa ßİı ǅ ŉ Ыz'), ('ΟΔΟΣ ΣΑ'), ('οδος ﬁ 𐐷𐐏 漢@[`{'), ('Éa ßİı') AS t(s);
+----
+string | string | string
+Éa ßİı ǅ ŉ Ыz | ÉA SSİI Ǆ ʼN ЫZ | éa ßi̇ı ǆ ŉ ыz
+ΟΔΟΣ ΣΑ | ΟΔΟΣ ΣΑ | οδος σα
+οδος ﬁ 𐐷𐐏 漢@[`{ | ΟΔΟΣ FI 𐐏𐐏 漢@[`{ | οδος ﬁ 𐐷𐐷 漢@[`{
+Éa ßİı | ÉA SSİI | éa ßi̇ı

@@ -58,6 +58,8 @@ func NewKernel(from, to *types.Type, env plan.Env) function.Kernel {
 func (c conversion) keepsValues() bool {
 	from, to := c.from, c.to
 	switch {
+	case from.ID != to.ID && isTimestamp(from) && isTimestamp(to):
+		return c.zone().IsFixed() && c.zone().Offset(0) == 0
 	case from.ID != to.ID:
 		return vector.KindOf(from) == vector.String && vector.KindOf(to) == vector.String
 	case from.ID == types.DecimalID:
@@ -68,6 +70,8 @@ func (c conversion) keepsValues() bool {
 		return from.Equal(to)
 	}
 }
+
+func isTimestamp(t *types.Type) bool { return t.IsDatetime() && t.ID != types.DateID }
 
 func keep(b *function.Batch) {
 	in := b.Args[0]

@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -47,18 +48,65 @@ func bindLower(function.Signature) function.Kernel {
 //
 //go:noinline
 func changingCase(from byte, caser cases.Caser, changeRecent func(rune) rune) function.Kernel {
+	letters := alphabet{from: from, change: func(s string) string { return mapRecent(caser.String(s), changeRecent) }}
+
 	return function.Unary(func(b *function.Batch, s string) string {
 		if isASCII(s) {
 			return b.Out.Keep(appendFlipped(b.Out.Scratch(len(s)), s, from))
 		}
-		return mapRecent(caser.String(madeValid(s)), changeRecent)
+		if out, ok := letters.appendChanged(b.Out.Scratch(len(s)), s); ok {
+			return b.Out.Keep(out)
+		}
+		return letters.change(madeValid(s))
 	})
 }
 
+// alphabet remembers what each character changes to, since asking the library takes far longer.
+type alphabet struct {
+	from   byte
+	change func(string) string
+	pages  []*[pageLetters]string
+}
+
+const pageLetters = 128
+
+// appendChanged reports false for ill-formed text, and for a capital sigma, whose lower case depends on its neighbours.
+func (a *alphabet) appendChanged(out []byte, s string) (_ []byte, ok bool) {
+	for _, r := range s {
+		switch {
+		case r < utf8.RuneSelf && byte(r)-a.from < 26:
+			out = append(out, byte(r)^caseBit)
+		case r < utf8.RuneSelf:
+			out = append(out, byte(r))
+		case r == utf8.RuneError || r == 'Σ':
+			return nil, false
+		default:
+			out = append(out, a.changed(r)...)
+		}
+	}
+	return out, true
+}
+
+func (a *alphabet) changed(r rune) string {
+	page := int(r / pageLetters)
+	if page >= len(a.pages) {
+		a.pages = slices.Grow(a.pages, page+1-len(a.pages))[:page+1]
+	}
+	if a.pages[page] == nil {
+		a.pages[page] = new([pageLetters]string)
+	}
+
+	known := &a.pages[page][r%pageLetters]
+	if *known == "" {
+		*known = a.change(string(r))
+	}
+	return *known
+}
+
+const caseBit = 0x20
+
 // appendFlipped changes the case of the 26 letters that start at the given one, in an ASCII string, a word at a time.
 func appendFlipped(out []byte, s string, from byte) []byte {
-	const caseBit = 0x20
-
 	i := 0
 	for ; i+8 <= len(s); i += 8 {
 		w := word(s, i)

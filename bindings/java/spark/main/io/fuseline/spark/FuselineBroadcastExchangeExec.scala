@@ -26,7 +26,8 @@ import org.apache.spark.sql.execution.metric.{SQLMetric, SQLMetrics}
   *
   * @param child a stage
   */
-final case class FuselineBroadcastExchangeExec(mode: BroadcastMode, child: SparkPlan) extends BroadcastExchangeLike {
+final case class FuselineBroadcastExchangeExec(mode: BroadcastMode, child: SparkPlan) extends BroadcastExchangeLike
+    with NativeExec {
   override lazy val metrics: Map[String, SQLMetric] = Map(
     "dataSize" -> SQLMetrics.createSizeMetric(sparkContext, "data size"),
     "numOutputRows" -> SQLMetrics.createMetric(sparkContext, "number of output rows")

@@ -22,7 +22,7 @@ final class FuselineExplain extends ExtendedExplainGenerator {
 
     val all = operators(plan, settings)
     val stages = all.collect { case node: FuselineStageExec => node }
-    val (ours, others) = all.partition(_.nodeName.startsWith("Fuseline"))
+    val (ours, others) = all.partition(_.isInstanceOf[NativeExec])
     val native = stages.map(_.stage.operators).sum + ours.size - stages.size
 
     val coverage = s"$native of ${native + others.size} operators run natively, in ${stages.size} stages " +

@@ -3,10 +3,11 @@ package io.fuseline.spark
 import java.util.{Collections, Map => JavaMap}
 import java.util.concurrent.ConcurrentHashMap
 
+import io.fuseline.spark.adaptive.{FuselineCostEvaluator, Turns}
 import io.fuseline.spark.planning.Planner
 import org.apache.spark.{SparkConf, SparkContext}
 import org.apache.spark.api.plugin.{DriverPlugin, ExecutorPlugin, PluginContext, SparkPlugin}
-import org.apache.spark.sql.SparkSessionExtensions
+import org.apache.spark.sql.{SparkSession, SparkSessionExtensions}
 import org.apache.spark.sql.catalyst.rules.Rule
 import org.apache.spark.sql.execution.{ColumnarRule, SparkPlan}
 import org.slf4j.LoggerFactory
@@ -25,6 +26,7 @@ final class FuselinePlugin extends SparkPlugin {
         NativeMemory.makeRoom(context.conf)
         append(context.conf, "spark.sql.extensions", classOf[FuselineExtensions])
         append(context.conf, "spark.sql.extendedExplainProviders", classOf[FuselineExplain])
+        context.conf.setIfMissing(Settings.CostEvaluator, classOf[FuselineCostEvaluator].getName)
         Collections.singletonMap("active", "true")
       }
     }
@@ -59,21 +61,25 @@ private object Fallback {
       LoggerFactory.getLogger(classOf[FuselinePlugin]).warn("Fuseline leaves to plain Spark {}.", what)
 }
 
-/** Adds the planner to a session.
+/** Adds our rules to a session.
   *
-  * It runs last, after Spark has placed its conversions and, with AQE, once for each query stage. So Spark's own rules
-  * only ever see Spark's own operators, and the planner sees the partitions that will really run.
+  * The planner runs last, after Spark has placed its conversions and, with AQE, once for each query stage. So Spark's own
+  * rules never see a stage, and the planner sees the partitions that will really run.
   */
 final class FuselineExtensions extends (SparkSessionExtensions => Unit) {
-  override def apply(extensions: SparkSessionExtensions): Unit = extensions.injectColumnar { session =>
-    new ColumnarRule {
-      override def postColumnarTransitions: Rule[SparkPlan] = new Rule[SparkPlan] {
-        override def apply(plan: SparkPlan): SparkPlan = {
-          val settings = new Settings(session.sessionState.conf)
+  override def apply(extensions: SparkSessionExtensions): Unit = {
+    extensions.injectQueryStagePrepRule(rule(_)((settings, plan) => new Turns(settings).arrange(plan)))
+    extensions.injectColumnar { session =>
+      new ColumnarRule {
+        override def postColumnarTransitions: Rule[SparkPlan] = rule(session) { (settings, plan) =>
           if (settings.enabled && plan.exists(_.logicalLink.exists(_.isStreaming))) Fallback.warn("streaming queries")
           new Planner(settings).fuse(plan)
         }
       }
     }
+  }
+
+  private def rule(session: SparkSession)(rewrite: (Settings, SparkPlan) => SparkPlan) = new Rule[SparkPlan] {
+    override def apply(plan: SparkPlan): SparkPlan = rewrite(new Settings(session.sessionState.conf), plan)
   }
 }

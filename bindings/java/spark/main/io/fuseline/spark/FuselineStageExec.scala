@@ -24,13 +24,14 @@ final case class FuselineStageExec(
     stageSubqueries: Seq[Expression],
     children: Seq[SparkPlan],
     override val supportsColumnar: Boolean = true
-) extends SparkPlan {
+) extends NativeExec {
   override def outputPartitioning: Partitioning = stage.partitioning
   override def outputOrdering: Seq[SortOrder] = stage.ordering
   override def producedAttributes: AttributeSet = outputSet ++ AttributeSet(stageSubqueries)
 
-  override lazy val metrics: Map[String, SQLMetric] =
-    Meters.create(sparkContext, stage.unions, stage.detours.map(_.label))
+  @transient private lazy val taskMetrics = Meters.forEveryTask(sparkContext, stage.detours.map(_.label))
+  @transient override lazy val metrics: Map[String, SQLMetric] =
+    Meters.forUnions(sparkContext, stage.unions) ++ taskMetrics
 
   override def simpleString(maxFields: Int): String = s"$nodeName ${stage.describe(maxFields)}"
 
@@ -41,14 +42,14 @@ final case class FuselineStageExec(
        |""".stripMargin
 
   @transient private lazy val inputs = children.map(Input.execute).toIndexedSeq
-  @transient private lazy val tasks = new Tasks(stage, session, stageSubqueries.toIndexedSeq, inputs)
+  @transient private lazy val tasks = new Tasks(stage, session, stageSubqueries.toIndexedSeq, inputs, metrics)
 
   private def rdd(tail: Node, columns: Seq[DataType], meters: Meters) =
     new StageRDD(sparkContext, inputs, tasks.plans(tail), columns, tasks.shared, meters)
 
   /** Runs the stage with one more step at its end, for the exchange above it, which counts the rows. */
   private[spark] def executeInto(tail: Node, columns: Seq[DataType]): RDD[ColumnarBatch] =
-    executeQuery(rdd(tail, columns, new Meters(metrics).withoutRows))
+    executeQuery(rdd(tail, columns, new Meters(taskMetrics).withoutRows))
 
   /** Whether the stage is one task over shuffles that AQE found too small to share out, and makes no more rows than that. */
   private[spark] def isSmall: Boolean =
@@ -58,7 +59,7 @@ final case class FuselineStageExec(
     }
 
   override protected def doExecuteColumnar(): RDD[ColumnarBatch] =
-    rdd(Node.Below, output.map(_.dataType), new Meters(metrics))
+    rdd(Node.Below, output.map(_.dataType), new Meters(taskMetrics))
 
   override protected def doExecute(): RDD[InternalRow] = new RowsRDD(doExecuteColumnar(), output.map(_.dataType))
 

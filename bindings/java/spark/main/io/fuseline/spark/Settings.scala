@@ -2,6 +2,7 @@ package io.fuseline.spark
 
 import java.util.Locale
 
+import io.fuseline.spark.adaptive.FuselineCostEvaluator
 import org.apache.spark.sql.internal.SQLConf
 
 /** What the session says, at the time that a query is planned. */
@@ -26,6 +27,9 @@ private[spark] final class Settings(val conf: SQLConf) {
   /** Whether Spark compares the rows of a map task's attempts, which it cannot do inside blocks. */
   def checksShuffles: Boolean = conf.shuffleChecksumMismatchFullRetryEnabled
 
+  /** Whether AQE counts a shuffle that we defer, which it does not if the user has brought an evaluator of costs. */
+  def mayDefer: Boolean = conf.getConfString(Settings.CostEvaluator, "") == classOf[FuselineCostEvaluator].getName
+
   def forces(function: String): Boolean = forced("*") || forced(normal(function))
 
   private def normal(text: String) = text.trim.toLowerCase(Locale.ROOT)
@@ -37,6 +41,7 @@ private[spark] final class Settings(val conf: SQLConf) {
 }
 
 private object Settings {
+  final val CostEvaluator = "spark.sql.adaptive.customCostEvaluatorClass"
 
   /** The legacy settings that are about files, tables and syntax, and the one that has a method of its own. */
   private val BesideFunctions = Seq(

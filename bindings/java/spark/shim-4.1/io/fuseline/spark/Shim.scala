@@ -2,7 +2,9 @@ package io.fuseline.spark
 
 import org.apache.spark.sql.catalyst.expressions.Expression
 import org.apache.spark.sql.execution.SampleExec
+import org.apache.spark.sql.execution.adaptive.{CostEvaluator, SimpleCostEvaluator}
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
+import org.apache.spark.sql.internal.SQLConf
 
 /** What is particular to Spark 4.1. */
 private[spark] object Shim {
@@ -17,6 +19,9 @@ private[spark] object Shim {
   val renamed: Map[String, String] = Map.empty
 
   val overflowOf: String => String = kind => s"$kind overflow"
+
+  def costEvaluator(conf: SQLConf): CostEvaluator =
+    SimpleCostEvaluator(conf.getConf(SQLConf.ADAPTIVE_FORCE_OPTIMIZE_SKEWED_JOIN))
 
   def seed(sample: SampleExec): Long = sample.seed
 }

@@ -3,7 +3,9 @@ package io.fuseline.spark
 import org.apache.spark.sql.catalyst.expressions.{Acosh, Asinh, Ceil, Expression, Floor}
 import org.apache.spark.sql.catalyst.expressions.aggregate.{CollectList, CollectSet, Corr}
 import org.apache.spark.sql.execution.SampleExec
+import org.apache.spark.sql.execution.adaptive.{CostEvaluator, SimpleCostEvaluator}
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
+import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.DoubleType
 
 /** What is particular to Spark 4.3. */
@@ -27,6 +29,12 @@ private[spark] object Shim {
     Map("DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION" -> "DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION")
 
   val overflowOf: String => String = _ => "overflow"
+
+  def costEvaluator(conf: SQLConf): CostEvaluator =
+    SimpleCostEvaluator(
+      conf.getConf(SQLConf.ADAPTIVE_FORCE_OPTIMIZE_SKEWED_JOIN),
+      conf.costEvaluatorCountLocalSortEnabled
+    )
 
   def seed(sample: SampleExec): Long = sample.resolvedSeed
 }

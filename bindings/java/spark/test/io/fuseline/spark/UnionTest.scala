@@ -22,6 +22,7 @@ class UnionTest {
     }.fused()
     assertEquals(1, ran.stages.size)
     assertEquals(102L, ran.metric("union 0 rows"))
+    assertEquals(Seq(100L, 0L, 2L), (0 to 2).map(i => ran.metric(s"union 0 branch $i rows")))
     assertEquals(102L, ran.metric("numOutputRows"))
   }
 
@@ -79,6 +80,7 @@ class UnionTest {
     val branches = unionOf(8)(i => s"SELECT $i b, d FROM t WHERE n > ${i * 4}")
     val ran = same(sql(s"SELECT b, sum(d), count(*) FROM $branches GROUP BY b")).fused().saying("packed")
     assertEquals(sql(s"SELECT * FROM $branches").count(), ran.metric("union 0 rows"))
+    assertEquals(spark.table("t").where("n > 28").count(), ran.metric("union 0 branch 7 rows"))
 
     val task = ran.stages.last.executeColumnar().partitions.head.asInstanceOf[running.StagePartition].plan
     assertEquals(1, task.tables.size)

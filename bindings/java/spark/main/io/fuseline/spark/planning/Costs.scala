@@ -1,5 +1,6 @@
 package io.fuseline.spark.planning
 
+import io.fuseline.spark.NativeExec
 import io.fuseline.spark.running.Input
 import org.apache.spark.sql.catalyst.expressions.Attribute
 import org.apache.spark.sql.execution._
@@ -52,7 +53,7 @@ private object Costs {
       case InputSource(index, _) =>
         Input.behind(stage.children(index)) match {
           case broadcast if Input.isBroadcast(broadcast) => false
-          case ours if ours.nodeName.startsWith("Fuseline") => true
+          case _: NativeExec => true
           case _: FileSourceScanExec | _: DataSourceV2ScanExecBase | _: Exchange => false
           case _: LeafExecNode | _: SerializeFromObjectExec => computes
           case _ => false

@@ -23,8 +23,9 @@ private final class Description(maxFields: Int) {
     case Join(operator, _, _, left, right, _) => s"[${tree(left)} | ${tree(right)}] -> ${step(operator)}"
     case coalesced: Coalesced[Source] =>
       s"${tree(coalesced.parts.head)} -> coalesce ${coalesced.operator.numPartitions}"
-    case Union(_, _, _, aligned, branches) =>
-      s"${if (aligned) "aligned " else ""}union of ${branches.size} branches ${list(branches.view.map(tree), " | ")}"
+    case union: Union[Source] =>
+      val kind = if (union.aligned) "aligned union" else "union"
+      s"$kind of ${union.inputs.size} branches ${list(union.inputs.view.map(tree), " | ")}"
   }
 
   private def step(operator: SparkPlan): String = operator match {

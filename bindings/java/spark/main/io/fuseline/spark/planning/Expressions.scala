@@ -4,7 +4,7 @@ import scala.collection.mutable
 import scala.util.control.NonFatal
 
 import io.fuseline.spark.{Engine, Settings}
-import io.fuseline.spark.running.DetourCode
+import io.fuseline.spark.running.{DetourCode, Sealed}
 import org.apache.spark.sql.catalyst.expressions.{Left => _, Right => _, _}
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction
 import org.apache.spark.sql.execution
@@ -20,12 +20,10 @@ private final class HostWork {
   /** Returns a translation, or else why there is none, and then keeps nothing that it added. */
   def attempt[T](translate: => T): Either[String, T] = {
     val (detourCount, subqueryCount) = (detours.size, subqueries.size)
-    try Right(translate)
-    catch {
-      case unsupported: Unsupported =>
-        detours.takeInPlace(detourCount)
-        subqueries.takeInPlace(subqueryCount)
-        Left(unsupported.reason)
+    Unsupported.caught(translate).left.map { reason =>
+      detours.takeInPlace(detourCount)
+      subqueries.takeInPlace(subqueryCount)
+      reason
     }
   }
 }
@@ -91,7 +89,7 @@ private final class Expressions(input: Seq[Attribute], settings: Settings, work:
 
     val arguments = mutable.ArrayBuffer.empty[Expression]
     val bound = bind(e, certain = true, arguments)
-    try DetourCode.serialize(bound)
+    try Sealed(bound)
     catch { case NonFatal(error) => Unsupported(s"${e.prettyName} cannot be serialized: $error") }
 
     val args = arguments.toSeq.map(translate)

@@ -5,7 +5,6 @@ import io.fuseline.spark.planning.Node.{Below, Beside, Op}
 import org.apache.spark.sql.catalyst.optimizer.BuildLeft
 import org.apache.spark.sql.catalyst.plans._
 import org.apache.spark.sql.execution.SparkPlan
-import org.apache.spark.sql.execution.adaptive.QueryStageExec
 import org.apache.spark.sql.execution.joins._
 
 /** Translates a join of any of Spark's kinds into the engine's one, which hashes a side and streams the other.
@@ -25,7 +24,8 @@ private final class Joins(join: BaseJoinExec, ordered: Boolean, settings: Settin
       )
       left
     case _: CartesianProductExec => false
-    case _: SortMergeJoinExec | _: ShuffledHashJoinExec => kind != "single" && size(join.left) < size(join.right)
+    case _: SortMergeJoinExec | _: ShuffledHashJoinExec =>
+      kind != "single" && Sizes.read(join.left) < Sizes.read(join.right)
     case _ => Unsupported("it is not an operator that fuses")
   }
 
@@ -58,16 +58,6 @@ private final class Joins(join: BaseJoinExec, ordered: Boolean, settings: Settin
       "build_left" -> buildLeft
     )
     if (ordered && zipped) Sorts.sorted(joined, join.outputOrdering, over(join)) else joined
-  }
-
-  /** Returns the bytes that a side reads, once AQE has run what is below it, and until then Spark's estimate. */
-  private def size(side: SparkPlan): BigInt = {
-    val measured = side.collectLeaves().map {
-      case stage: QueryStageExec => stage.computeStats().map(_.sizeInBytes)
-      case _ => None
-    }
-    if (measured.forall(_.nonEmpty)) measured.flatten.sum
-    else side.collectFirst(Function.unlift(_.logicalLink)).fold(BigInt(0))(_.stats.sizeInBytes)
   }
 }
 

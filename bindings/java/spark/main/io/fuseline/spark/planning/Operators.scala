@@ -3,6 +3,7 @@ package io.fuseline.spark.planning
 import scala.collection.mutable
 
 import io.fuseline.spark.{Engine, Settings, Shim}
+import io.fuseline.spark.adaptive.FuselineSieveExec
 import io.fuseline.spark.planning.Node.{Below, Op, column}
 import io.fuseline.spark.running.Input
 import org.apache.spark.sql.catalyst.expressions.{Left => _, Right => _, _}
@@ -26,7 +27,7 @@ private final case class Above(ordered: Boolean, aggregated: Boolean = false)
 private final class Operators(settings: Settings, rewritten: SparkPlan => SparkPlan) extends PredicateHelper {
   val work = new HostWork
   val inputs: mutable.ArrayBuffer[SparkPlan] = mutable.ArrayBuffer.empty
-  var unions = 0
+  val unions: mutable.ArrayBuffer[Int] = mutable.ArrayBuffer.empty
 
   def tree(operator: SparkPlan, above: Above): Tree[Source] = operator match {
     case conversion: ColumnarToRowExec => tree(conversion.child, above)
@@ -55,6 +56,7 @@ private final class Operators(settings: Settings, rewritten: SparkPlan => SparkP
         Leaf(Scans.source(scan, work))
       case union: UnionExec => translateUnion(union, above)
       case join: BaseJoinExec => translateJoin(join, above)
+      case sieve: FuselineSieveExec => translateJoin(sieve.asJoin, above)
 
       case project: ProjectExec => step(Node.project(Below, project.projectList.map(expressions.typed)))
       case filter: FilterExec =>
@@ -166,8 +168,8 @@ private final class Operators(settings: Settings, rewritten: SparkPlan => SparkP
     }
     val aligned = aligns(union.outputPartitioning)
 
-    unions += 1
-    Union(union, unions - 1, output.map(_.dataType), aligned, union.children.map(tree(_, above)))
+    val index = (unions += union.children.size).size - 1
+    Union(union, index, output.map(_.dataType), aligned, union.children.indices.zip(union.children.map(tree(_, above))))
   }
 
   /** Spark's generated code tests that a column is not NULL just before the first condition that reads it, wherever

@@ -86,7 +86,8 @@ private final class Packing(tree: Tree[Source], session: SparkSession, subquerie
         yield join.copy(left = left, right = right)
     case coalesced: Coalesced[Source] => prune(coalesced.parts.head, slices)
     case union: Union[Source] =>
-      Some(union.branches.flatMap(prune(_, slices))).filter(_.nonEmpty).map(branches => union.copy(branches = branches))
+      val branches = union.branches.flatMap { case (number, branch) => prune(branch, slices).map(number -> _) }
+      Option.when(branches.nonEmpty)(union.copy(branches = branches))
   }
 }
 

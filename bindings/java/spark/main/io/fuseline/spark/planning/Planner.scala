@@ -3,6 +3,7 @@ package io.fuseline.spark.planning
 import java.util.IdentityHashMap
 
 import io.fuseline.spark._
+import io.fuseline.spark.adaptive.{FuselineDeferredExec, FuselineSieveExec}
 import org.apache.spark.sql.catalyst.expressions.{Left => _, Right => _, _}
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag
 import org.apache.spark.sql.execution._
@@ -12,7 +13,8 @@ import org.apache.spark.sql.execution.exchange.{BroadcastExchangeExec, Exchange,
 private[spark] final class Planner(settings: Settings) {
   private val inputs = new IdentityHashMap[SparkPlan, SparkPlan]
 
-  def fuse(plan: SparkPlan): SparkPlan = if (settings.enabled) fuseWhole(FileNames.asColumns(plan)) else plan
+  def fuse(plan: SparkPlan): SparkPlan =
+    if (settings.enabled) fuseWhole(FileNames.asColumns(FuselineDeferredExec.revealed(plan))) else plan
 
   private def fuseWhole(plan: SparkPlan): SparkPlan =
     Engine.failure.orElse(obstacle(plan)) match {
@@ -55,6 +57,7 @@ private[spark] final class Planner(settings: Settings) {
       case shuffle: ShuffleExchangeExec => attempt(shuffle)(shuffled(shuffle))
       case broadcast: BroadcastExchangeExec => attempt(broadcast)(broadcasted(broadcast))
       case top: TakeOrderedAndProjectExec => attempt(top)(firstRows(top))
+      case sieve: FuselineSieveExec => Some(rewrite(sieve.child, Some(sieve)))
       case _ => None
     }
 
@@ -64,7 +67,7 @@ private[spark] final class Planner(settings: Settings) {
   }
 
   private def attempt(operator: SparkPlan)(replace: => SparkPlan): Option[SparkPlan] =
-    new HostWork().attempt(replace) match {
+    Unsupported.caught(replace) match {
       case Right(replacement) =>
         operator.logicalLink.foreach(replacement.setTagValue(SparkPlan.LOGICAL_PLAN_TAG, _))
         Some(replacement)
@@ -127,8 +130,8 @@ private[spark] final class Planner(settings: Settings) {
       val translated = keys.map(expressions.translate)
 
       val detours = operators.work.detours.toIndexedSeq
-      val packed = operators.unions > 0 && !detours.exists(_.userCode) && Packing.suits(this)
-      val stage = new Stage(top, tree, detours, translated, operators.unions, ordered, packed)
+      val packed = operators.unions.nonEmpty && !detours.exists(_.userCode) && Packing.suits(this)
+      val stage = new Stage(top, tree, detours, translated, operators.unions.toSeq, ordered, packed)
 
       val node = FuselineStageExec(stage, top.output, operators.work.subqueries.toSeq, children)
       top.logicalLink.foreach(node.setTagValue(SparkPlan.LOGICAL_PLAN_TAG, _))

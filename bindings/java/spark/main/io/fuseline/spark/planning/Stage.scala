@@ -42,14 +42,17 @@ private[spark] final case class Join[+L](
 /** In a stage it has one input. In a task it has the partitions of that which the task reads, one after another. */
 private[spark] final case class Coalesced[+L](operator: CoalesceExec, parts: Tree[L]*) extends Inner[L](parts)
 
-/** In an aligned union, partition i is partition i of every branch. Otherwise the partitions follow one another. */
+/** In an aligned union, partition i is partition i of every branch. Otherwise the partitions follow one another.
+  *
+  * @param branches by their numbers; a task has only some
+  */
 private[spark] final case class Union[+L](
     operator: SparkPlan,
     index: Int,
     columns: Seq[DataType],
     aligned: Boolean,
-    branches: Seq[Tree[L]]
-) extends Inner[L](branches)
+    branches: Seq[(Int, Tree[L])]
+) extends Inner[L](branches.map(_._2))
 
 private[spark] sealed trait Source
 private[spark] final case class RangeSource(range: RangeExec) extends Source
@@ -69,6 +72,7 @@ private[spark] final case class Detour(label: String, original: Expression, boun
   * an executor knows little more than which stage it is.
   *
   * @param replaced the operator at its top, with all that was below it
+  * @param unions the number of branches of each
   * @param keys what the exchange above it, if there is one, needs of each row
   * @param ordered whether it keeps the order that `replaced` promises
   * @param packed whether nothing above can see partitions or order, so that its tasks may be cut freely
@@ -78,7 +82,7 @@ private[spark] final class Stage(
     @transient val tree: Tree[Source],
     @transient val detours: IndexedSeq[Detour],
     @transient val keys: Seq[Node],
-    val unions: Int,
+    @transient val unions: Seq[Int],
     val ordered: Boolean,
     val packed: Boolean
 ) extends Serializable {

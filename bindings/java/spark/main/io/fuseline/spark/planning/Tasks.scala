@@ -7,6 +7,7 @@ import io.fuseline.spark.running._
 import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.expressions.{Expression, Literal}
 import org.apache.spark.sql.execution.RangeExec
+import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.util.SerializableConfiguration
 
@@ -23,7 +24,8 @@ private[spark] final class Tasks(
     stage: Stage,
     session: SparkSession,
     subqueries: IndexedSeq[Expression],
-    inputs: IndexedSeq[Input]
+    inputs: IndexedSeq[Input],
+    metrics: Map[String, SQLMetric]
 ) {
   private val texts = mutable.Map.empty[String, String] // tasks over one table have equal plans
 
@@ -35,10 +37,7 @@ private[spark] final class Tasks(
 
   lazy val shared: Shared = {
     val code = stage.detours.map { detour =>
-      DetourCode(
-        detour.label,
-        DetourCode.serialize(detour.bound.transform { case SubqueryValue(index, _) => value(index) })
-      )
+      DetourCode(detour.label, Sealed(detour.bound.transform { case SubqueryValue(index, _) => value(index) }))
     }
     val remote = trees.exists(_.leaves.exists { case TableSlice(files: Files, _, _) => !files.local; case _ => false })
 
@@ -66,11 +65,10 @@ private[spark] final class Tasks(
       val count = coalesced.operator.numPartitions min parts.size max 1
       def edge(task: Int) = (task.toLong * parts.size / count).toInt
       (0 until count).map(task => Coalesced(coalesced.operator, parts.slice(edge(task), edge(task + 1)): _*))
-    case union: Union[Source] if union.aligned =>
-      val branches = union.branches.map(cut)
-      (0 until branches.map(_.size).max).map(index => union.copy(branches = branches.flatMap(_.lift(index))))
     case union: Union[Source] =>
-      union.branches.toIndexedSeq.flatMap(cut).map(branch => union.copy(branches = Seq(branch)))
+      val branches = union.branches.toIndexedSeq.map { case (number, branch) => cut(branch).map(number -> _) }
+      if (!union.aligned) branches.flatten.map(branch => union.copy(branches = Seq(branch)))
+      else (0 until branches.map(_.size).max).map(index => union.copy(branches = branches.flatMap(_.lift(index))))
   }
 
   private def slices(source: Source): Seq[Slice] = source match {
@@ -98,6 +96,7 @@ private[spark] final class Tasks(
   private def write(root: Tree[Slice], tail: Node, task: Int): TaskPlan = {
     val writer = new PlanWriter(value)
     val tables = mutable.LinkedHashMap.empty[TaskTable, Int]
+    val counted = mutable.ArrayBuffer.empty[Seq[SQLMetric]] // by the labels of the unions
 
     // Branches with equal tables get the same input, which lets the engine share its scan.
     def input(table: TaskTable, columns: Seq[DataType]): Int = {
@@ -128,13 +127,16 @@ private[spark] final class Tasks(
         writer.add(Op("range", "start" -> at(from), "end" -> at(until), "step" -> range.step.toString))
       case Step(_, node, input, partition) => writer.add(node, add(input), partition)
       case Join(_, node, _, left, right, partition) => writer.add(node, add(left), partition, add(right))
-      case Union(_, index, columns, _, branches) => union(branches, columns, Some(Meters.unionRows(index)))
+      case Union(_, index, columns, _, branches) =>
+        counted += Meters.ofUnion(index, branches.map(_._1)).map(metrics)
+        union(branches.map(_._2), columns, Some((counted.size - 1).toString))
       case coalesced: Coalesced[Slice] => union(coalesced.parts, coalesced.operator.output.map(_.dataType), None)
     }
 
     writer.add(Op("planned", "input" -> tail), add(root), task)
     val json = writer.json
     val hosts = root.leaves.collect { case slice: TableSlice => slice.hosts }.flatten
-    TaskPlan(texts.getOrElseUpdate(json, json), tables.keys.toList, writer.detours.toList, hosts.toList)
+    val unions = Option.when(counted.nonEmpty)(Sealed(counted.map(_.toArray).toArray))
+    TaskPlan(texts.getOrElseUpdate(json, json), tables.keys.toList, writer.detours.toList, hosts.toList, unions)
   }
 }

@@ -99,7 +99,7 @@ private[spark] final class UnpackedRDD(val blocks: RDD[InternalRow], columns: Se
   override protected def getPartitions: Array[Partition] = blocks.partitions
 
   override def compute(partition: Partition, context: TaskContext): Iterator[ColumnarBatch] = {
-    val plan = TaskPlan(Blocks.unpacking(columns), Seq(Shuffled(0, partition)), Nil, Nil)
+    val plan = TaskPlan(Blocks.unpacking(columns), Seq(Shuffled(0, partition)), Nil, Nil, None)
     new TaskRun(plan, IndexedSeq(Input.OfBlocks(blocks)), columns, Shared(None, None), new Meters(Map.empty), context)
   }
 }

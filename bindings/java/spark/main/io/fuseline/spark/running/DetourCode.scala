@@ -1,18 +1,13 @@
 package io.fuseline.spark.running
 
-import java.nio.ByteBuffer
-
 import io.fuseline.Function
 import io.fuseline.spark.planning.Types
-import org.apache.spark.SparkEnv
 import org.apache.spark.sql.catalyst.expressions.Expression
 
-/** A detour's expression. Each task makes its own copy, for state of its own and so that accumulators join the task. */
-private[spark] final case class DetourCode(label: String, bytes: Array[Byte]) {
+/** A detour's expression. Each task has a copy, with state of its own. */
+private[spark] final case class DetourCode(label: String, code: Sealed[Expression]) {
   def function(index: Int, partition: Int, meters: Meters): Function = {
-    val loader = Thread.currentThread.getContextClassLoader
-    val expression =
-      SparkEnv.get.closureSerializer.newInstance().deserialize[Expression](ByteBuffer.wrap(bytes), loader)
+    val expression = code.open()
     val (evaluator, types) = (Evaluator.createObject(expression), Evaluator.argumentsOf(expression).map(_.dataType))
     evaluator.initialize(partition)
 
@@ -27,11 +22,4 @@ private[spark] final case class DetourCode(label: String, bytes: Array[Byte]) {
 
 private[spark] object DetourCode {
   def name(index: Int): String = s"detour$index"
-
-  def serialize(expression: Expression): Array[Byte] = {
-    val buffer = SparkEnv.get.closureSerializer.newInstance().serialize(expression)
-    val bytes = new Array[Byte](buffer.remaining)
-    buffer.get(bytes)
-    bytes
-  }
 }

@@ -18,8 +18,7 @@ private[spark] final class Meters(metrics: Map[String, SQLMetric]) extends Seria
     add(s"detour $label time", nanoseconds)
   }
 
-  /** The engine flattens a union that is directly inside another, and then only the outermost one has a count. */
-  def countRun(profile: String, context: TaskContext): Unit = {
+  def countRun(profile: String, plan: TaskPlan, context: TaskContext): Unit = {
     val run = Meters.Json.readTree(profile)
     val (peak, spilled) = (run.get("peak_memory").asLong, run.get("spilled").asLong)
     add("peak memory", peak)
@@ -27,7 +26,10 @@ private[spark] final class Meters(metrics: Map[String, SQLMetric]) extends Seria
     Internals.countMemory(context, peak, spilled)
 
     val steps = run.get("stages").asScala.flatMap(_.get("steps").asScala)
-    steps.filter(_.has("label")).foreach(union => add(union.get("label").asText, union.get("rows").asLong))
+    for (unions <- plan.unions.map(_.open()); union <- steps if union.has("label")) {
+      val counts = union.get("rows") +: union.get("rows_in").asScala.toSeq
+      unions(union.get("label").asInt).lazyZip(counts).foreach(_ += _.asLong)
+    }
   }
 
   /** For a stage whose batches are not its own rows. */
@@ -39,15 +41,23 @@ private[spark] final class Meters(metrics: Map[String, SQLMetric]) extends Seria
 private[spark] object Meters {
   private val Json = new ObjectMapper
 
-  def unionRows(index: Int): String = s"union $index rows"
+  /** Returns the names of a union's meter, and of those of some of its branches. */
+  def ofUnion(index: Int, branches: Seq[Int]): Seq[String] =
+    s"union $index rows" +: branches.map(branch => s"union $index branch $branch rows")
 
-  def create(spark: SparkContext, unions: Int, detours: Seq[String]): Map[String, SQLMetric] = {
+  /** These go only to the tasks that feed them, since a union may have as many branches as its stage has tasks. */
+  def forUnions(spark: SparkContext, branches: Seq[Int]): Map[String, SQLMetric] =
+    branches.zipWithIndex
+      .flatMap { case (count, index) => ofUnion(index, 0 until count) }
+      .map(key => key -> SQLMetrics.createMetric(spark, key))
+      .toMap
+
+  def forEveryTask(spark: SparkContext, detours: Seq[String]): Map[String, SQLMetric] = {
     def count(key: String) = key -> SQLMetrics.createMetric(spark, key)
     def time(key: String) = key -> SQLMetrics.createNanoTimingMetric(spark, key)
 
     Map("numOutputRows" -> SQLMetrics.createMetric(spark, "number of output rows"), time("time")) ++
       Seq("peak memory", "spilled").map(key => key -> SQLMetrics.createSizeMetric(spark, key)) ++
-      (0 until unions).map(union => count(unionRows(union))) ++
       detours.distinct.flatMap(label =>
         Seq(count(s"detour $label rows"), count(s"detour $label calls"), time(s"detour $label time"))
       )

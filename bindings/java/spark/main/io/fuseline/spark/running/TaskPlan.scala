@@ -4,6 +4,7 @@ import java.net.URI
 
 import org.apache.spark.Partition
 import org.apache.spark.broadcast.Broadcast
+import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.util.SerializableConfiguration
 
@@ -11,12 +12,14 @@ import org.apache.spark.util.SerializableConfiguration
   *
   * @param tables one for each input of the plan
   * @param detours the stage's index of each that the plan calls, with the partition index that it is to see
+  * @param unions for each, by its label, the meter of its rows and those of the branches that this task has
   */
 private[spark] final case class TaskPlan(
     json: String,
     tables: Seq[TaskTable],
     detours: Seq[(Int, Int)],
-    hosts: Seq[String]
+    hosts: Seq[String],
+    unions: Option[Sealed[Array[Array[SQLMetric]]]]
 )
 
 private[spark] object TaskPlan {

@@ -91,7 +91,7 @@ private final class TaskRun(
     closed = true
     waiting = false
     watch.cancel(false)
-    try meters.countRun(run.profile(), context)
+    try meters.countRun(run.profile(), plan, context)
     finally {
       release()
       memory.foreach(_.run = None)

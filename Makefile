@@ -108,7 +108,7 @@ PINS := bindings/python/pins.txt
 
 PACKAGES_demo := pyarrow tpcgen-cli
 PACKAGES_wheel := hatchling
-PACKAGES_bench := $(PACKAGES_demo) duckdb numpy polars
+PACKAGES_bench := $(PACKAGES_demo) datafusion duckdb numpy polars
 PACKAGES_spark := $(PACKAGES_bench) pyspark
 PACKAGES_test := $(PACKAGES_bench) $(PACKAGES_wheel) fsspec mypy pandas pexpect prompt_toolkit pyte pytest rich ruff
 

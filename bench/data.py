@@ -13,6 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from bench import pageviews
+
 BUILD = Path(__file__).resolve().parents[1] / ".build"
 FOLDER = BUILD / "data"
 
@@ -94,6 +96,11 @@ def numbers(rows: int) -> dict[str, Path]:
         pq.write_table(pa.table({"id": ids, "x": ids.astype(float), **remainders}), path)
 
     return {"numbers": _cached(FOLDER / f"numbers-{rows}.parquet", make)}
+
+
+def page_views(rows: int) -> dict[str, Path]:
+    """Returns a made-up log of a web site."""
+    return {"views": _cached(FOLDER / f"views-{rows}.parquet", lambda path: pageviews.write(path, rows))}
 
 
 def spark_tests() -> zipfile.ZipFile:

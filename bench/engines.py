@@ -15,7 +15,9 @@ THREADS = 2
 _DUCKDB_TEMP = Path(".build/bench/duckdb.tmp")
 
 # For what sizes its pool of threads as it loads.
-ENVIRONMENT = dict.fromkeys(["GOMAXPROCS", "POLARS_MAX_THREADS", "OMP_NUM_THREADS"], str(THREADS))
+ENVIRONMENT = dict.fromkeys(
+    ["GOMAXPROCS", "POLARS_MAX_THREADS", "OMP_NUM_THREADS", "TOKIO_WORKER_THREADS"], str(THREADS)
+)
 
 
 @dataclass(frozen=True)
@@ -186,9 +188,33 @@ class Polars(Engine):
             (rows.sink_csv if path.suffix == ".csv" else rows.sink_ndjson)(path)
 
 
+class DataFusion(Engine):
+    """It is told to sort NULLs as Spark does, and to take a literal with a point for a decimal."""
+
+    def __init__(self) -> None:
+        import datafusion
+
+        self.version = datafusion.__version__
+        config = datafusion.SessionConfig().with_target_partitions(THREADS)
+        config = config.set("datafusion.sql_parser.default_null_ordering", "nulls_min")
+        self._context = datafusion.SessionContext(config.set("datafusion.sql_parser.parse_float_as_decimal", "true"))
+
+    def add_table(self, name: str, path: Path, *, in_memory: bool) -> None:
+        if not self._context.table_exist(name):
+            self._context.register_parquet(name, str(path))
+
+    def collect(self, sql: str) -> pa.Table:
+        return self._context.sql(_with_double_quotes(sql)).to_arrow_table()
+
+
 def _with_double_quotes(sql: str) -> str:
     return sql.replace("`", '"')
 
 
 # In the order in which they run. The first that answers a workload is the one that the others must agree with.
-ENGINES: dict[str, Callable[[], Engine]] = {"duckdb": DuckDB, "polars": Polars, OURS: Fuseline}
+ENGINES: dict[str, Callable[[], Engine]] = {
+    "duckdb": DuckDB,
+    "polars": Polars,
+    "datafusion": DataFusion,
+    OURS: Fuseline,
+}

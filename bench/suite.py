@@ -72,17 +72,22 @@ class Faster:
 
 @dataclass(frozen=True)
 class FasterInTotal:
-    """The target of beating a peer by a factor, over all the workloads together."""
+    """The target of beating the fastest of some peers by a factor, over all the workloads together."""
 
-    than: str
+    than: Sequence[str]
     factor: float
 
     def __str__(self) -> str:
-        return f"in total: at least {self.factor:.3g}x as fast as {self.than}"
+        return f"in total: at least {self.factor:.3g}x as fast as {' and '.join(self.than)}"
 
     def ratio(self, figures: Figures) -> float:
-        """Raises KeyError if a figure is missing."""
-        return sum(row[self.than] for row in figures.values()) / sum(row[OURS] for row in figures.values())
+        """Leaves out of a peer's total, and ours beside it, what that peer failed at. Raises KeyError if that is all."""
+
+        def against(peer: str) -> float:
+            rows = [row for row in figures.values() if peer in row] or list(figures.values())
+            return sum(row[peer] for row in rows) / sum(row[OURS] for row in rows)
+
+        return min(map(against, self.than))
 
     def is_met(self, ratio: float) -> bool:
         return ratio >= self.factor
@@ -92,11 +97,11 @@ class FasterAtEach(FasterInTotal):
     """The same, in the workload where we do worst."""
 
     def __str__(self) -> str:
-        return f"every workload: at least {self.factor:.3g}x as fast as {self.than}"
+        return f"every workload: at least {self.factor:.3g}x as fast as {' and '.join(self.than)}"
 
     def ratio(self, figures: Figures) -> float:
         """Raises KeyError if a figure is missing."""
-        return min(row[self.than] / row[OURS] for row in figures.values())
+        return min(row[peer] / row[OURS] for row in figures.values() for peer in self.than)
 
 
 @dataclass(frozen=True)

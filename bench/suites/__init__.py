@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bench.suite import Suite
-from bench.suites import files, memory, spark, streaming, tpc, udfs, unions, writing
+from bench.suites import files, memory, spark, streaming, tpc, udfs, unions, web, writing
 
 SUITES: dict[str, Callable[[float], Suite]] = {
     "scans": tpc.scans,
@@ -14,6 +14,7 @@ SUITES: dict[str, Callable[[float], Suite]] = {
     "writing": writing.suite,
     "tpch": tpc.tpch,
     "tpcds": tpc.tpcds,
+    "web": web.suite,
     "memory": memory.suite,
     "spark": spark.stages,
     "spark-jobs": spark.jobs,

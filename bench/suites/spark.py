@@ -202,19 +202,21 @@ def jobs(scale: float) -> Suite:
 
 
 def tpch(scale: float) -> Suite:
-    """All of TPC-H."""
+    """All of TPC-H. More is asked at scale 10, where the driver's planning no longer takes most of the time."""
+    if scale >= 10:
+        return _whole(tpc.tpch(scale), runs=1, spark=7, comet=2.5)
     return _whole(tpc.tpch(scale), runs=3, spark=3, comet=1.5)
 
 
 def tpcds(scale: float) -> Suite:
     """All of TPC-DS."""
-    return _whole(tpc.tpcds(scale), runs=1, spark=2, comet=1.3)
+    return _whole(tpc.tpcds(scale), runs=1, spark=2, comet=1.5)
 
 
 def _whole(same: Suite, runs: int, spark: float, comet: float) -> Suite:
     return Suite(
         [Query(workload.name, workload.sql, workload.tables, ("spark", "comet")) for workload in same.workloads],
-        [FasterInTotal("spark", spark), FasterInTotal("comet", comet), FasterAtEach("spark", 1 / 1.2)],
+        [FasterInTotal(["spark"], spark), FasterInTotal(["comet"], comet), FasterAtEach(["spark"], 1 / 1.2)],
         dataclasses.replace(_METHOD, runs=runs, warm_up_seconds=0, peer_seconds=1),
         totaled=True,
     )

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from bench import data
-from bench.suite import Faster, Method, Suite, Workload
+from bench.suite import Faster, FasterAtEach, FasterInTotal, Method, Suite, Workload
 
 
 def scans(scale: float) -> Suite:
@@ -27,15 +27,19 @@ def scans(scale: float) -> Suite:
 
 def tpch(scale: float) -> Suite:
     """All 22 queries, from Parquet."""
-    tables = partial(data.tpch, scale)
-    return Suite([Workload(name, sql, tables) for name, sql in data.queries("tpch").items()], totaled=True)
+    tables, peers = partial(data.tpch, scale), ("duckdb", "polars", "datafusion")
+    return _whole([Workload(name, sql, tables, peers) for name, sql in data.queries("tpch").items()])
 
 
 def tpcds(scale: float) -> Suite:
     """All 99 queries, of which four have two parts, from Parquet."""
     tables = partial(data.tpcds, scale)
-    workloads = [Workload(name, _portable(sql), tables) for name, sql in data.queries("tpcds").items()]
-    return Suite(workloads, method=Method(runs=3), totaled=True)
+    return _whole([Workload(name, _portable(sql), tables) for name, sql in data.queries("tpcds").items()])
+
+
+def _whole(workloads: list[Workload]) -> Suite:
+    targets = [FasterInTotal(workloads[0].peers, 1.5), FasterAtEach(["duckdb"], 1 / 1.5)]
+    return Suite(workloads, targets, Method(runs=3, peer_seconds=3, one_process=True), totaled=True)
 
 
 def _portable(sql: str) -> str:

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"fuseline/engine/aggregate/arena"
+	"fuseline/engine/checked"
 	"fuseline/engine/keys"
 	"fuseline/engine/memory"
 	"fuseline/engine/vector"
@@ -60,6 +61,9 @@ func (s states) from(group int) states { return states{s.words[group*s.stride:],
 
 // at returns the state of a group, as the type that its accumulator knows it to have.
 func at[S any, G int | int32](s states, group G) *S {
+	if checked.On {
+		checked.Reach(s.words, int(group)*s.stride, int(unsafe.Sizeof(*new(S))))
+	}
 	return (*S)(unsafe.Pointer(&s.words[int(group)*s.stride]))
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"fuseline/engine/aggregate/arena"
 	"fuseline/engine/cancel"
+	"fuseline/engine/checked"
 	"fuseline/engine/decimal"
 	"fuseline/engine/errs"
 	"fuseline/engine/kernel"
@@ -150,6 +151,9 @@ func finishSamples[E ordinal | weighted](compute func(w *workspace, results []fl
 			}
 
 			if w.floats = w.floats[:0]; len(sample) > 0 {
+				if checked.On {
+					checked.Reach(sample, 0, len(logged))
+				}
 				copy(unsafe.Slice((*byte)(unsafe.Pointer(&sample[0])), len(logged)), logged)
 				w.floats = compute(w, w.floats, sample)
 			}

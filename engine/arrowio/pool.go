@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"fuseline/engine/checked"
 )
 
 const (
@@ -88,6 +90,9 @@ func (p *pool) Reallocate(size int, old []byte) []byte {
 
 // Free implements memory.Allocator.
 func (p *pool) Free(block []byte) {
+	if checked.On {
+		checked.Scribble(block)
+	}
 	if block = block[:cap(block)]; !p.keep(block) {
 		p.heap.Free(block)
 	}

@@ -3,8 +3,8 @@ package block
 import (
 	"encoding/binary"
 	"math"
-	"unsafe"
 
+	"fuseline/engine/checked"
 	"fuseline/engine/decimal"
 	"fuseline/engine/kernel"
 	"fuseline/engine/types"
@@ -115,7 +115,7 @@ func (d *Decoder) column(v, dictionary *vector.Vector, n int, in []byte) (rest [
 	}
 	if err == nil && len(nulls) > 0 {
 		bits := v.OwnNulls()
-		copy(unsafe.Slice((*byte)(unsafe.Pointer(&bits[0])), len(nulls)), nulls)
+		copy(checked.Bytes(bits), nulls)
 		bits.ClearFrom(n)
 	}
 	return rest, err

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-	"unsafe"
 
+	"fuseline/engine/checked"
 	"fuseline/engine/decimal"
 	"fuseline/engine/errs"
 	"fuseline/engine/kernel"
@@ -61,7 +61,7 @@ func (e *Encoder) column(out []byte, v *vector.Vector, n int, hidden vector.Bits
 	out = append(out, 0)
 	if nulls != nil {
 		out[flags] |= hasNulls
-		out = append(out, unsafe.Slice((*byte)(unsafe.Pointer(&nulls[0])), (n+7)/8)...)
+		out = append(out, checked.Bytes(nulls)[:(n+7)/8]...)
 	}
 
 	if outermost && v.Form == vector.Coded && v.Kind == vector.String && e.renumber(v, nulls) {

@@ -72,7 +72,7 @@ func MinMax[T Number](xs []T, mask []uint64) (least, most T, found bool) {
 // blockExtremes is MinMax for the lanes that a routine can do, which are none if one is NaN. first is the mask's first.
 func blockExtremes[T Number](xs []T, mask []uint64, first T) (least, most T, done int) {
 	var vectors [8]uint64
-	lanes := unsafe.Slice((*T)(start(vectors[:])), unsafe.Sizeof(vectors)/unsafe.Sizeof(first))
+	lanes := unsafe.Slice((*T)(address(vectors[:])), unsafe.Sizeof(vectors)/unsafe.Sizeof(first))
 	lanes[0] = first
 
 	done = coveredUnder[T](extremesRoutines, len(xs), mask)

@@ -54,27 +54,27 @@ func covered[T Number](f family, n int) int {
 }
 
 // run calls a routine on as many lanes as covered allows, if any. The caller has checked that its slices have them.
-func run[T Number](f family, lanes int, out, xs, ys unsafe.Pointer, further uint64) uint64 {
+func run[T Number](f family, lanes int, out, xs, ys area, further uint64) uint64 {
 	if lanes == 0 {
 		return 0
 	}
-	return call(routineOf[T](f), out, xs, ys, -1, -1, lanes, further)
+	return invoke(routineOf[T](f), out, xs, ys, -1, -1, lanes, further)
 }
 
 // runOperands is run for two operands, either of which may be a constant. It checks them itself.
-func runOperands[T Number](f family, lanes int, out unsafe.Pointer, xs, ys []T, further uint64) uint64 {
+func runOperands[T Number](f family, lanes int, out area, xs, ys []T, further uint64) uint64 {
 	if lanes == 0 {
 		return 0
 	}
 	var xTurn, yTurn turn
-	return call(routineOf[T](f), out, operand(xs, lanes, &xTurn), operand(ys, lanes, &yTurn),
+	return invoke(routineOf[T](f), out, operand(xs, lanes, &xTurn), operand(ys, lanes, &yTurn),
 		stride(xs), stride(ys), lanes, further)
 }
 
 // turn holds a constant, repeated. A routine reads it again and again, so that one loop serves columns and constants.
 type turn [turnBytes / 8]uint64
 
-func operand[T Number](xs []T, lanes int, constant *turn) unsafe.Pointer {
+func operand[T Number](xs []T, lanes int, constant *turn) area {
 	if len(xs) != 1 {
 		return start(xs[:lanes:len(xs)])
 	}
@@ -86,10 +86,10 @@ func operand[T Number](xs []T, lanes int, constant *turn) unsafe.Pointer {
 	for i, first := 1, constant[0]; i < len(constant); i++ {
 		constant[i] = first
 	}
-	return unsafe.Pointer(constant)
+	return start(constant[:])
 }
 
-func start[T any](xs []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(xs)) }
+func address[T any](xs []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(xs)) }
 
 // view reads a slice as another type of the same size.
-func view[To, From any](xs []From) []To { return unsafe.Slice((*To)(start(xs)), len(xs)) }
+func view[To, From any](xs []From) []To { return unsafe.Slice((*To)(address(xs)), len(xs)) }

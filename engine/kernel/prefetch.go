@@ -1,14 +1,28 @@
 package kernel
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"fuseline/engine/checked"
+)
 
 // Prefetch starts loading table[index] into the cache for each index. One that is out of range does no harm.
 func Prefetch[T any, I int32 | uint32](table []T, indexes []I) {
+	if checked.On {
+		checked.Rehearse(checked.Buffers{checked.Bytes(indexes)}, func(b checked.Buffers) {
+			prefetchIndexes(nil, unsafe.Sizeof(table[0]), address(b[0]), len(indexes))
+		})
+	}
 	prefetchIndexes(unsafe.Pointer(unsafe.SliceData(table)), unsafe.Sizeof(table[0]),
 		unsafe.Pointer(unsafe.SliceData(indexes)), len(indexes))
 }
 
 // PrefetchSlots is Prefetch for the index hash>>shift&mask of each hash.
 func PrefetchSlots[T any](table []T, hashes []uint64, shift uint, mask uint64) {
+	if checked.On {
+		checked.Rehearse(checked.Buffers{checked.Bytes(hashes)}, func(b checked.Buffers) {
+			prefetchSlots(nil, unsafe.Sizeof(table[0]), checked.As[uint64](b[0]), shift, mask)
+		})
+	}
 	prefetchSlots(unsafe.Pointer(unsafe.SliceData(table)), unsafe.Sizeof(table[0]), hashes, shift, mask)
 }

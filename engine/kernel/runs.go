@@ -1,6 +1,10 @@
 package kernel
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"fuseline/engine/checked"
+)
 
 // UnpackRuns decodes runs of Parquet's hybrid of repeated and packed values, and returns how many values it wrote and
 // how many bytes they took. It only speeds a decoder up, which is its twin: it stops before a run that is long, damaged
@@ -8,6 +12,11 @@ import "unsafe"
 func UnpackRuns(out []int32, runs []byte, width int) (values, bytes int) {
 	if width == 0 || width > maxRoutineWidth || !Accelerated() {
 		return 0, 0
+	}
+	if checked.On {
+		checked.Rehearse(checked.Buffers{checked.Bytes(out), runs}, func(b checked.Buffers) {
+			unpackRuns(checked.As[int32](b[0]), b[1], &layouts[width], width)
+		})
 	}
 	return unpackRuns(out, runs, &layouts[width], width)
 }
@@ -47,7 +56,14 @@ func Spread[T any](xs []T, values int, gaps []uint64) {
 			xs[lane] = xs[values]
 		}
 	}
-	if whole > 0 {
-		spread32(start(xs), whole, values, start(gaps), &spreads)
+	if whole == 0 {
+		return
 	}
+
+	if checked.On {
+		checked.Rehearse(checked.Buffers{checked.Bytes(xs), checked.Bytes(gaps)}, func(b checked.Buffers) {
+			spread32(address(b[0]), whole, values, address(b[1]), &spreads)
+		})
+	}
+	spread32(address(xs), whole, values, address(gaps), &spreads)
 }

@@ -92,7 +92,7 @@ func blendBlocks[T Integer](out, xs []T, mask []uint64) (done int) {
 	if done = coveredUnder[T](blendRoutines, len(out), mask); done > 0 {
 		var constant turn
 		values := operand(xs, done, &constant)
-		call(routineOf[T](blendRoutines), start(out), values, start(mask), stride(xs), -1, done, 0)
+		invoke(routineOf[T](blendRoutines), start(out), values, start(mask), stride(xs), -1, done, 0)
 	}
 	return done
 }

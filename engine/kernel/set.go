@@ -16,7 +16,7 @@ type Set struct {
 func KeepMembers[T int32 | int64](mask []uint64, xs []T, set *Set) {
 	_ = set.Bits[set.Size>>6]
 	done := coveredUnder[T](memberRoutines, len(xs), mask)
-	run[T](memberRoutines, done, start(mask), start(xs), unsafe.Pointer(set), 0)
+	run[T](memberRoutines, done, start(mask), start(xs), start(unsafe.Slice(set, 1)), 0)
 
 	words, least, size := set.Bits, set.Least, set.Size
 	for w := done / block; w < len(mask); w++ {

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"fuseline/engine/checked"
 	"fuseline/engine/errs"
 )
 
@@ -113,5 +114,7 @@ func (a *Account) dispose(block []byte) {
 	a.budget.release(int64(len(block)))
 	if len(block) >= mapThreshold {
 		relinquish(block, a.budget.room())
+	} else if checked.On {
+		checked.Scribble(block)
 	}
 }

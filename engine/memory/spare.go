@@ -3,6 +3,8 @@ package memory
 import (
 	"math/bits"
 	"sync"
+
+	"fuseline/engine/checked"
 )
 
 const (
@@ -63,6 +65,9 @@ func relinquish(block []byte, room int64) {
 		return
 	}
 
+	if checked.On {
+		checked.Scribble(block)
+	}
 	if spare.bySize == nil {
 		spare.bySize = map[int][][]byte{}
 	}

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"sync"
 	"unsafe"
+
+	"fuseline/engine/checked"
 )
 
 // The pools serve every reader in the process, so a scan allocates only while it warms up.
@@ -32,6 +34,9 @@ func (p *pool[T]) get(n int) []T {
 
 // put takes back what get returned, or nil.
 func (p *pool[T]) put(s []T) {
+	if checked.On {
+		checked.Scribble(s)
+	}
 	if s != nil {
 		p.classes[bits.Len(uint(cap(s)-1))].Put(unsafe.SliceData(s))
 	}

@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/parquet-go/parquet-go/format"
+
+	"fuseline/engine/checked"
 )
 
 // The encodings that are too old and too new for the library.
@@ -116,6 +118,9 @@ func (d *plainStrings) next(n int, buffers *lease) (batch, error) {
 
 // viewString views part of a buffer of the pool, whose slack keeps even an empty string at its end inside it.
 func viewString(data []byte, start, size int) string {
+	if checked.On {
+		checked.Reach(data, start, size)
+	}
 	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(data)), start)), size)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	library "github.com/klauspost/compress/snappy"
 
+	"fuseline/engine/checked"
 	"fuseline/engine/kernel"
 )
 
@@ -59,6 +60,13 @@ var elements = func() (table [256]element) {
 // Decode fills out from a block of just that size. words says that it holds numbers of about eight bytes. Those mostly
 // take a literal and a copy each, which can be done as one; saying so of other data only costs time.
 func Decode(out, block []byte, words bool) error {
+	if checked.On {
+		checked.Rehearse(checked.Buffers{out, block}, func(b checked.Buffers) { _ = decode(b[0], b[1], words) })
+	}
+	return decode(out, block, words)
+}
+
+func decode(out, block []byte, words bool) error {
 	size, in := binary.Uvarint(block)
 	if in <= 0 || size != uint64(len(out)) {
 		return ErrCorrupt

@@ -12,7 +12,8 @@ func (v *Vector) DecodedAt(live Bits) *Vector {
 	}
 
 	flat := v.twin(&v.own.flat)
-	flat.ResetAs(v.Kind, v.Len)
+	flat.become(Flat, v.Kind, v.Len)
+	flat.reserve(v.Len)
 	switch v.Kind {
 	case Bool, Int8:
 		lookUpLive[int8](flat, v, live)

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"fuseline/engine/checked"
 	"fuseline/engine/decimal"
 	"fuseline/engine/types"
 )
@@ -52,7 +53,7 @@ type Vector struct {
 	// A dictionary may grow under one stamp, but its values never change. Zero promises nothing.
 	Stamp uint64
 
-	data unsafe.Pointer // Len values of Kind
+	data checked.Pointer // Len values of Kind
 	own  buffers
 }
 
@@ -103,11 +104,19 @@ func Values[T Value](v *Vector) []T {
 	if v.Form == Coded || unsafe.Sizeof(*new(T)) != uintptr(v.Kind.Width()) {
 		panic("vector: values read as the wrong type")
 	}
-	return unsafe.Slice((*T)(v.data), v.Len)
+	if checked.On {
+		v.data.Reach(0, v.Len*v.Kind.Width())
+	}
+	return unsafe.Slice((*T)(v.data.Start), v.Len)
 }
 
 // Bytes returns the memory of a flat or constant vector of fixed-width values.
-func (v *Vector) Bytes() []byte { return unsafe.Slice((*byte)(v.data), v.Len*v.Kind.Width()) }
+func (v *Vector) Bytes() []byte {
+	if checked.On {
+		v.data.Reach(0, v.Len*v.Kind.Width())
+	}
+	return unsafe.Slice((*byte)(v.data.Start), v.Len*v.Kind.Width())
+}
 
 // Reset makes v flat, with n undefined rows in its own memory and none NULL.
 func (v *Vector) Reset(n int) { v.ResetAs(KindOf(v.Type), n) }
@@ -115,6 +124,9 @@ func (v *Vector) Reset(n int) { v.ResetAs(KindOf(v.Type), n) }
 // ResetAs is Reset with a choice of Kind, for a wide decimal whose values all fit in an Int64.
 func (v *Vector) ResetAs(kind Kind, n int) {
 	v.become(Flat, kind, n)
+	if checked.On {
+		checked.Scribble(v.own.text)
+	}
 	v.own.text = v.own.text[:0]
 	v.own.words, v.own.strings = v.own.words[:0], v.own.strings[:0]
 	v.reserve(n)
@@ -131,7 +143,10 @@ func (v *Vector) ResetAs(kind Kind, n int) {
 // Borrow makes v a flat view of values that live elsewhere, none NULL.
 func Borrow[T Value](v *Vector, values []T) {
 	v.become(Flat, kindOfValue[T](), len(values))
-	v.data = unsafe.Pointer(unsafe.SliceData(values))
+	v.data.Start = unsafe.Pointer(unsafe.SliceData(values))
+	if checked.On {
+		checked.Limit(&v.data, values)
+	}
 }
 
 // ResetCoded makes v a coded vector of n rows, none NULL, and returns its codes for the caller to fill.
@@ -159,12 +174,23 @@ func (v *Vector) become(form Form, kind Kind, n int) {
 // reserve points v at its own memory for n values, keeping those that it has.
 func (v *Vector) reserve(n int) {
 	if v.Kind == String {
+		had := len(v.own.strings)
 		v.own.strings = grown(v.own.strings, n)
-		v.data = unsafe.Pointer(unsafe.SliceData(v.own.strings))
+		v.data.Start = unsafe.Pointer(unsafe.SliceData(v.own.strings))
+		if checked.On {
+			checked.Limit(&v.data, v.own.strings)
+			checked.Scribble(v.own.strings[min(had, n):])
+		}
 		return
 	}
+
+	had := len(v.own.words)
 	v.own.words = grown(v.own.words, (n*v.Kind.Width()+7)/8)
-	v.data = unsafe.Pointer(unsafe.SliceData(v.own.words))
+	v.data.Start = unsafe.Pointer(unsafe.SliceData(v.own.words))
+	if checked.On {
+		checked.Limit(&v.data, v.own.words)
+		checked.Scribble(v.own.words[min(had, len(v.own.words)):])
+	}
 }
 
 func grown[S ~[]T, T any](s S, n int) S { return slices.Grow(s, max(n-len(s), 0))[:n] }

@@ -19,7 +19,7 @@ import (
 // layers lists the packages from the bottom up. A package may import those in earlier layers, and those under the
 // same entry as itself. Its tests may import anything.
 var layers = [][]string{
-	{"engine/types", "engine/errs", "engine/decimal", "engine/strictmath"},
+	{"engine/checked", "engine/types", "engine/errs", "engine/decimal", "engine/strictmath"},
 	{"engine/cancel"},
 	{"engine/kernel", "engine/memory", "engine/spill", "engine/datetime", "engine/javaregex"},
 	{"engine/vector", "engine/snappy"},

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"fuseline/engine/checked"
 	"fuseline/engine/errs"
 	"fuseline/engine/memory"
 )
@@ -133,7 +134,12 @@ func findWords[K uint64 | [2]uint64 | [3]uint64](t *table, batch *Records, hashe
 	t.count = count
 }
 
-func keyAt[K any](words []uint64, start int) *K { return (*K)(unsafe.Pointer(&words[start])) }
+func keyAt[K any](words []uint64, start int) *K {
+	if checked.On {
+		checked.Reach(words, start, int(unsafe.Sizeof(*new(K))))
+	}
+	return (*K)(unsafe.Pointer(&words[start]))
+}
 
 func (t *table) findKeys(batch *Records, hashes []uint64, found []int32) {
 	slots := t.slots

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
+
+	"fuseline/engine/checked"
 )
 
 // guess is what followed a place in an object the last time.
@@ -35,14 +37,17 @@ func (g *guess) isRight(text []byte) bool {
 
 // wordAt returns eight bytes of a text, the first lowest. The padding of a block makes it safe for a place that is
 // within guessedBytes of one that the parser has reached.
-func wordAt(text unsafe.Pointer, at int) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(text, at))[:])
+func wordAt(text checked.Pointer, at int) uint64 {
+	if checked.On {
+		text.Reach(at, 8)
+	}
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(text.Start, at))[:])
 }
 
 const ones, highs = 0x01010101_01010101, 0x80808080_80808080
 
 // endOfOrdinary returns the first quote, backslash or control character from a place on.
-func endOfOrdinary(text unsafe.Pointer, at int) int {
+func endOfOrdinary(text checked.Pointer, at int) int {
 	for {
 		// With one bit flipped, the quote and the control characters are the bytes below 0x21.
 		x := wordAt(text, at)
@@ -53,7 +58,7 @@ func endOfOrdinary(text unsafe.Pointer, at int) int {
 	}
 }
 
-func endOfDigits(text unsafe.Pointer, at int) int {
+func endOfDigits(text checked.Pointer, at int) int {
 	for {
 		x := wordAt(text, at) ^ ones*'0'
 		if others := (x | (x + ones*(0x80-10))) & highs; others != 0 {
@@ -65,7 +70,7 @@ func endOfDigits(text unsafe.Pointer, at int) int {
 
 // follow reads members of an object for as long as the guesses are right and the values are plain strings and numbers.
 // It returns where it has stopped, and the guess for that place. It only speeds parser.object up, by making no calls.
-func follow(text unsafe.Pointer, at int, g *guess, owner int32) (int, *guess) {
+func follow(text checked.Pointer, at int, g *guess, owner int32) (int, *guess) {
 	for s := g.slot; s != nil && len(g.lead) <= guessedBytes; s = g.slot {
 		differs := (wordAt(text, at)^g.words[0])&g.masks[0] | (wordAt(text, at+8)^g.words[1])&g.masks[1] |
 			(wordAt(text, at+16)^g.words[2])&g.masks[2] | (wordAt(text, at+24)^g.words[3])&g.masks[3]

@@ -1,8 +1,7 @@
 package json
 
 import (
-	"unsafe"
-
+	"fuseline/engine/checked"
 	"fuseline/engine/files/text"
 	"fuseline/engine/memory"
 	"fuseline/engine/types"
@@ -21,8 +20,8 @@ type parser struct {
 	*table
 
 	text        []byte
-	start       unsafe.Pointer // of the text
-	isLineBound bool           // the end of a line is not white space
+	start       checked.Pointer // of the text
+	isLineBound bool            // the end of a line is not white space
 	failedAt    int
 
 	root               *slot

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"fuseline/engine/checked"
 	"fuseline/engine/errs"
 	"fuseline/engine/files/text"
 )
@@ -28,7 +29,10 @@ func (e syntaxError) Error() string { return "is not valid JSON " + string(e) }
 func (p *parser) Start(b *text.Block) error {
 	layout := p.layouts[b.File]
 	p.block, p.text, p.at, p.broken = b, b.Text[:len(b.Text)+text.Padding], 0, nil
-	p.start = unsafe.Pointer(unsafe.SliceData(p.text))
+	p.start.Start = unsafe.Pointer(unsafe.SliceData(p.text))
+	if checked.On {
+		checked.Limit(&p.start, p.text)
+	}
 	p.isLineBound, p.isInArray = layout == lines, layout == elements && !b.IsFirst
 	return nil
 }

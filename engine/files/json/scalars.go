@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"fuseline/engine/checked"
 	"fuseline/engine/files/text"
 	"fuseline/engine/vector"
 )
@@ -154,9 +155,12 @@ func (p *parser) cell(v value) string {
 }
 
 // plainCell is cell for a value without escapes. Unlike that, it is inlined.
-func plainCell(text unsafe.Pointer, v *value) string {
+func plainCell(text checked.Pointer, v *value) string {
 	quotes := int32(v.kind&stringKind) / int32(stringKind)
-	return unsafe.String((*byte)(unsafe.Add(text, v.start+quotes)), v.end-v.start-2*quotes)
+	if checked.On {
+		text.Reach(int(v.start), int(v.end-v.start))
+	}
+	return unsafe.String((*byte)(unsafe.Add(text.Start, v.start+quotes)), v.end-v.start-2*quotes)
 }
 
 // cellsOf sets out to the cells of a slot's values, with "" for null, and returns their kinds.

@@ -31,12 +31,13 @@ type settings struct {
 	unionFusion bool
 	simd        bool
 	tileRows    int
+	files       bool // whether a query may name paths
 }
 
 func defaultSettings() settings {
 	return settings{
 		threads: defaultThreads, ansi: true, zone: "UTC", unionFusion: true, simd: true, tileRows: vector.TileRows,
-		memoryLimit: memory.DefaultLimit(),
+		memoryLimit: memory.DefaultLimit(), files: true,
 	}
 }
 
@@ -65,6 +66,7 @@ var options = []option{
 	optionOf("timezone", plan.TimeZoneKey, func(s *settings) *string { return &s.zone }, parseZone),
 	optionOf("union_fusion", "", func(s *settings) *bool { return &s.unionFusion }, parseBool),
 	optionOf("simd", "", func(s *settings) *bool { return &s.simd }, parseBool),
+	optionOf(internalPrefix+"files", "", func(s *settings) *bool { return &s.files }, parseBool),
 	optionOf(internalPrefix+"tile_rows", "", func(s *settings) *int { return &s.tileRows }, parseCount(1<<16)),
 }
 

@@ -20,6 +20,10 @@ func (c *Connection) ServeFiles(system files.System) {
 
 // systemFor returns the file system that some paths are in, which is nil for the local one.
 func (s session) systemFor(paths ...string) (files.System, error) {
+	if !s.files {
+		return nil, errs.UnsupportedFeature.New("A query cannot name files while internal.files is false.")
+	}
+
 	remote := slices.IndexFunc(paths, files.IsRemote)
 	if remote < 0 {
 		return nil, nil

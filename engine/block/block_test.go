@@ -67,18 +67,28 @@ func TestCloseIntegersTakeAByteEach(t *testing.T) {
 
 func FuzzDecoder(f *testing.F) {
 	pair := types.Struct(types.Field{Name: "a", Type: types.Decimal(38, 2)}, types.Field{Name: "b", Type: types.Boolean})
-	columns := []*types.Type{types.Int, types.String, types.Double, types.Array(pair), types.Map(types.Int, types.String)}
-
-	for seed := range 8 {
-		r := rapid.Custom(operatortest.NewRandom).Example(seed)
-		data, err := new(block.Encoder).Append(nil, r.Tiles(columns, operatortest.Rows(r.Domains(columns), 20))[0])
-		require.NoError(f, err)
-		f.Add(data)
-		f.Add(data[:len(data)/2])
+	schemas := [][]*types.Type{
+		{types.Int, types.String, types.Double, types.Array(pair), types.Map(types.Int, types.String)},
+		{types.String},
+		{types.Decimal(38, 2), types.SmallInt},
+		{types.Boolean, types.TinyInt, types.Void},
+		{types.Array(types.Array(types.String))},
+		{pair, types.Struct()},
 	}
 
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, err := decode(block.NewDecoder(columns), data[:len(data):len(data)], len(columns), 7); err != nil {
+	for choice, columns := range schemas {
+		for seed := range 6 {
+			r := rapid.Custom(operatortest.NewRandom).Example(seed)
+			rows := operatortest.Rows(r.Domains(columns), 100/len(columns))
+			data, err := new(block.Encoder).Append(nil, r.Tiles(columns, rows)[0])
+			require.NoError(f, err)
+			f.Add(data, uint8(choice))
+		}
+	}
+
+	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
+		columns := schemas[int(choice)%len(schemas)]
+		if _, err := decode(block.NewDecoder(columns), data[:len(data):len(data)], len(columns), 70); err != nil {
 			require.ErrorContains(t, err, "damaged")
 		}
 	})

@@ -116,3 +116,35 @@ func TestLiteral(t *testing.T) {
 	require.Nil(t, Literal(reference.Encode(nil, make([]byte, 1000))))
 	require.Nil(t, Literal([]byte{5}))
 }
+
+// FuzzDecode leaves out the size that starts a block, and gives the one that its elements add up to.
+func FuzzDecode(f *testing.F) {
+	r := rand.New(rand.NewPCG(5, 6))
+	for i := range 20 {
+		block, _ := randomBlock(r)
+		_, start := binary.Uvarint(block)
+		f.Add(block[start:min(len(block), 600)], i%2 == 0)
+	}
+
+	f.Fuzz(func(t *testing.T, body []byte, words bool) {
+		size := 0
+		for in := 0; in < len(body) && size < 1<<20; {
+			length, next := literalAt(body, in)
+			switch tag := body[in]; tag & 3 {
+			case literal:
+				next += length
+			case nearCopy:
+				length, next = int(elements[tag].length), in+2
+			default:
+				length, next = int(tag>>2)+1, in+1+1<<(tag&3-1)
+			}
+			size, in = min(size+length, 1<<20), next
+		}
+
+		block := append(binary.AppendUvarint(nil, uint64(size)), body...)
+		out, err := decodeFenced(t, block, size, words)
+		want, refusal := reference.DecodeStrict(nil, block)
+		require.Equal(t, refusal == nil, err == nil)
+		require.True(t, err != nil || bytes.Equal(want, out))
+	})
+}

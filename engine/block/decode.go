@@ -96,7 +96,7 @@ func (d *Decoder) end(column int) int {
 
 // column reads n rows into v, and returns the rest of in. Only an outermost column has a dictionary to fill.
 func (d *Decoder) column(v, dictionary *vector.Vector, n int, in []byte) (rest []byte, err error) {
-	if len(in) == 0 || n > len(in) && hasValues(v.Type) {
+	if len(in) == 0 || n*leastBytes(v.Type) > len(in) {
 		return nil, errDamaged
 	}
 	flags, in := in[0], in[1:]
@@ -121,17 +121,15 @@ func (d *Decoder) column(v, dictionary *vector.Vector, n int, in []byte) (rest [
 	return rest, err
 }
 
-// hasValues reports whether each row of a type takes at least a byte, so that a count can be held to the bytes there are.
-func hasValues(t *types.Type) bool {
+// leastBytes returns the least that a row of a type takes, so that a count can be held to the bytes there are.
+func leastBytes(t *types.Type) (bytes int) {
 	if t.ID != types.StructID {
-		return true
+		return 1
 	}
-	for _, field := range t.Children() {
-		if hasValues(field) {
-			return true
-		}
+	for _, field := range t.Fields {
+		bytes += leastBytes(field.Type)
 	}
-	return false
+	return bytes
 }
 
 func (d *Decoder) values(v *vector.Vector, n int, in []byte, narrow, outermost bool) (rest []byte, err error) {

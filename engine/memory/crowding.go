@@ -46,6 +46,9 @@ type Charge struct {
 	bytes int64
 }
 
+// NewCharge returns a charge to the account's budget, in its owner's name. It must be closed by itself.
+func (a *Account) NewCharge() Charge { return Charge{Budget: a.budget, Owner: a.owner} }
+
 // Set says how many bytes the owner holds now.
 func (c *Charge) Set(bytes int64) error {
 	switch {

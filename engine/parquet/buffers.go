@@ -46,6 +46,8 @@ func (p *pool[T]) put(s []T) {
 type lease struct {
 	heldBytes   [][]byte
 	heldStrings [][]string
+
+	meter *meter // for a decoder whose values can be far larger than its page
 }
 
 func (l *lease) bytes(n int) []byte { return l.adopt(bytePool.get(n)) }

@@ -35,10 +35,12 @@ type chunkReader struct {
 	// The values taken for the current tile are those in out and then those that pending has the codes of.
 	out     *vector.Vector
 	pending []int32
+
+	mostEntries int // in any tile of a nested column
 }
 
 func newChunkReader(in *input, chunk *chunkMetadata, l *leaf, c *conversion) *chunkReader {
-	r := &chunkReader{leaf: l, conversion: c}
+	r := &chunkReader{leaf: l, conversion: c, tile: lease{meter: in.meter}}
 	r.pages = pageReader{in: in, chunk: chunk, position: chunk.start(), unread: chunk.Entries, spent: &r.tile}
 	if c != nil {
 		r.out = vector.New(c.typ)
@@ -219,9 +221,9 @@ func (r *chunkReader) drop(n int) (err error) {
 	return err
 }
 
-// size returns the memory of the buffers that the reader has from the pools.
+// size returns the memory of the buffers that the reader has from the pools, and of the elements of its lists.
 func (r *chunkReader) size() int {
-	return r.tile.size() + r.kept.size() + cap(r.inflated) + cap(r.pages.window.data)
+	return r.tile.size() + r.kept.size() + cap(r.inflated) + cap(r.pages.window.data) + r.mostEntries*entryBytes
 }
 
 func (r *chunkReader) close() {

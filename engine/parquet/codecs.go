@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 
+	"fuseline/engine/files"
 	"fuseline/engine/snappy"
 )
 
@@ -28,8 +30,11 @@ var errPageSize = errors.New("it does not have the size that its header gives")
 
 // decompress returns the size bytes that stored holds, in a buffer of the pool. words hints that they are mostly
 // numbers of about eight bytes.
-func decompress(codec format.CompressionCodec, stored []byte, size int, words bool) ([]byte, error) {
+func decompress(codec format.CompressionCodec, stored []byte, size int, words bool, m *meter) ([]byte, error) {
 	trusted := max(trustedSize, trustedRatio*len(stored))
+	if err := m.admit(min(size, trusted)); err != nil {
+		return nil, err
+	}
 
 	switch codec {
 	case format.Uncompressed:
@@ -43,18 +48,21 @@ func decompress(codec format.CompressionCodec, stored []byte, size int, words bo
 	case format.Lz4:
 		return inflateBlock(stored, size, trusted, hadoopLZ4Block)
 	case format.Zstd:
+		if size > trusted {
+			return inflateZstdStream(stored, size, trusted, m)
+		}
 		decoder := zstdDecoders.Get().(*zstdDecoder)
 		defer zstdDecoders.Put(decoder)
-		if size <= trusted {
-			return inflateBlock(stored, size, trusted, decoder.block)
-		}
-		return inflateStream(decoder, stored, size, trusted)
+		return inflateBlock(stored, size, trusted, decoder.block)
 	case format.Gzip:
 		decoder := gzipDecoders.Get().(*gzip.Reader)
 		defer gzipDecoders.Put(decoder)
-		return inflateStream(decoder, stored, size, trusted)
+		if err := decoder.Reset(bytes.NewReader(stored)); err != nil {
+			return nil, err
+		}
+		return inflateStream(decoder, size, trusted, m.admit)
 	case format.Brotli:
-		return inflateStream(new(brotli.Reader), stored, size, trusted)
+		return inflateStream(brotli.NewReader(bytes.NewReader(stored)), size, trusted, m.admit)
 	default:
 		return nil, errors.New("that codec is not supported")
 	}
@@ -73,19 +81,32 @@ func inflateBlock(stored []byte, size, trusted int, inflate func(out, stored []b
 	return out, err
 }
 
-type streamDecoder interface {
-	io.Reader
-	Reset(io.Reader) error
-}
-
-func inflateStream(decoder streamDecoder, stored []byte, size, trusted int) ([]byte, error) {
-	if err := decoder.Reset(bytes.NewReader(stored)); err != nil {
+// inflateZstdStream has a decoder of its own, since one in the pool would keep the window.
+func inflateZstdStream(stored []byte, size, trusted int, m *meter) ([]byte, error) {
+	window := 0
+	decoder, err := files.NewZstdReader(bufio.NewReader(bytes.NewReader(stored)), func(needed int64) error {
+		window = int(needed)
+		return m.admit(window + trusted)
+	})
+	if err != nil {
 		return nil, err
 	}
+	defer decoder.Close()
+	return inflateStream(decoder, size, trusted, func(buffers int) error { return m.admit(window + buffers) })
+}
 
+// inflateStream asks admit each time that it outgrows its buffer.
+func inflateStream(decoder io.Reader, size, trusted int, admit func(bytes int) error) ([]byte, error) {
 	var out []byte
 	for len(out) < size {
-		larger := bytePool.get(min(size, max(trusted, 4*len(out))))
+		room := min(size, max(trusted, 4*len(out)))
+		if len(out) > 0 {
+			if err := admit(len(out) + room); err != nil {
+				return nil, err
+			}
+		}
+
+		larger := bytePool.get(room)
 		filled := copy(larger, out)
 		bytePool.put(out)
 

@@ -15,15 +15,18 @@ import (
 	"testing"
 
 	pq "github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
+	"fuseline/engine/memory"
 	"fuseline/engine/plan"
 	"fuseline/engine/prune"
 	"fuseline/engine/source"
+	"fuseline/engine/vector"
 )
 
 // memorySystem is a host's file system.
@@ -174,11 +177,48 @@ func TestClaimedSizeIsNotAllocated(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for codec := range format.Lz4Raw + 1 {
-		_, err := decompress(codec, []byte("\xff\xff\xff\xff\x07 is all there is"), math.MaxInt32, false)
+		_, err := decompress(codec, []byte("\xff\xff\xff\xff\x07 is all there is"), math.MaxInt32, false, nil)
 		assert.Error(t, err, codec)
 	}
 	runtime.ReadMemStats(&after)
 	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(64<<20))
+}
+
+func TestSmallPagesThatStandForMuchAreHeldToTheBudget(t *testing.T) {
+	const limit = 1 << 20
+	long := strings.Repeat("a", 1<<20)
+	longs := func(settings ...pq.WriterProperty) sample {
+		settings = append(settings, pq.WithDictionaryDefault(false), pq.WithStats(false), pq.WithDataPageSize(1<<30))
+		return sample{schema: "s string", columns: [][]any{slices.Repeat([]any{long}, 40)}, settings: settings}
+	}
+
+	prefixes := longs(pq.WithEncoding(pq.Encodings.DeltaByteArray))
+
+	list, _ := takeApart(t, sample{schema: "c array<int>", columns: [][]any{{nil}}}.bytes(t))
+	run := func(count uint64, level byte) []byte { return append(binary.AppendUvarint(nil, count<<1), level) }
+	repetitions, definitions := append(run(1, 0), run(1<<27-1, 1)...), run(1<<27, 2) // of NULL elements
+	endless := loosePage{
+		rows: 1, entries: 1 << 27, repetitionSize: uint8(len(repetitions)), definitionSize: uint8(len(definitions)),
+		data: slices.Concat(repetitions, definitions),
+	}.file(t, list)
+
+	for name, contents := range map[string][]byte{
+		"zstd":            longs(pq.WithCompression(compress.Codecs.Zstd)).bytes(t),
+		"gzip":            longs(pq.WithCompression(compress.Codecs.Gzip)).bytes(t),
+		"shared prefixes": prefixes.bytes(t),
+		"one long list":   endless,
+	} {
+		request := source.Request{Fields: []int{0}, Budget: memory.NewBudget(limit)}
+		table := mustOpen(t, save(t, filepath.Join(t.TempDir(), "f"), contents), nil)
+
+		err := eachTile(table, request, 64, func(r source.Reader, rows int) error {
+			_, err := r.Column(0, vector.Bits{}.All(rows))
+			require.Error(t, err, name)
+			return err
+		})
+		assertFails(t, err, errs.OutOfMemory, "Parquet reader", "memory_limit")
+		assert.Zero(t, request.Budget.Used(), name)
+	}
 }
 
 func TestFileThatChangesAfterOpen(t *testing.T) {

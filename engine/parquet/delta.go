@@ -199,6 +199,9 @@ func (d *deltaStrings) next(n int, buffers *lease) (batch, error) {
 		total += length
 	}
 
+	if err := buffers.meter.admit(total); err != nil {
+		return batch{}, err
+	}
 	text, previous := buffers.bytes(total)[:0], d.previous
 	for i, prefix := range prefixes {
 		start := len(text)

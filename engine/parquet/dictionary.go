@@ -32,6 +32,11 @@ func (r *chunkReader) loadDictionary() error {
 	}
 
 	plain, _ := newDecoder(r.leaf, format.Plain, r.kept.adopt(data)) // PLAIN has no header to be wrong
+	if count := int(header.Values); count <= 8*len(data) {
+		if err := r.tile.meter.admit(count * vector.KindOf(r.conversion.typ).Width()); err != nil {
+			return err
+		}
+	}
 	values, err := plain.next(int(header.Values), &r.kept)
 	if err != nil {
 		return err

@@ -29,6 +29,7 @@ type input struct {
 	handle *files.Handle
 	end    int64
 	budget *memory.Budget
+	meter  *meter
 	thrift thriftReader
 
 	prefetched []window
@@ -57,6 +58,10 @@ type extent struct {
 func (in *input) read(offset int64, n int) ([]byte, error) {
 	if offset < 0 || n < 0 || int64(n) > in.end-offset {
 		return nil, errOutsideFile
+	}
+
+	if err := in.meter.admit(n); err != nil {
+		return nil, err
 	}
 
 	buffer := bytePool.get(n)

@@ -12,6 +12,9 @@ import (
 // maxTileEntries keeps the elements of a tile within what a Span can count, with room to spare.
 const maxTileEntries = 1 << 28
 
+// entryBytes is about what an element takes in a tile: its two levels and its value.
+const entryBytes = 16
+
 var errLevels = errors.New("its levels do not fit together")
 
 // nestedColumn reads an array, a map or a struct: first each leaf by itself, and then the vectors above them from the
@@ -136,6 +139,13 @@ func (l *nestedLeaf) readLevels(n int) (values int, err error) {
 	start := len(l.tileDefinitions)
 	if start+n > maxTileEntries {
 		return 0, fmt.Errorf("a few of its rows hold more than the %d elements that are supported", maxTileEntries)
+	}
+
+	if more := start + n - max(l.mostEntries, vector.TileRows); more > 0 {
+		if err := l.tile.meter.admit(more * entryBytes); err != nil {
+			return 0, err
+		}
+		l.mostEntries = start + n
 	}
 
 	l.tileRepetitions, l.ahead, l.left = append(l.tileRepetitions, l.ahead[:n]...), l.ahead[n:], l.left-n

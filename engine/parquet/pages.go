@@ -172,7 +172,7 @@ func (r *pageReader) inflate(stored []byte, size int, encoding format.Encoding) 
 	physical := r.chunk.Physical
 	words := encoding == format.Plain &&
 		(physical == format.Int64 || physical == format.Double || physical == format.FixedLenByteArray)
-	data, err := decompress(r.chunk.Codec, stored, size, words)
+	data, err := decompress(r.chunk.Codec, stored, size, words, r.in.meter)
 	if err != nil {
 		return nil, fmt.Errorf("a page cannot be decompressed as %v: %w", r.chunk.Codec, err)
 	}

@@ -35,7 +35,8 @@ var pageSeeds = []struct {
 // loosePage is a data page and its dictionary, with only what their headers cannot work out.
 type loosePage struct {
 	encoding, levels uint8 // levels is their encoding, or 0 for a page of version 2
-	rows, entries    uint16
+	rows             uint16
+	entries          int32
 	repetitionSize   uint8
 	definitionSize   uint8
 	data             []byte
@@ -68,7 +69,7 @@ func FuzzPage(f *testing.F) {
 				require.NoError(f, err)
 				require.Equal(f, slices.Repeat(s.columns[0], 2), mustRead(f, table)[0])
 
-				f.Add(uint8(i), p.encoding, p.levels, p.rows, p.entries, p.repetitionSize, p.definitionSize, p.data, p.values, p.dictionary)
+				f.Add(uint8(i), p.encoding, p.levels, p.rows, uint16(p.entries), p.repetitionSize, p.definitionSize, p.data, p.values, p.dictionary)
 			}
 		}
 	}
@@ -76,7 +77,7 @@ func FuzzPage(f *testing.F) {
 	f.Fuzz(func(t *testing.T, column, encoding, levels uint8, rows, entries uint16, repetitionSize, definitionSize uint8,
 		data []byte, values uint16, dictionary []byte,
 	) {
-		p := loosePage{encoding % 11, levels % 5, rows, entries, repetitionSize, definitionSize, data, values, dictionary}
+		p := loosePage{encoding % 11, levels % 5, rows, int32(entries), repetitionSize, definitionSize, data, values, dictionary}
 		checkSurvives(t, p.file(t, schemas[int(column)%len(schemas)]))
 	})
 }
@@ -96,7 +97,7 @@ func takeApart(t testing.TB, contents []byte) (thrift.Slice[schemaElement], loos
 		p.data, rest = rest[size:][:next.StoredSize], rest[size+int(next.StoredSize):]
 
 		if next.isData() {
-			p.encoding, p.levels, p.entries = uint8(next.encoding()), uint8(next.V1.V.DefinitionEncoding), uint16(next.entries())
+			p.encoding, p.levels, p.entries = uint8(next.encoding()), uint8(next.V1.V.DefinitionEncoding), int32(next.entries())
 			p.repetitionSize, p.definitionSize = uint8(next.V2.V.RepetitionSize), uint8(next.V2.V.DefinitionSize)
 			return metadata.Schema, p
 		}
@@ -116,7 +117,7 @@ func (p loosePage) file(t testing.TB, schema thrift.Slice[schemaElement]) []byte
 		return append(marshal(&header), data...)
 	}
 
-	entries, encoding, levels := int32(p.entries), format.Encoding(p.encoding), format.Encoding(p.levels)
+	entries, encoding, levels := p.entries, format.Encoding(p.encoding), format.Encoding(p.levels)
 	header := pageHeader{Type: format.DataPage, V1: thrift.New(dataHeaderV1{entries, encoding, levels, levels})}
 	if p.levels == 0 {
 		header = pageHeader{Type: format.DataPageV2, V2: thrift.New(dataHeaderV2{

@@ -34,7 +34,7 @@ type reader struct {
 	positions []int64  // the next row of each
 
 	chunks []*chunkReader // of all those columns
-	charge memory.Charge
+	meter  meter
 }
 
 // Open implements source.Morsel.
@@ -47,8 +47,10 @@ func (m *morsel) Open(host source.Host) (source.Reader, error) {
 	r := &reader{
 		morsel: m, in: &input{handle: handle, end: m.footer.dataEnd, budget: m.budget}, pending: []extent{m.rows},
 		columns: make([]column, len(m.fields)), positions: make([]int64, len(m.fields)), maxRows: m.longestTile(),
-		charge: memory.Charge{Budget: m.budget, Owner: "Parquet reader"},
 	}
+	r.meter = meter{charge: memory.Charge{Budget: m.budget, Owner: "Parquet reader"}, held: r.size}
+	r.in.meter = &r.meter
+
 	if err := r.prepare(); err != nil {
 		r.Close()
 		return nil, err
@@ -85,7 +87,9 @@ func (r *reader) prepare() error {
 func (m *morsel) longestTile() int64 {
 	rowSize := int64(1)
 	m.eachLeaf(func(b *binding) {
-		rowSize += min(max(m.group.Chunks[b.leaf.index].Meta.InflatedSize/m.group.Rows, 0), maxTileBytes)
+		chunk := &m.group.Chunks[b.leaf.index].Meta
+		rowSize += min(max(chunk.InflatedSize/m.group.Rows, 0), maxTileBytes)
+		rowSize += min(chunk.Entries/m.group.Rows-1, maxTileBytes) * entryBytes
 	})
 	return max(maxTileBytes/rowSize, 1)
 }
@@ -103,7 +107,7 @@ func (r *reader) Next(limit int) (int, error) {
 	if len(r.pending) == 0 {
 		return 0, nil
 	}
-	if err := r.charge.Set(r.size()); err != nil {
+	if err := r.meter.count(0); err != nil {
 		return 0, err
 	}
 
@@ -187,7 +191,7 @@ func (r *reader) Close() {
 	}
 	r.columns, r.chunks = nil, nil
 	r.in.close()
-	r.charge.Close()
+	r.meter.charge.Close()
 }
 
 // constantColumn is a partition value, or a column that the file lacks.

@@ -169,6 +169,20 @@ func TestBudgetAndCancel(t *testing.T) {
 	assert.True(t, errs.Canceled.Matches(err), err)
 }
 
+func TestZstdWindowIsCharged(t *testing.T) {
+	const claims128MB = "\x28\xb5\x2f\xfd\x00\x88" + "\x11\x00\x00" + "1\n"
+
+	table, err := format.Open(filestest.Folder{"f": claims128MB}, "schema", "n int")
+	require.NoError(t, err)
+
+	got, err := filestest.Text(table, source.Request{Fields: []int{0}, Budget: memory.NewBudget(200 << 20)})
+	require.NoError(t, err)
+	require.Equal(t, "n int\n1", got)
+
+	_, err = filestest.Text(table, source.Request{Fields: []int{0}, Budget: memory.NewBudget(64 << 20)})
+	require.True(t, errs.OutOfMemory.Matches(err), err)
+}
+
 func FuzzRead(f *testing.F) {
 	set(f, &text.BlockSize, 256)
 	choices := [][]string{

@@ -61,7 +61,7 @@ type cutter struct {
 }
 
 func (p *pass) newCutter(host source.Host, file int) (*cutter, error) {
-	in, err := p.settings.open(host, file)
+	in, err := p.settings.open(host, file, p.account)
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +180,7 @@ func (b *Block) Place(at int) string {
 }
 
 func (b *Block) linesBefore() (lines int, err error) {
-	in, err := b.settings.open(b.host, b.File)
+	in, err := b.settings.open(b.host, b.File, b.account)
 	if err != nil {
 		return 0, err
 	}

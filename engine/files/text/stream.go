@@ -14,15 +14,13 @@ import (
 
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
+	"fuseline/engine/memory"
 	"fuseline/engine/source"
 )
 
 const (
 	startSize = 512 // enough to tell the compression and the encoding by
 	readSize  = 256 << 10
-
-	// maxWindow is the most history that a zstd frame may ask for, as in the zstd program.
-	maxWindow = 128 << 20
 )
 
 // foreignFormats are the starts of files that are sometimes taken for text.
@@ -41,15 +39,16 @@ type stream struct {
 	file         *files.Stream
 	isCompressed bool
 	zstd         *zstd.Decoder
+	window       memory.Charge // of zstd; the other codecs need a few megabytes at most
 }
 
-func (s *Settings) open(host source.Host, file int) (*stream, error) {
+func (s *Settings) open(host source.Host, file int, account *memory.Account) (*stream, error) {
 	raw, err := files.OpenStream(s.System, host, s.Files[file].Entry)
 	if err != nil {
 		return nil, err
 	}
 
-	in := &stream{Reader: raw, file: raw}
+	in := &stream{Reader: raw, file: raw, window: account.NewCharge()}
 	if err := in.unwrap(s); err != nil {
 		in.close()
 		return nil, in.explain(err)
@@ -93,14 +92,14 @@ func (in *stream) unwrap(s *Settings) error {
 
 // decompress goes by the file's first bytes, whatever its name.
 func (in *stream) decompress(start []byte) (err error) {
-	buffered := func() io.Reader { return bufio.NewReaderSize(in.file, int(min(readSize, in.file.Size))) }
+	buffered := func() *bufio.Reader { return bufio.NewReaderSize(in.file, int(min(readSize, startSize+in.file.Size))) }
 	isSkippableFrame := start[0]>>4 == 5 && bytes.HasPrefix(start[1:], []byte("\x2a\x4d\x18"))
 
 	switch {
 	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
 		in.Reader, err = gzip.NewReader(buffered())
 	case bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")), isSkippableFrame:
-		in.zstd, err = zstd.NewReader(buffered(), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxWindow))
+		in.zstd, err = files.NewZstdReader(buffered(), in.window.Set)
 		in.Reader = in.zstd
 	case bzip2Start.Match(start):
 		in.Reader = bzip2.NewReader(buffered())
@@ -150,6 +149,7 @@ func (in *stream) explain(err error) error {
 func (in *stream) close() {
 	if in.zstd != nil {
 		in.zstd.Close()
+		in.window.Close()
 	}
 	in.file.Close()
 }
@@ -159,7 +159,7 @@ func (in *stream) close() {
 func (s *Settings) Head(file int) (head []byte, isWhole bool, err error) {
 	const firstSize, lastSize, enoughLines = 32 << 10, 8 << 20, 16
 
-	in, err := s.open(source.Direct{}, file)
+	in, err := s.open(source.Direct{}, file, s.OpenAccount())
 	if err != nil {
 		return nil, false, err
 	}

@@ -3,6 +3,7 @@
 #   make demo        run a query with a fused union and a Python UDF over Parquet, and show its profile
 #   make test        lint, check types, and run every suite
 #   make test-full   the long runs too
+#   make test-fuzz   each fuzz target in the checked build; FUZZ_TIME=1m for each, ONLY=pattern
 #   make lint        the first part of `make test`
 #   make lib         dist/libfuseline.so
 #   make install     the library, its header and a file for pkg-config, under PREFIX=/usr/local and DESTDIR=
@@ -29,7 +30,7 @@ RUN_PYTHON = PYTHONPATH=$(CURDIR)/bindings/python $(VENV)/bin/python
 # An included file adds its own targets to these lists.
 LINTS := lint-go lint-python
 TESTS := test-go test-portable test-c test-python test-wheel
-FULL_TESTS := test-race test-fuzz test-c-cgocheck test-answers
+FULL_TESTS := test-race-full test-fuzz test-race test-cgocheck test-answers
 
 include capi/lib.mk
 include tests/oracle/oracle.mk
@@ -86,17 +87,20 @@ test-wheel: wheel
 	PYTHON='$(PYTHON)' sh bindings/python/tests/check-install.sh dist/fuseline-*.whl . \
 		$(if $(wildcard .git),'git+file://$(CURDIR)')
 
-test-race: | need-go need-cc
-	go test -race -timeout 60m ./...
+# One build serves the race detector and the checks of engine/checked.
+RACE_TEST := go test -race -tags checked -timeout 60m
+RACE_PACKAGES := ./capi ./fusion/... ./tests/property ./tests/sql \
+	$(addprefix ./engine/,aggregate checked join kernel memory sorting spill store window writing)
 
-# Go fuzzes one target at a time.
-FUZZ_TIME := 60s
+test-race: | need-go need-cc
+	RAPID_CHECKS=8 $(RACE_TEST) $(RACE_PACKAGES)
+
+test-race-full: | need-go need-cc
+	$(RACE_TEST) ./...
+
+FUZZ_TIME := 1m
 test-fuzz: | need-go need-cc
-	@set -e; for package in $$(go list ./...); do \
-		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) $$package; \
-		done; \
-	done
+	sh tests/fuzz/run.sh '$(FUZZ_TIME)' '$(ONLY)'
 
 # Every query of every benchmark, TPC-H and TPC-DS among them, against DuckDB's answer.
 test-answers: lib python-for-bench

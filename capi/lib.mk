@@ -11,9 +11,9 @@ dist/libfuseline.so: $(LIB_SOURCES)
 	$(LIB_BUILD) -o $@ ./capi
 	@rm -f dist/libfuseline.h
 
-# The same with Go's strictest checks of the pointers that reach C.
+# The same with Go's strictest checks of the pointers that reach C, and those of engine/checked.
 .build/cgocheck/libfuseline.so: $(LIB_SOURCES)
-	GOEXPERIMENT=cgocheck2 $(LIB_BUILD) -o $@ ./capi
+	GOEXPERIMENT=cgocheck2 $(LIB_BUILD) -tags checked -o $@ ./capi
 
 dist/THIRD-PARTY-NOTICES: capi/notices.sh go.mod | need-go
 	@mkdir -p $(@D)
@@ -36,11 +36,13 @@ C_TEST_FLAGS := -std=c11 -O1 -g -Wall -Wextra -Wpedantic -Werror -Iinclude -pthr
 	@mkdir -p $(@D)
 	$(CC) $(C_TEST_FLAGS) -o $@ $(filter %.c,$^) -Ldist -lfuseline
 
-.PHONY: test-c test-c-cgocheck
+.PHONY: test-c test-cgocheck
 test-c: dist/libfuseline.so .build/c/harness
 	$(MAKE) --silent install PREFIX='$(CURDIR)/.build/c/installed'
 	CC='$(CC)' CFLAGS='$(filter-out -Iinclude,$(C_TEST_FLAGS))' sh tests/c/check-library.sh
 	LD_LIBRARY_PATH=dist .build/c/harness
 
-test-c-cgocheck: .build/cgocheck/libfuseline.so .build/c/harness
+# The Python tests are those in which memory crosses the boundary, in either direction.
+test-cgocheck: .build/cgocheck/libfuseline.so .build/c/harness python-for-test
 	LD_LIBRARY_PATH=.build/cgocheck .build/c/harness
+	FUSELINE_LIBRARY=$(CURDIR)/$< $(RUN_PYTHON) -m pytest -q $(patsubst %,bindings/python/tests/test_%.py,connection detours tables udfs)

@@ -1,4 +1,4 @@
-"""A made-up log of page views, with the skew, the long strings and the NULLs of a real one. It is the same every time."""
+"""A made-up log of page views, with the skew, the long strings and the NULLs of a real one. It is seeded."""
 
 from pathlib import Path
 from typing import Any

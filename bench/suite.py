@@ -81,7 +81,7 @@ class FasterInTotal:
         return f"in total: at least {self.factor:.3g}x as fast as {' and '.join(self.than)}"
 
     def ratio(self, figures: Figures) -> float:
-        """Leaves out of a peer's total, and ours beside it, what that peer failed at. Raises KeyError if that is all."""
+        """Leaves what a peer failed at out of its total, and of ours beside it. Raises KeyError if that is all."""
 
         def against(peer: str) -> float:
             rows = [row for row in figures.values() if peer in row] or list(figures.values())

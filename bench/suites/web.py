@@ -45,7 +45,8 @@ _QUERIES = {
         FROM (SELECT viewed_at, lag(viewed_at) OVER (PARTITION BY user_id ORDER BY viewed_at) AS before FROM views)""",
     "returning": f"""SELECT {_USERS} FROM views
         WHERE {_WEEK} AND user_id IN (SELECT user_id FROM views WHERE viewed_at < TIMESTAMP '2026-01-08 00:00:00')""",
-    "top-per-site": """SELECT count(*), max(n) FROM (SELECT n, rank() OVER (PARTITION BY site_id ORDER BY n DESC) AS place
+    "top-per-site": """SELECT count(*), max(n)
+        FROM (SELECT n, rank() OVER (PARTITION BY site_id ORDER BY n DESC) AS place
         FROM (SELECT site_id, url, count(*) AS n FROM views GROUP BY ALL)) WHERE place <= 3""",
 }
 

@@ -32,7 +32,7 @@ func inPhases(measures []plan.Measure, defined map[plan.ColumnID]plan.Expr, know
 }
 
 func (p *phases) add(measure plan.Measure, defined map[plan.ColumnID]plan.Expr, known plan.ColumnSet) bool {
-	resolver := &function.Resolver{Env: measure.Call.Env, Lookup: library.Lookup, Evaluate: eval.Constant}
+	resolver := resolverFor(measure)
 	name, givesBuffer := strings.CutSuffix(measure.Call.Name, "_partial")
 
 	holder := &plan.Aggregate{Measures: []plan.Measure{measure}}
@@ -55,10 +55,8 @@ func (p *phases) add(measure plan.Measure, defined map[plan.ColumnID]plan.Expr, 
 			second.Call.Args = append(second.Call.Args, plan.Null(arg.Type()))
 		}
 	}
-	for i, field := range first.As.T.Fields {
-		read := &plan.Call{Name: "get_field", Args: []plan.Expr{first.As, plan.NewLiteral(int32(i), types.Int)}, T: field.Type}
-		column := plan.NewColumn(field.Name, field.Type)
-		p.fields, second.Call.Args = append(p.fields, plan.Item{Expr: read, As: column}), append(second.Call.Args, column)
+	for _, field := range fieldsOf(first.As) {
+		p.fields, second.Call.Args = append(p.fields, field), append(second.Call.Args, field.As)
 	}
 	if aggregate.Resolve(resolver, &second) != nil || !second.Call.T.Equal(measure.As.T) {
 		return false
@@ -66,4 +64,39 @@ func (p *phases) add(measure plan.Measure, defined map[plan.ColumnID]plan.Expr, 
 
 	p.first, p.second = append(p.first, *first), append(p.second, second)
 	return true
+}
+
+// merging returns a phase that can stand between the two, or nil. It reads the given columns in place of the fields.
+func (p *phases) merging(fields []*plan.Column) *phases {
+	renamed := map[plan.ColumnID]plan.Expr{}
+	for i, field := range fields {
+		renamed[p.fields[i].As.ID] = field
+	}
+
+	between := &phases{}
+	for i, first := range p.first {
+		merge := plan.Measure{Call: first.Call, As: plan.NewColumn(first.As.Name, first.As.T)}
+		merge.Call.Name, merge.Call.T, merge.Call.Args = strings.TrimSuffix(first.Call.Name, "partial")+"merge", nil, nil
+		for _, arg := range p.second[i].Call.Args {
+			merge.Call.Args = append(merge.Call.Args, plan.Substitute(arg, renamed))
+		}
+		if aggregate.Resolve(resolverFor(merge), &merge) != nil || !merge.Call.T.Equal(merge.As.T) {
+			return nil
+		}
+		between.first, between.fields = append(between.first, merge), append(between.fields, fieldsOf(merge.As)...)
+	}
+	return between
+}
+
+func resolverFor(measure plan.Measure) *function.Resolver {
+	return &function.Resolver{Env: measure.Call.Env, Lookup: library.Lookup, Evaluate: eval.Constant}
+}
+
+// fieldsOf takes a buffer apart.
+func fieldsOf(buffer *plan.Column) (fields []plan.Item) {
+	for i, field := range buffer.T.Fields {
+		read := &plan.Call{Name: "get_field", Args: []plan.Expr{buffer, plan.NewLiteral(int32(i), types.Int)}, T: field.Type}
+		fields = append(fields, plan.Item{Expr: read, As: plan.NewColumn(field.Name, field.Type)})
+	}
+	return fields
 }

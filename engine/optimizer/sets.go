@@ -16,11 +16,11 @@ import (
 //	Aggregate sum_final(s) by a, b, set (Expand (Aggregate sum_partial(v) AS s by a, b ...))
 //
 // So the copies are of groups, not of rows.
-func aggregateFirst(_ *query, root plan.Node) plan.Node {
+func aggregateFirst(q *query, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
 		if node, ok := n.(*plan.Aggregate); ok && !aggregate.NeedsOrder(node) && !isVolatile(node) {
 			if expand, ok := node.Input.(*plan.Expand); ok && len(expand.Projections) > 1 && !isVolatile(expand) {
-				splitAround(node, expand)
+				q.splitAround(node, expand)
 			}
 		}
 		return n
@@ -28,7 +28,7 @@ func aggregateFirst(_ *query, root plan.Node) plan.Node {
 }
 
 // splitAround changes nothing unless every measure can be computed in phases, from what all the projections agree on.
-func splitAround(node *plan.Aggregate, expand *plan.Expand) {
+func (q *query) splitAround(node *plan.Aggregate, expand *plan.Expand) {
 	common, same := map[plan.ColumnID]plan.Expr{}, plan.ColumnSet{}
 	for i, column := range expand.Columns {
 		first := expand.Projections[0][i]
@@ -74,4 +74,7 @@ func splitAround(node *plan.Aggregate, expand *plan.Expand) {
 	}
 	redefine(split, keys)
 	split.Input, node.Input, node.Measures = first, split, phases.second
+	if cascade := q.cascade(split, first, phases); cascade != nil {
+		node.Input = cascade
+	}
 }

@@ -196,3 +196,85 @@ NULL | 1
 x | 2
 y | 3
 NULL | 1
+
+-- Coarser sets are grouped from finer ones.
+CREATE OR REPLACE TEMP VIEW cubed AS
+SELECT nullif(id % 2, 1) AS a, string(id % 3) AS b, id % 6 div 4 AS c, nullif(id, 5) AS v FROM range(13);
+
+SELECT a, b, c, grouping_id(), count(*), sum(v), avg(v), min(b), stddev(v), count(v) FILTER (WHERE v > 3) FROM cubed GROUP BY CUBE(a, b, c);
+----
+bigint | string | bigint | bigint | bigint | bigint | double | string | double | bigint
+NULL | NULL | NULL | 3 | 6 | 31 | 6.2 | 0 | 4.147288270665544 | 3
+NULL | NULL | NULL | 7 | 13 | 73 | 6.083333333333333 | 0 | 4.055486369964729 | 8
+NULL | NULL | 0 | 2 | 4 | 20 | 5.0 | 0 | 3.6514837167011076 | 2
+NULL | NULL | 0 | 6 | 9 | 48 | 5.333333333333333 | 0 | 4.06201920231798 | 5
+NULL | NULL | 1 | 2 | 2 | 11 | 11.0 | 2 | NULL | 1
+NULL | NULL | 1 | 6 | 4 | 25 | 8.333333333333334 | 1 | 3.7859388972001824 | 3
+NULL | 0 | NULL | 1 | 2 | 12 | 6.0 | 0 | 4.242640687119285 | 1
+NULL | 0 | NULL | 5 | 5 | 30 | 6.0 | 0 | 4.743416490252569 | 3
+NULL | 0 | 0 | 0 | 2 | 12 | 6.0 | 0 | 4.242640687119285 | 1
+NULL | 0 | 0 | 4 | 5 | 30 | 6.0 | 0 | 4.743416490252569 | 3
+NULL | 1 | NULL | 1 | 2 | 8 | 4.0 | 1 | 4.242640687119285 | 1
+NULL | 1 | NULL | 5 | 4 | 22 | 5.5 | 1 | 3.872983346207417 | 3
+NULL | 1 | 0 | 0 | 2 | 8 | 4.0 | 1 | 4.242640687119285 | 1
+NULL | 1 | 0 | 4 | 2 | 8 | 4.0 | 1 | 4.242640687119285 | 1
+NULL | 1 | 1 | 4 | 2 | 14 | 7.0 | 1 | 4.242640687119285 | 2
+NULL | 2 | NULL | 1 | 2 | 11 | 11.0 | 2 | NULL | 1
+NULL | 2 | NULL | 5 | 4 | 21 | 7.0 | 2 | 4.58257569495584 | 2
+NULL | 2 | 0 | 4 | 2 | 10 | 5.0 | 2 | 4.242640687119285 | 1
+NULL | 2 | 1 | 0 | 2 | 11 | 11.0 | 2 | NULL | 1
+NULL | 2 | 1 | 4 | 2 | 11 | 11.0 | 2 | NULL | 1
+0 | NULL | NULL | 3 | 7 | 42 | 6.0 | 0 | 4.320493798938574 | 5
+0 | NULL | 0 | 2 | 5 | 28 | 5.6 | 0 | 4.774934554525329 | 3
+0 | NULL | 1 | 2 | 2 | 14 | 7.0 | 1 | 4.242640687119285 | 2
+0 | 0 | NULL | 1 | 3 | 18 | 6.0 | 0 | 6.0 | 2
+0 | 0 | 0 | 0 | 3 | 18 | 6.0 | 0 | 6.0 | 2
+0 | 1 | NULL | 1 | 2 | 14 | 7.0 | 1 | 4.242640687119285 | 2
+0 | 1 | 1 | 0 | 2 | 14 | 7.0 | 1 | 4.242640687119285 | 2
+0 | 2 | NULL | 1 | 2 | 10 | 5.0 | 2 | 4.242640687119285 | 1
+0 | 2 | 0 | 0 | 2 | 10 | 5.0 | 2 | 4.242640687119285 | 1
+
+SELECT a, b, c, sum(v * 1.5) FROM cubed GROUP BY GROUPING SETS ((a), (a, b), (), (c), (a), (b, c));
+----
+bigint | string | bigint | decimal(33,1)
+0 | NULL | NULL | 63.0
+0 | 0 | NULL | 27.0
+NULL | NULL | NULL | 109.5
+NULL | NULL | 0 | 72.0
+0 | NULL | NULL | 63.0
+NULL | 0 | 0 | 45.0
+NULL | NULL | NULL | 46.5
+NULL | 1 | NULL | 12.0
+NULL | NULL | NULL | 46.5
+NULL | 1 | 0 | 12.0
+0 | 2 | NULL | 15.0
+NULL | 2 | 0 | 15.0
+NULL | 0 | NULL | 18.0
+0 | 1 | NULL | 21.0
+NULL | NULL | 1 | 37.5
+NULL | 1 | 1 | 21.0
+NULL | 2 | NULL | 16.5
+NULL | 2 | 1 | 16.5
+
+SELECT a, b, c, count(*) FROM cubed WHERE v > 99 GROUP BY ROLLUP(a, b, c);
+----
+bigint | string | bigint | bigint
+
+SELECT a, b, c FROM cubed GROUP BY ROLLUP(a, b, c);
+----
+bigint | string | bigint
+0 | 0 | 0
+0 | 2 | 0
+0 | 1 | 1
+0 | 0 | NULL
+0 | NULL | NULL
+NULL | NULL | NULL
+NULL | 1 | 0
+NULL | 1 | NULL
+NULL | NULL | NULL
+0 | 2 | NULL
+NULL | 0 | 0
+NULL | 0 | NULL
+0 | 1 | NULL
+NULL | 2 | 1
+NULL | 2 | NULL

@@ -17,6 +17,9 @@ const (
 	// maxDepth is how often ties may become a problem of their own, before they too are sorted by comparing.
 	maxDepth = 8
 
+	// cachedWords is how many words of normalised keys are thought to stay in cache.
+	cachedWords = 64 << 10
+
 	// taskRows is the fewest rows that are worth a task of their own.
 	taskRows = store.MorselRows
 )
@@ -214,6 +217,7 @@ type runSorter struct {
 	entries, spare []uint64
 	unsorted       []int32
 	comparer       comparer
+	seen           uint64 // keeps the compiler from dropping the loads that warm the cache
 }
 
 // sort puts a run of entries in their final order. They hold the normalised keys from a bit on, and tie before it.
@@ -235,6 +239,10 @@ func (s *runSorter) sort(start, end, offset int) error {
 		}
 	}
 
+	if offset < s.format.bits && len(s.normal) > cachedWords {
+		s.warmTies(entries[start:], offset)
+	}
+
 	for start < end {
 		next := start + 1
 		for next < end && (entries[next]^entries[start])>>s.indexBits == 0 {
@@ -246,6 +254,21 @@ func (s *runSorter) sort(start, end, offset int) error {
 		start = next
 	}
 	return nil
+}
+
+// warmTies loads the next bits of the entries that tie with a neighbour. In a loop of their own the misses overlap.
+func (s *runSorter) warmTies(entries []uint64, offset int) {
+	entries = entries[:min(len(entries), cachedWords/8)]
+	words, seen := s.format.words(), uint64(0)
+
+	for i := 1; i < len(entries); i++ {
+		var earlier, later int
+		if (entries[i]^entries[i-1])>>s.indexBits == 0 {
+			earlier, later = s.index(entries[i-1]), s.index(entries[i])
+		}
+		seen |= s.normal[earlier*words+offset>>6] | s.normal[later*words+offset>>6]
+	}
+	s.seen = seen
 }
 
 func (s *runSorter) breakTies(start, end, offset int) error {

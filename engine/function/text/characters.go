@@ -96,7 +96,7 @@ func Decoded(s string) string { return repaired(s, true) }
 func madeValid(s string) string { return repaired(s, false) }
 
 func repaired(s string, wholeSurrogates bool) string {
-	if isASCII(s) || utf8.ValidString(s) {
+	if isASCII(s) || isWellFormed(s) {
 		return s
 	}
 

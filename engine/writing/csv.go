@@ -50,7 +50,14 @@ func newCSV(fields []types.Field, compression string, o *options, env plan.Env) 
 		}
 		header = append(header[:len(header)-len(c.separator)], c.end...)
 	}
-	return newText("csv", compression, header, c.newLines)
+
+	f, err := newText("csv", compression, header, c.newLines)
+	if err == nil && len(fields) > 1 {
+		// Without a blank line after them, detection would take these for the unused rows of a spreadsheet.
+		empty := strings.Repeat(c.separator, len(fields)-1) + c.end
+		f.doubtfulEnd, f.lineEnd = c.end+empty+empty, c.end
+	}
+	return f, err
 }
 
 func newDialect(o *options) *csv {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -30,6 +31,9 @@ type textFormat struct {
 	header        []byte
 	newLines      func() lineWriter
 	newCompressor func() compressor // nil for none
+
+	// A file whose rows end in doubtfulEnd, if there is one, gets a blank line after them.
+	doubtfulEnd, lineEnd string
 }
 
 type compressor interface {
@@ -68,10 +72,31 @@ func newZstd() compressor {
 
 func (f *textFormat) Extension() string          { return f.extension }
 func (f *textFormat) Header() []byte             { return f.header }
-func (*textFormat) Footer([]any) ([]byte, error) { return nil, nil }
 func (*textFormat) blockSize() (rows, bytes int) { return math.MaxInt, 1 << 20 }
 
 // newEncoder has no use for a way to stop, since a block of text is small.
+// Footer is given the end of each block as its note.
+func (f *textFormat) Footer(notes []any) ([]byte, error) {
+	ends := [][]byte{[]byte(f.lineEnd)}
+	for _, note := range notes {
+		ends = append(ends, note.([]byte))
+	}
+	if f.doubtfulEnd == "" || string(lastBytes(ends, len(f.doubtfulEnd))) != f.doubtfulEnd {
+		return nil, nil
+	}
+
+	blank, _, err := f.newEncoder(nil).Encode(nil, ends[:1], 0)
+	return blank, err
+}
+
+// lastBytes returns a copy of the last count bytes of some pieces, or of all if they have fewer.
+func lastBytes(pieces [][]byte, count int) (last []byte) {
+	for i := len(pieces) - 1; i >= 0 && len(last) < count; i-- {
+		last = slices.Concat(pieces[i][max(len(pieces[i])-count+len(last), 0):], last)
+	}
+	return last
+}
+
 func (f *textFormat) newEncoder(func() error) encoder {
 	return &textEncoder{format: f, lines: f.newLines()}
 }
@@ -87,11 +112,12 @@ func (e *textEncoder) Pack(out []byte, tile *vector.Tile, rows []int32) ([]byte,
 }
 
 func (e *textEncoder) Encode(out []byte, pieces [][]byte, _ int) (block []byte, note any, err error) {
+	note = lastBytes(pieces, len(e.format.doubtfulEnd))
 	if out = out[:0]; e.format.newCompressor == nil {
 		for _, piece := range pieces {
 			out = append(out, piece...)
 		}
-		return out, nil, nil
+		return out, note, nil
 	}
 
 	if e.compressor == nil {
@@ -105,7 +131,7 @@ func (e *textEncoder) Encode(out []byte, pieces [][]byte, _ int) (block []byte, 
 		}
 	}
 	err = e.compressor.Close()
-	return buffer.Bytes(), nil, err
+	return buffer.Bytes(), note, err
 }
 
 // lineEnd reads the options that all text has.

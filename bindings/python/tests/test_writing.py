@@ -52,12 +52,16 @@ def test_duckdb_reads_text_back_equal(con: fuseline.Connection, tmp_path: Path, 
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.tsv.gz", "t.json", "t/"])
-def test_rows_of_nulls_are_read_back(con: fuseline.Connection, tmp_path: Path, name: str) -> None:
-    written = [(None, None), (1, "a"), (None, None), (2, ""), (None, None)]
+@pytest.mark.parametrize("at_end", [1, 3])
+def test_rows_of_nulls_are_read_back(con: fuseline.Connection, tmp_path: Path, name: str, at_end: int) -> None:
+    written = [(None, None), (1, "a"), (None, None), (2, ""), *[(None, None)] * at_end]
     frame = con.createDataFrame(written, "n long, text string")
     (frame.write_json if "json" in name else frame.write_csv)(path := f"{tmp_path}/{name}")
 
     assert rows(con.sql(f"SELECT n, text FROM '{path}'")) == written
+    if name.endswith("csv"):
+        assert duckdb.read_csv(path, allow_quoted_nulls=False).fetchall() == written
+        assert con.read.csv(path, header=True).count() == len(written)
 
 
 def test_a_path_that_ends_in_a_slash_is_a_folder(con: fuseline.Connection, tmp_path: Path) -> None:

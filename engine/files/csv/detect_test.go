@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"fuseline/engine/files/filestest"
+	"fuseline/engine/files/text"
 )
 
 var format = filestest.Format(Open)
@@ -88,6 +89,8 @@ func TestOrdinaryFilesGiveTheCleanResult(t *testing.T) {
 		"blank rows of a sheet":   replaced(",", ";", "\n2", "\r\n;;;;\r\n2", "\n", "\r\n") + ";;;;\r\n",
 		"blank rows and a title":  "Sales,,,,\n" + clean + ",,,,\n",
 		"blank rows above notes":  clean + ",,,,\nSource: the ledger,,,,\n,,,,\n",
+		"unused rows":             clean + ",,,,\n,,,,\n",
+		"unused rows and CRLF":    replaced("\n", "\r\n") + ",,,,\r\n,,,,\r\n",
 		"totals":                  clean + "Total,,1227.35,,\n",
 		"notes":                   clean + "\nSource: the ledger,,,,\n(3 rows)\n",
 		"trailing separators":     replaced("\n", ",\n"),
@@ -118,6 +121,8 @@ func TestDetection(t *testing.T) {
 		{"1,5;2,5\n3,5;4\n", "_c0 double|_c1 double\n1.5|2.5\n3.5|4.0"},
 		{"a,b\n,\n1,\"x\n\ny\"\n,\n", "a bigint|b string\nNULL|NULL\n1|x\n\ny\nNULL|NULL"},
 		{"\t\n1\t2\n\t\n3\t4\n", "_c0 bigint|_c1 bigint\nNULL|NULL\n1|2\nNULL|NULL\n3|4"},
+		{"a,b\n1,2\n,\n,\n\n", "a bigint|b bigint\n1|2\nNULL|NULL\nNULL|NULL"},
+		{"# made on Monday\na,b\n,\n1,2\n", "a bigint|b bigint\nNULL|NULL\n1|2"},
 		{"a,b\n,\n", "a string|b string\nNULL|NULL"},
 		{"a,b,c\n1,2,3\n,\n , , \n", "a bigint|b bigint|c bigint\n1|2|3"},
 		{"a,b\n", "a string|b string"},
@@ -158,6 +163,8 @@ func TestDetection(t *testing.T) {
 }
 
 func TestAMessageNamesThePlaceAndTheOptionThatSettlesIt(t *testing.T) {
+	set(t, &text.BlockSize, 1024)
+
 	for _, c := range []struct{ contents, message, option, value, want string }{
 		{"a,b\nx,01/01/2024\ny,01/02/2024\n", `Line 3 of t/f has "01/02/2024" in the column b`, "dayFirst", "true", "y|2024-02-01"},
 		{"a,b\nx,01/02/2024\n", "Line 2 of t/f", "dateFormat", "MM/dd/yyyy", "x|2024-01-02"},
@@ -168,6 +175,7 @@ func TestAMessageNamesThePlaceAndTheOptionThatSettlesIt(t *testing.T) {
 		{"a,b\n\"x\ny\",1\nz,2,3\nw,4\n", "Line 4 of t/f does not have 2 fields", "mode", "DROPMALFORMED", "|1\nw|4"},
 		{"a,b\r\nx,1\r\n,\r\ny,2\r\n", "Line 3 of t/f has only separators", "skipEmptyRows", "true", "x|1\ny|2"},
 		{"a,b\r\nx,1\r\n,\r\n", "Line 3 of t/f has only separators", "skipEmptyRows", "false", "x|1\nNULL|NULL"},
+		{"a,b\nx,1\n" + strings.Repeat(",\n", text.BlockSize), "has only separators", "skipEmptyRows", "true", "x|1"},
 		{"a,b\nx,1\ny\n", "Line 3 of t/f does not have 2 fields", "mode", "PERMISSIVE", "y|NULL"},
 		{"a,b\n1,x\n2,\"y\n3,z\n", "Line 3 of t/f has a quote", "quote", "", "2|\"y\n3|z"},
 		{encoded(charmap.Windows1251, "a,b\n1,Москва\n"), "Line 2 of t/f", "encoding", "cp1251", "1|Москва"},
@@ -185,6 +193,7 @@ func TestAMessageNamesThePlaceAndTheOptionThatSettlesIt(t *testing.T) {
 
 func TestOptionsOfDetection(t *testing.T) {
 	for _, c := range []struct{ contents, options, want string }{
+		{"a,b\n1,2\n,\n,\n", "skipEmptyRows false", "a bigint|b bigint\n1|2\nNULL|NULL\nNULL|NULL"},
 		{"a,b\n1,2\n", "header false", "_c0 string|_c1 string\na|b\n1|2"},
 		{"1,2\n3,4\n", "header true", "1 bigint|2 bigint\n3|4"},
 		{"x,y\na,b\n1,2\n", "skip_rows 1", "a bigint|b bigint\n1|2"},

@@ -21,8 +21,8 @@ const (
 
 var blankLine = regexp.MustCompile(`\n *\r?\n|\r *\r`)
 
-// judgeEmptyRows goes by whether the head of a file is laid out for people. Spreadsheets end their lines with CRLF, but
-// so do many programs, which seldom choose semicolons.
+// judgeEmptyRows goes by whether the head of a file is laid out for people. Only a spreadsheet pads a title with
+// separators. Its lines end with CRLF, but so do those of many programs, which seldom choose semicolons.
 func (t *table) judgeEmptyRows(s *sample, head string) emptyRows {
 	if t.Options.Has("skipEmptyRows") {
 		if t.skipsEmptyRows {
@@ -37,8 +37,10 @@ func (t *table) judgeEmptyRows(s *sample, head string) emptyRows {
 		end = int(l.start) + len(l.text)
 	}
 
+	hasPaddedTitle := s.titles > 0 && s.lines[0].reach < int(s.lines[0].count)
+
 	switch hasCRLF := strings.HasPrefix(head[end:], "\r\n"); {
-	case s.titles > 0 || isSpaced || hasCRLF && s.separator == ";":
+	case hasPaddedTitle || isSpaced || hasCRLF && s.separator == ";":
 		return areSpace
 	case hasCRLF:
 		return areInDoubt
@@ -54,27 +56,47 @@ func (f *rowFinder) mayBeNulls(r record) bool {
 		len(f.line(r)) == int(r.count-1)*len(f.separator)
 }
 
-// trimEnd takes the footer from the rows of a file's last block, and with it the empty rows that set it apart.
+// trimEnd takes the footer from the rows of a file's last block, and the empty rows that are not a part of the table.
 func (f *rowFinder) trimEnd(b *text.Block) error {
 	filled := slices.DeleteFunc(slices.Clone(f.rows), f.mayBeNulls)
 	kept, err := f.withoutFooter(b, filled)
-	if err != nil || len(kept) == len(filled) {
+	if err != nil {
 		return err
 	}
 
-	f.rows = slices.DeleteFunc(f.rows, func(r record) bool { return len(kept) == 0 || r.start > kept[len(kept)-1].start })
-	return nil
-}
-
-func (f *rowFinder) checkEmptyRows(b *text.Block) error {
-	if f.layout.emptyRows != areInDoubt {
+	end := 0
+	if len(kept) > 0 {
+		end = slices.Index(f.rows, kept[len(kept)-1]) + 1
+	}
+	if len(kept) == len(filled) && !f.areUnusedRows(f.rows[end:]) {
 		return nil
 	}
 
-	if i := slices.IndexFunc(f.rows, f.mayBeNulls); i >= 0 {
-		return errs.AmbiguousText.New("%s has only separators, and may be a blank row of a spreadsheet or a row of "+
-			"NULLs. Set the option skipEmptyRows to true to leave such rows out, or to false to keep them.",
-			b.Place(int(f.rows[i].start)))
+	// Those of the blocks before this one have been taken for rows.
+	if len(filled) == 0 && !b.IsFirst {
+		return doubt(b, f.rows[0])
+	}
+	f.rows = f.rows[:end]
+	return nil
+}
+
+// areUnusedRows reports whether the empty rows that end a file are those of a sheet below its table. A spreadsheet
+// writes no blank line after them, so package writing does where they are rows.
+func (f *rowFinder) areUnusedRows(last []record) bool {
+	return len(last) > 1 && !f.Options.Has("skipEmptyRows") &&
+		text.CountLines([]byte(f.text[f.end(last[len(last)-1]):])) <= 1
+}
+
+func (f *rowFinder) checkEmptyRows(b *text.Block) error {
+	if f.layout.emptyRows == areInDoubt {
+		if i := slices.IndexFunc(f.rows, f.mayBeNulls); i >= 0 {
+			return doubt(b, f.rows[i])
+		}
 	}
 	return nil
+}
+
+func doubt(b *text.Block, r record) error {
+	return errs.AmbiguousText.New("%s has only separators, and may be a blank row of a spreadsheet or a row of NULLs. "+
+		"Set the option skipEmptyRows to true to leave such rows out, or to false to keep them.", b.Place(int(r.start)))
 }

@@ -37,7 +37,7 @@ func (r *Random) Int32() int32 { return int32(r.next(32)) }
 // Float64 returns a value from 0 up to but not including 1.
 func (r *Random) Float64() float64 {
 	high := r.next(26)
-	return float64(int64(high<<27|r.next(27))) / (1 << 53)
+	return float64(float64(int64(high<<27|r.next(27))) / (1 << 53)) // not to be fused with what follows
 }
 
 // Normal returns a value of the standard normal distribution, by the polar method, which makes two at a time.

@@ -83,7 +83,7 @@ void *calloc(size_t count, size_t size) {
 void free(void *block) {
     if (block) {
         blocks -= *mark_of(block);
-        explicit_bzero(block, malloc_usable_size(block));
+        memset(block, 0, malloc_usable_size(block));
         __libc_free(block);
     }
 }

@@ -121,7 +121,7 @@ TEST(the_signals_of_the_host_are_left_alone) {
 }
 
 TEST(the_library_writes_nothing) {
-    int output = memfd_create("output", 0), real_errors = dup(STDERR_FILENO);
+    int output = fileno(tmpfile()), real_errors = dup(STDERR_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
 

@@ -121,7 +121,9 @@ TEST(the_signals_of_the_host_are_left_alone) {
 }
 
 TEST(the_library_writes_nothing) {
-    int output = fileno(tmpfile()), real_errors = dup(STDERR_FILENO);
+    FILE *file = tmpfile();
+    CHECK(file);
+    int output = fileno(file), real_errors = dup(STDERR_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
 
@@ -132,6 +134,7 @@ TEST(the_library_writes_nothing) {
 
     dup2(real_errors, STDERR_FILENO);
     CHECK(lseek(output, 0, SEEK_END) == 0);
+    fclose(file);
 }
 
 TEST(a_forked_child_gets_errors_and_can_drop_what_it_inherited) {

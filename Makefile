@@ -4,6 +4,7 @@
 #   make test        lint, check types, and run every suite
 #   make test-full   the long runs too
 #   make test-fuzz   each fuzz target in the checked build; FUZZ_TIME=1m for each, ONLY=pattern
+#   make soak        half an hour of mixed queries in Python, and another in a Spark executor
 #   make lint        the first part of `make test`
 #   make lib         dist/libfuseline.so
 #   make install     the library, its header and a file for pkg-config, under PREFIX=/usr/local and DESTDIR=
@@ -36,6 +37,7 @@ include capi/lib.mk
 include tests/oracle/oracle.mk
 -include bindings/java/java.mk
 include release/release.mk
+include tests/soak/soak.mk
 
 .PHONY: demo test test-full lint lib wheel bench clean $(LINTS) $(TESTS) $(FULL_TESTS)
 

@@ -11,9 +11,11 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 
 from bench import pageviews
+from bench.engines import DuckDB
 
 BUILD = Path(__file__).resolve().parents[1] / ".build"
 FOLDER = BUILD / "data"
@@ -47,6 +49,18 @@ def tpch(scale: float, *names: str) -> dict[str, Path]:
 
     names = names or ("customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier")
     return {name: _cached(FOLDER / f"tpch-{scale:g}" / f"{name}.parquet", make) for name in names}
+
+
+def tpch_answer(scale: float, query: str) -> pa.Table:
+    """Returns DuckDB's answer to a query of TPC-H."""
+
+    def make(path: Path) -> None:
+        duckdb = DuckDB()
+        for name, table in tpch(scale).items():
+            duckdb.add_table(name, table, in_memory=False)
+        pq.write_table(duckdb.collect(queries("tpch")[query]), path)
+
+    return pq.read_table(_cached(FOLDER / f"answers-tpch-{scale:g}" / f"{query}.parquet", make))
 
 
 def tpcds(scale: float) -> dict[str, Path]:
@@ -101,6 +115,31 @@ def numbers(rows: int) -> dict[str, Path]:
 def page_views(rows: int) -> dict[str, Path]:
     """Returns a made-up log of a web site."""
     return {"views": _cached(FOLDER / f"views-{rows}.parquet", lambda path: pageviews.write(path, rows))}
+
+
+def wide(columns: int, rows: int, extension: str) -> Path:
+    """Returns a file of "parquet" or "csv" whose column ci counts up from i."""
+
+    def make(path: Path) -> None:
+        _write(pa.table({f"c{i}": np.arange(i, i + rows) for i in range(columns)}), path)
+
+    return _cached(FOLDER / f"wide-{columns}-by-{rows}.{extension}", make)
+
+
+def many_files(count: int, rows: int, extension: str, *, partitioned: bool) -> Path:
+    """Returns a folder in whose file i the column c counts up from i. Each may be a partition, as Hive has them."""
+
+    def make(folder: Path) -> None:
+        for i in range(count):
+            parent = folder / f"p={i}" if partitioned else folder
+            parent.mkdir(parents=True, exist_ok=True)
+            _write(pa.table({"c": np.arange(i, i + rows)}), parent / f"{i}.{extension}")
+
+    return _cached(FOLDER / f"{'partitions' if partitioned else 'files'}-{count}-by-{rows}.{extension}", make)
+
+
+def _write(table: pa.Table, path: Path) -> None:
+    (pyarrow.csv.write_csv if path.suffix == ".csv" else pq.write_table)(table, path)
 
 
 def spark_tests() -> zipfile.ZipFile:

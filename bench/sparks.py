@@ -14,7 +14,7 @@ import pyarrow as pa
 from bench import data
 from bench.engines import OURS, THREADS, Engine
 
-_PLUGIN_JAR = data.BUILD.parent / "dist" / "fuseline-spark-4.1.jar"
+PLUGIN_JAR = data.BUILD.parent / "dist" / "fuseline-spark-4.1.jar"
 _COMET_ARTIFACT, _COMET_VERSION = "comet-spark-spark4.1_2.13", "1.2.0"
 
 _COMMON = {
@@ -81,13 +81,13 @@ class Spark(Engine):
         sys.path.insert(0, str(home))
         os.environ.update(SPARK_HOME=str(home / "pyspark"), SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
 
-        self.version, class_path = self._setup.version, [_compile_udf(home)]
+        self.version, class_path = self._setup.version, [compile_udf(home)]
         if name == "comet":
             artifact = f"org.apache.datafusion:{_COMET_ARTIFACT}:{_COMET_VERSION}"
             class_path.append(data.maven_jar(artifact, f"{_COMET_ARTIFACT}-{_COMET_VERSION}.jar"))
             self.version = f"{_COMET_VERSION} on {self.version}"
         elif "spark.plugins" in self._setup.settings:
-            class_path.append(_PLUGIN_JAR)
+            class_path.append(PLUGIN_JAR)
 
         settings = {**_COMMON, **self._setup.settings, "spark.driver.extraClassPath": ":".join(map(str, class_path))}
         self.sql = importlib.import_module("pyspark.sql")
@@ -125,7 +125,8 @@ class Spark(Engine):
             raise RuntimeError(f"Its plan has {self._setup.lacks}")
 
 
-def _compile_udf(home: Path) -> Path:
+def compile_udf(home: Path) -> Path:
+    """Returns a folder with the class Root, compiled against the PySpark in a folder."""
     classes, source = home / "udf", Path(__file__).with_name("Root.java")
     if not (classes / "Root.class").exists():
         subprocess.run(["javac", "-proc:none", "-cp", f"{home}/pyspark/jars/*", "-d", classes, source], check=True)

@@ -46,6 +46,8 @@ type pass struct {
 	framing  func(file int) Framing
 	account  *memory.Account
 	stopped  func() error
+
+	blockSize int
 }
 
 // cutter cuts a file into blocks.
@@ -90,7 +92,7 @@ func (c *cutter) next(host source.Host, b *Block) (err error) {
 	c.in.file.Serve(host)
 	b.pass, b.host, b.File, b.offset, b.IsFirst = c.pass, host, c.file, c.offset, c.offset == c.framing.Start
 
-	size := max(BlockSize-Padding-1, 2*len(c.rest))
+	size := max(c.blockSize-Padding-1, 2*len(c.rest))
 	if c.in.isPlain() {
 		size = int(min(int64(size), int64(len(c.rest))+c.in.file.Left()+1))
 	}

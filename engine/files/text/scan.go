@@ -34,11 +34,20 @@ type Decoder interface {
 func (s *Settings) Table(format Format) source.Table {
 	begin := func(request source.Request) files.Pass {
 		account := request.Budget.Open("reader of " + s.Name)
-		sc := &scan{pass: &pass{s, format.Framing, account, request.Stopped}, format: format, file: -1}
+		sc := &scan{pass: &pass{s, format.Framing, account, request.Stopped, blockSizeFor(request)}, format: format, file: -1}
 		sc.choose(request.Fields)
 		return sc
 	}
 	return s.Listing.Table(files.Contents{Format: format.Name, Fields: format.Fields, Rows: format.Rows, Begin: begin})
+}
+
+// blockSizeFor gives many columns a larger block. A tile ends with its block and has a cost for each column, so with
+// ever fewer rows in a block, the cost would grow as the square of the columns.
+func blockSizeFor(request source.Request) int {
+	const columnsPerBlock, mostBlocks, blocksPerLimit = 500, 32, 64
+
+	blocks := min(max(len(request.Fields)/columnsPerBlock, 1), mostBlocks)
+	return int(request.Budget.Portion(blocksPerLimit, int64(BlockSize), int64(blocks*BlockSize)))
 }
 
 // scan is a files.Pass.

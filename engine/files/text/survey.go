@@ -29,7 +29,7 @@ func (s *Settings) Survey(
 	account := s.OpenAccount()
 	defer account.Close()
 
-	sv := &survey{pass: &pass{s, framing, account, s.Cancel.Err}, tallies: make([]tally, len(s.Files))}
+	sv := &survey{pass: &pass{s, framing, account, s.Cancel.Err, BlockSize}, tallies: make([]tally, len(s.Files))}
 	for _, file := range s.Files {
 		sv.size += file.Size
 	}

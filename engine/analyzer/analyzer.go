@@ -22,6 +22,7 @@ import (
 	"fuseline/engine/eval"
 	"fuseline/engine/function"
 	"fuseline/engine/library"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/source"
 	"fuseline/engine/types"
@@ -71,7 +72,7 @@ func Analyze(root plan.Node, config Config) (plan.Node, error) {
 	top := &scope{session: s, catalog: config.Catalog, parameters: config.Parameters}
 	result, err := top.analyze(root)
 	if s.missedTrail {
-		s.keepsTrail, s.depth, s.work = true, 0, 0
+		s.keepsTrail, s.extent, s.work = true, extent{}, 0
 		result, err = top.analyze(root)
 	}
 	if err != nil {
@@ -94,7 +95,7 @@ type session struct {
 	trail                   []visit
 	unioned                 map[*plan.Column]*plan.Column // from the columns of each union's first branch to its own
 
-	depth int // of the recursion
+	extent
 	holdings
 }
 
@@ -116,35 +117,17 @@ type scope struct {
 	outer       *correlation // nil outside a subquery
 }
 
-// Views and shared nodes are copied at each use, so a small plan can stand for one that no machine could hold.
-const (
-	maxDepth = 50_000
-	maxWork  = 20_000_000
-)
-
-// enter accounts for one more level of recursion. The caller decrements depth when it is done.
-func (s *session) enter() error {
-	s.depth++
-	s.work++
-
-	switch {
-	case s.depth > maxDepth:
-		return errs.LimitExceeded.New("With its views written out, the query is nested over %d levels deep.", maxDepth)
-	case s.work > maxWork:
-		return errs.LimitExceeded.New("With its views and shared parts written out, the query has over %d "+
-			"operators, columns and expressions.", maxWork)
-	default:
-		return s.config.Cancel.Err()
-	}
-}
-
 func (s *scope) analyze(node plan.Node) (*relation, error) {
+	defer s.resume(s.begin(node))
 	if err := s.enter(); err != nil {
 		return nil, err
 	}
 
 	start := len(s.trail)
 	result, err := s.dispatch(node)
+	if err == nil {
+		err = limit.Columns.Check(len(result.fields))
+	}
 	if err != nil {
 		return nil, err
 	}

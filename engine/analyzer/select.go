@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
@@ -109,11 +110,18 @@ func (k *block) resolve(n *plan.Select) (*relation, error) {
 }
 
 func (k *block) listItems(written []plan.Expr) error {
+	if err := limit.Columns.Check(len(written)); err != nil {
+		return err
+	}
+
 	k.items = make([]item, 0, len(written))
 	for _, e := range written {
 		switch e := e.(type) {
 		case *plan.Star:
 			expanded, err := k.binder(inItems).expandStar(e)
+			if err == nil {
+				err = limit.Columns.Check(len(k.items) + len(expanded))
+			}
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 
 	"fuseline/engine/coerce"
 	"fuseline/engine/errs"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
@@ -17,7 +18,13 @@ func (s *scope) setOp(n *plan.SetOp) (*relation, error) {
 		return nil, errs.InvalidPlan.New("%s has no branches.", setOpNames[n.Kind])
 	}
 
-	branches, err := each(chain(n), s.analyze)
+	written := chain(n)
+	s.branches += len(written)
+	if err := limit.Branches.Check(s.branches); err != nil {
+		return nil, placed(err, n.Pos)
+	}
+
+	branches, err := each(written, s.analyze)
 	if err != nil {
 		return nil, err
 	}
@@ -40,8 +47,7 @@ func chain(n *plan.SetOp) []plan.Node {
 	var later [][]plan.Node
 	for {
 		first, ok := n.Branches[0].(*plan.SetOp)
-		if !ok || len(first.Branches) == 0 || first.Kind != n.Kind || first.All != n.All ||
-			first.ByName != n.ByName || first.AllowMissing != n.AllowMissing || first.Aligned != n.Aligned {
+		if !ok || !n.Continues(first) {
 			break
 		}
 		later, n = append(later, n.Branches[1:]), first

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func (b *binder) expandStar(star *plan.Star) ([]item, error) {
 	}
 
 	b.work += len(items)
-	return items, placed(err, star.Pos)
+	return items, placed(cmp.Or(err, b.checkWork()), star.Pos)
 }
 
 func (b *binder) starItems(star *plan.Star) ([]item, error) {

@@ -1,11 +1,13 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/vector"
 )
 
@@ -153,5 +155,26 @@ func (c *call) invoke(live vector.Bits, n int, out *vector.Vector) (int, error) 
 	if out.Kind == vector.Int128 && out.Type.Precision <= vector.NarrowPrecision {
 		out.Narrow()
 	}
+	if out.Kind == vector.String && out.TextSize() > limit.StringBytes.Most && b.Err == nil {
+		return checkStrings(out, live)
+	}
 	return b.Row, b.Err
+}
+
+// checkStrings finds the first row at which a result is too long. Without it, calls that each double a string would go
+// on until the host had no memory.
+func checkStrings(out *vector.Vector, live vector.Bits) (int, error) {
+	total := 0
+	for row := range live.Rows() {
+		if out.IsNull(row) {
+			continue
+		}
+
+		size := len(vector.At[string](out, row))
+		total += size
+		if err := cmp.Or(limit.StringBytes.Check(size), limit.TileBytes.Check(total)); err != nil {
+			return row, err
+		}
+	}
+	return 0, nil
 }

@@ -44,33 +44,12 @@ func (r *Resolver) Resolve(unresolved *plan.Call) (plan.Expr, error) {
 
 	resolved, err := resolve(r, call)
 	if err == nil {
-		err = checkSize(resolved)
+		err = checkLimits(unresolved, resolved)
 	}
 	if err != nil {
 		return nil, errs.From(err).At(call.Pos)
 	}
 	return resolved, nil
-}
-
-// maxWrittenOut bounds an expression with its shared operands written out. nullif, BETWEEN and a simple CASE each use
-// an operand twice, so without it, nesting them would double the work of every later pass at each level.
-const maxWrittenOut = 1 << 20
-
-func checkSize(e plan.Expr) error {
-	if plan.AsCall(e, plan.Case) == nil && plan.AsCall(e, plan.And) == nil {
-		return nil
-	}
-
-	size := 0
-	plan.Walk(e, func(plan.Expr) bool {
-		size++
-		return size <= maxWrittenOut
-	})
-	if size > maxWrittenOut {
-		return errs.LimitExceeded.New("The expression has more than %d parts. nullif, BETWEEN and CASE x WHEN count "+
-			"their first operand twice.", maxWrittenOut)
-	}
-	return nil
 }
 
 // Own returns a copy of a call that the caller may change, under its declared name and with the session's settings

@@ -177,7 +177,13 @@ type SetOp struct {
 }
 
 func (n *SetOp) Inputs() []*Node { return slots(n.Branches) }
-func (n *SetOp) Exprs() []*Expr  { return nil }
+
+// Continues reports whether the operator only adds branches to another, which is its first.
+func (n *SetOp) Continues(first *SetOp) bool {
+	return len(first.Branches) > 0 && first.Kind == n.Kind && first.All == n.All &&
+		first.ByName == n.ByName && first.AllowMissing == n.AllowMissing && first.Aligned == n.Aligned
+}
+func (n *SetOp) Exprs() []*Expr { return nil }
 
 // With defines tables for its input. Each definition sees those before it and, if Recursive, itself. Names differ.
 type With struct {

@@ -79,7 +79,7 @@ func entryTexts(document []byte) ([]byte, error) {
 }
 
 type decoder struct {
-	entries []entry
+	entries []*entry
 	current entry // grows with each reference
 
 	types     map[string]*types.Type
@@ -90,6 +90,12 @@ type entry struct {
 	op          string
 	value       any // a plan.Node or a plan.Expr
 	size, depth int
+
+	// Of the nodes that it refers to, the first, and the depth that the others give it.
+	first       *entry
+	othersDepth int
+
+	continued bool // a later entry has taken over its operands
 }
 
 func (d *decoder) add(source any) error {
@@ -111,6 +117,7 @@ func (d *decoder) add(source any) error {
 	err := d.object(op, object, value.Elem())
 	if err == nil {
 		d.current.value, err = d.complete(value.Interface())
+		d.flatten()
 	}
 
 	var place *fieldError
@@ -126,7 +133,7 @@ func (d *decoder) add(source any) error {
 			"Node %d (%s) stands for more than %d nodes with all sharing written out.", index, name, MaxSize)
 	}
 
-	d.entries = append(d.entries, d.current)
+	d.entries = append(d.entries, new(d.current))
 	return nil
 }
 
@@ -333,6 +340,11 @@ func (d *decoder) reference(source any, want reflect.Type) (any, error) {
 
 	d.current.size += target.size
 	d.current.depth = max(d.current.depth, target.depth+1)
+	if d.current.first == nil {
+		d.current.first = target
+	} else {
+		d.current.othersDepth = max(d.current.othersDepth, target.depth+1)
+	}
 	return target.value, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
@@ -110,6 +111,7 @@ func (p *parser) operators(left plan.Expr, floor, ceiling level) plan.Expr {
 			chain := call(p.pos, operator.function, left)
 			for p.accept(operator.function) {
 				chain.Args = append(chain.Args, p.exprFrom(operator.level+1))
+				p.checkCount(limit.Terms, len(chain.Args))
 			}
 			left = chain
 		default:
@@ -220,6 +222,7 @@ func (p *parser) inList(pos errs.Pos, left plan.Expr) plan.Expr {
 	in := call(pos, plan.In, left, first)
 	for p.accept(",") {
 		in.Args = append(in.Args, p.expr())
+		p.checkCount(limit.Terms, len(in.Args)-1)
 	}
 	return in
 }

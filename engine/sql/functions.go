@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
@@ -29,6 +30,7 @@ func (p *parser) functionCall(pos errs.Pos, name string) plan.Expr {
 		function.Args = []plan.Expr{first}
 		for p.accept(",") {
 			function.Args = append(function.Args, p.argument())
+			p.checkCount(limit.Terms, len(function.Args))
 		}
 	}
 	function.IgnoreNulls = p.nullTreatment()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 )
 
@@ -23,6 +24,7 @@ func (p *parser) grouping(block *plan.Select) {
 		} else {
 			factors = append(factors, sets{addKeys(block, p.expr())})
 		}
+		p.checkCount(limit.Terms, len(factors))
 	}
 
 	switch {

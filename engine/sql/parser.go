@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/limit"
 )
 
 // parser keeps only its first error. From then on it sees the end of the text, so every rule returns soon, with
@@ -18,6 +19,7 @@ type parser struct {
 	depth  int // how many rules are open around the current token
 	height int // of the tallest thing parsed so far in the innermost of them
 
+	branches   int  // the number of set operators so far, each of which adds one
 	positional int  // the number of ? so far
 	named      bool // whether there has been a :name
 
@@ -172,11 +174,19 @@ func (p *parser) checkDepth() {
 	}
 }
 
+// checkCount refuses a list as soon as it is too long, since the rest of the text may stand for gigabytes.
+func (p *parser) checkCount(most limit.Limit, count int) {
+	if err := most.Check(count); err != nil {
+		p.fail(p.pos, errs.From(err))
+	}
+}
+
 // list = item, ...
 func list[T any](p *parser, item func() T) []T {
 	items := []T{item()}
 	for p.accept(",") {
 		items = append(items, item())
+		p.checkCount(limit.Terms, len(items))
 	}
 	return items
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
@@ -159,6 +160,7 @@ func (p *parser) caseExpr() plan.Expr {
 		args = append(args, p.expr())
 		p.expect("then")
 		args = append(args, p.expr())
+		p.checkCount(limit.Terms, len(args))
 	}
 	if p.accept("else") {
 		args = append(args, p.expr())

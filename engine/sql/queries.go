@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 )
 
@@ -124,6 +125,9 @@ func (p *parser) setChain(left plan.Node, intersections bool, branch func() plan
 			p.link()
 		}
 		run.Branches = append(run.Branches, branch())
+
+		p.branches++
+		p.checkCount(limit.Branches, p.branches)
 	}
 }
 

@@ -30,6 +30,9 @@ func (v *Vector) Keep(built []byte) string {
 	return AsString(free)
 }
 
+// TextSize returns the bytes that are kept in the latest chunk, which is larger than all before it together.
+func (v *Vector) TextSize() int { return len(v.own.text) }
+
 // Clone returns a copy of s that lasts until v is reset.
 func (v *Vector) Clone(s string) string { return v.Keep(AsBytes(s)) }
 

@@ -20,7 +20,7 @@ import (
 // same entry as itself. Its tests may import anything.
 var layers = [][]string{
 	{"engine/checked", "engine/types", "engine/errs", "engine/decimal", "engine/strictmath"},
-	{"engine/cancel"},
+	{"engine/cancel", "engine/limit"},
 	{"engine/kernel", "engine/memory", "engine/spill", "engine/datetime", "engine/javaregex"},
 	{"engine/vector", "engine/snappy"},
 	{"engine/source", "engine/keys", "engine/sparkhash", "engine/block"},

@@ -148,8 +148,13 @@ func resolveRepeat(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 }
 
 func repeat(b *function.Batch, p *picks) {
-	var made quota
 	values, counts := b.Args[0].Flat(b.Len), function.Arg[int32](b, 1)
+	made := quotaFor(b, func(row int) int {
+		if b.Args[1].IsNull(row) {
+			return 0
+		}
+		return int(counts.At(row)) * int(weight(values, only(row)))
+	})
 
 	p.build(b, []*vector.Vector{values}, func(row int) {
 		switch count := max(counts.At(row), 0); {

@@ -61,6 +61,15 @@ func deepWeight(v *vector.Vector, rows vector.Span) int64 {
 // quota is the weight of what a kernel has made for a tile so far.
 type quota int64
 
+// quotaFor returns the quota of a kernel that can tell each row's weight beforehand. If they are too much together it
+// is used up already, so that nothing is made in vain.
+func quotaFor(b *function.Batch, weight func(row int) int) quota {
+	if b.Total(weight) > maxWeight {
+		return maxWeight
+	}
+	return 0
+}
+
 // take adds to the weight, and fails the current row if that is too much.
 func (q *quota) take(b *function.Batch, weight int64) bool {
 	if *q += quota(weight); *q > maxWeight {
@@ -177,8 +186,10 @@ type assembly struct {
 }
 
 // assemble makes a list for each live row, out of what fill copies.
-func assemble(b *function.Batch, fill func(out *assembly, row int)) {
-	out := assembly{Batch: b}
+func assemble(b *function.Batch, fill func(out *assembly, row int)) { assembleWithin(b, 0, fill) }
+
+func assembleWithin(b *function.Batch, made quota, fill func(out *assembly, row int)) {
+	out := assembly{b, made}
 	function.Fill(b, func(row int) vector.Span {
 		start := b.Out.Children[0].Len
 		fill(&out, row)

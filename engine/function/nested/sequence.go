@@ -64,12 +64,20 @@ type integer interface {
 
 func integerSequence[T integer](b *function.Batch) {
 	starts, stops := function.Arg[T](b, 0), function.Arg[T](b, 1)
-	assemble(b, func(out *assembly, row int) {
-		start, stop := int64(starts.At(row)), int64(stops.At(row))
-		step := toward(start, stop)
+	bounds := func(row int) (start, stop, step int64) {
+		start, stop = int64(starts.At(row)), int64(stops.At(row))
 		if len(b.Args) == 3 {
-			step = int64(vector.At[T](b.Args[2], row))
+			return start, stop, int64(vector.At[T](b.Args[2], row))
 		}
+		return start, stop, toward(start, stop)
+	}
+
+	made := quotaFor(b, func(row int) int {
+		steps, _ := countSteps(bounds(row))
+		return int(min(steps, maxLength))
+	})
+	assembleWithin(b, made, func(out *assembly, row int) {
+		start, stop, step := bounds(row)
 		addEvenly[T](out, start, stop, step)
 	})
 }
@@ -93,14 +101,8 @@ func addEvenly[T integer](out *assembly, start, stop, step int64) {
 
 // reserveSequence returns the length of a sequence of even steps, and charges it to the quota, or else fails the row.
 func reserveSequence(out *assembly, start, stop, step int64) (int, bool) {
-	var steps uint64
-	switch {
-	case start == stop:
-	case start < stop && step > 0:
-		steps = uint64(stop-start) / uint64(step)
-	case start > stop && step < 0:
-		steps = uint64(start-stop) / uint64(-step)
-	default:
+	steps, leads := countSteps(start, stop, step)
+	if !leads {
 		out.Fail(errs.SequenceBounds.New("The step of a sequence must lead from its start towards its end."))
 		return 0, false
 	}
@@ -110,6 +112,18 @@ func reserveSequence(out *assembly, start, stop, step int64) (int, bool) {
 		return 0, false
 	}
 	return int(steps) + 1, out.made.take(out.Batch, int64(steps)+1)
+}
+
+// countSteps returns how many steps fit between start and stop, and whether they lead that way.
+func countSteps(start, stop, step int64) (uint64, bool) {
+	switch {
+	case start < stop && step > 0:
+		return uint64(stop-start) / uint64(step), true
+	case start > stop && step < 0:
+		return uint64(start-stop) / uint64(-step), true
+	default:
+		return 0, start == stop
+	}
 }
 
 // stride is the step of a sequence of dates or timestamps. Months and days are counted on the calendar, and then

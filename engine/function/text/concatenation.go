@@ -80,6 +80,10 @@ func bindConcat(signature function.Signature) function.Kernel {
 				size += len(part.At(row))
 			}
 
+			if b.Row = row; !b.Allows(size) {
+				return
+			}
+
 			joined := b.Out.Scratch(size)
 			for _, part := range parts {
 				joined = append(joined, part.At(row)...)

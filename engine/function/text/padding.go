@@ -47,9 +47,16 @@ func padder(name, side string, atStart bool, example function.Example) function.
 func padding(atStart bool, usualPad string, measure func(string) int, cut func(string, int32) string) function.Kernel {
 	return func(b *function.Batch) {
 		texts, widths, pads := function.Arg[string](b, 0), function.Arg[int32](b, 1), function.OptionalArg(b, 2, usualPad)
-		var room allowance
 
-		function.Fill(b, func(row int) string {
+		// A character has at least a byte, and most have just one.
+		leastBytes := func(row int) int {
+			if pads.At(row) == "" {
+				return 0
+			}
+			return int(widths.At(row)) - len(texts.At(row))
+		}
+
+		function.FillSized(b, leastBytes, func(row int) string {
 			s, pad := texts.At(row), pads.At(row)
 			missing := int(widths.At(row)) - measure(s)
 			if missing <= 0 || pad == "" {
@@ -58,7 +65,7 @@ func padding(atStart bool, usualPad string, measure func(string) int, cut func(s
 
 			padLength := measure(pad)
 			size := missing/padLength*len(pad) + len(cut(pad, int32(missing%padLength)))
-			if !room.take(b, size) {
+			if !b.Allows(size + len(s)) {
 				return ""
 			}
 
@@ -82,21 +89,16 @@ func appendCycled(out []byte, s string, size int) []byte {
 }
 
 func repeat(b *function.Batch) {
-	texts, counts := function.Arg[string](b, 0), function.Arg[int32](b, 1)
-	var room allowance
-	function.Fill(b, func(row int) string { return repeated(b, &room, texts.At(row), counts.At(row)) })
+	fillRepeated(b, function.Arg[string](b, 0).At, function.Arg[int32](b, 1))
 }
 
 func space(b *function.Batch) {
-	counts := function.Arg[int32](b, 0)
-	var room allowance
-	function.Fill(b, func(row int) string { return repeated(b, &room, " ", counts.At(row)) })
+	fillRepeated(b, func(int) string { return " " }, function.Arg[int32](b, 0))
 }
 
-func repeated(b *function.Batch, room *allowance, s string, count int32) string {
-	size := len(s) * int(max(count, 0))
-	if !room.take(b, size) {
-		return ""
-	}
-	return b.Out.Keep(appendCycled(b.Out.Scratch(size), s, size))
+func fillRepeated(b *function.Batch, text func(row int) string, counts function.Operand[int32]) {
+	size := func(row int) int { return len(text(row)) * int(max(counts.At(row), 0)) }
+	function.FillSized(b, size, func(row int) string {
+		return b.Out.Keep(appendCycled(b.Out.Scratch(size(row)), text(row), size(row)))
+	})
 }

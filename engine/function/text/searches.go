@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/types"
 )
 
@@ -158,6 +159,11 @@ func replace(b *function.Batch) {
 		at := index(s, old)
 		if at < 0 || old == "" {
 			return s
+		}
+
+		growth := len(news.At(row)) - len(old)
+		if len(s)*growth > limit.StringBytes.Most && !b.Allows(len(s)+growth*strings.Count(s, old)) {
+			return ""
 		}
 
 		out := b.Out.Scratch(len(s))

@@ -8,10 +8,8 @@
 package text
 
 import (
-	"math"
 	"slices"
 
-	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -39,20 +37,5 @@ func orBinary(f function.Function, places []int, overloads ...function.Overload)
 
 func isBinary(e plan.Expr) bool { return e.Type().ID == types.BinaryID }
 
-// maxTileBytes is the most that a function may make for one tile from a count, which keeps a huge count from taking the
-// host's memory. It is also the length of Spark's longest string.
-const maxTileBytes = math.MaxInt32
-
-// allowance is how many bytes a kernel has made for the current tile.
-type allowance int
-
-// take reports whether the tile has room for size more bytes, and fails the row if not.
-func (a *allowance) take(b *function.Batch, size int) bool {
-	if *a += allowance(size); *a > maxTileBytes {
-		b.Fail(errs.LimitExceeded.New("A string of %d bytes makes more than %d bytes at once.", size, maxTileBytes))
-	}
-	return b.Err == nil
-}
-
-// isModest reports whether so many characters in each row fit any tile's allowance.
+// isModest reports whether so many characters in each row are within the limits for any tile.
 func isModest(count int32) bool { return count <= 4096 }

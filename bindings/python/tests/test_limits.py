@@ -1,0 +1,91 @@
+"""docs/limits.md: what is at a limit works, and what is past it is refused before it has taken much memory.
+
+The cases that take long run only if FUSELINE_LONG_TESTS is set, as `make test-limits` does.
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pytest
+import sizes
+from conftest import column, run_python
+
+import fuseline
+
+LONG = pytest.mark.skipif("FUSELINE_LONG_TESTS" not in os.environ, reason="`make test-limits` runs it")
+
+LIMITS = {
+    "branches": 250_000,
+    "columns": 100_000,
+    "terms": 1_000_000,
+    "levels": 20_000,
+    "type levels": 1000,
+    "text": 64 << 20,
+    "string": 256 << 20,
+}
+
+# The query around the nesting takes a few levels, and a subquery up to five.
+LARGEST = {**LIMITS, "levels": LIMITS["levels"] - 10, "subquery levels": LIMITS["levels"] // 5 - 2}
+
+USUAL = {"branches": 100_000, "columns": 10_000, "terms": 100_000, "levels": 1000, "subquery levels": 1000}
+
+PAST = {
+    **{family: limit + 1 for family, limit in LIMITS.items()},
+    "subquery levels": LIMITS["levels"],
+    "exponential": 60,
+    "from a count": 100_000_000,
+}
+
+
+def cases(size_of: dict[str, int], *, long: tuple[str, ...] = ()) -> list[Any]:
+    """Returns each shape of some families with its size. Those whose names start in certain ways take long."""
+    return [
+        pytest.param(
+            name, size_of[family], id=f"{name}, {size_of[family]}", marks=LONG if name.startswith(long) else ()
+        )
+        for name in sizes.SHAPES
+        if (family := name.partition(":")[0]) in size_of
+    ]
+
+
+def outcome(name: str, size: int, folder: Path) -> tuple[str, int]:
+    """Returns the answer or the condition, and the peak kilobytes of a process that did nothing else."""
+    result, peak = run_python(sizes.__file__, name, str(size), folder=folder).split()
+    return result, int(peak)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), cases(USUAL, long=("branches: dataframe",)) + cases(LARGEST, long=tuple(USUAL))
+)
+def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
+    assert outcome(name, size, tmp_path)[0] == str(size)
+
+
+@pytest.mark.parametrize(("name", "size"), cases(PAST, long=tuple(f"{family}: dataframe" for family in USUAL)))
+def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
+    condition, kilobytes = outcome(name, size, tmp_path)
+    assert condition == "LIMIT_EXCEEDED"
+    assert kilobytes < 1_000_000
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "SELECT x.a FROM t# x JOIN t# y ON x.a = y.a",
+        "SELECT a FROM t# UNION SELECT a FROM t#",
+        "SELECT (SELECT max(a) FROM t#) | (SELECT min(a) FROM t#) AS a",
+        "SELECT a | a AS a FROM t# WHERE a > 0",
+    ],
+)
+def test_definitions_that_double_are_computed_once(body: str) -> None:
+    sql = f"WITH t0 AS (SELECT id AS a FROM range(7, 8)), {sizes.each(60, f't@ AS ({body})')} SELECT a FROM t60"
+    assert column(fuseline.connect().sql(sql)) == [7]
+
+
+def test_json_that_is_too_deep_is_malformed() -> None:
+    def read(levels: int) -> list[Any]:
+        text = sizes.nest(levels, "[%]", "1")
+        return column(fuseline.connect().sql("SELECT json_array_length(?)", [text]))
+
+    assert (read(1000), read(1001), read(1_000_000)) == ([1], [None], [None])

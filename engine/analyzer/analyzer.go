@@ -115,6 +115,7 @@ type scope struct {
 	parameters  map[string]plan.Expr
 	definitions *definition  // the innermost of a list
 	outer       *correlation // nil outside a subquery
+	isPlaced    bool         // it is inside a view, all of which will get the position of that view's name
 }
 
 func (s *scope) analyze(node plan.Node) (*relation, error) {

@@ -71,15 +71,16 @@ func (s *scope) analyzeUnder(env plan.Env, node plan.Node) (*relation, error) {
 }
 
 func (s *scope) view(view *engine.View, name string, pos errs.Pos) (*relation, error) {
-	inner := &scope{session: s.session, catalog: view.Catalog, parameters: view.Parameters}
+	// A plan has no text of its own, so under one the view's positions are the only ones.
+	places := pos != (errs.Pos{}) && !s.isPlaced
+	inner := &scope{session: s.session, catalog: view.Catalog, parameters: view.Parameters, isPlaced: s.isPlaced || places}
 
 	result, err := inner.analyzeUnder(view.Env, view.Plan)
 	if err != nil {
 		return nil, err
 	}
 
-	// A plan has no text of its own, so under one the view's positions are the only ones.
-	if pos != (errs.Pos{}) {
+	if places {
 		placeAt(result.node, pos, map[plan.Node]bool{})
 	}
 	return alias(result, name, view.Columns, errs.AliasCountMismatch, pos)

@@ -148,9 +148,9 @@ STRING: dict[str, Shape] = {
 }
 
 
-def doubling_views(body: str) -> Shape:
+def doubling_views(body: str, columns: int) -> Shape:
     def shape(con: Connection, n: int) -> DataFrame:
-        con.sql(f"CREATE TEMP VIEW v0 AS SELECT {each(10, 'id + # AS c#')} FROM range(2)")
+        con.sql(f"CREATE TEMP VIEW v0 AS SELECT {each(columns, 'id AS c#')} FROM range(2)")
         for i in range(n):
             con.sql(f"CREATE TEMP VIEW v{i + 1} AS {body.replace('#', str(i))}")
         return con.table(f"v{n}")
@@ -172,8 +172,10 @@ def doubled(step: Callable, start: object, n: int) -> object:
 
 # Each of these stands for about 2 to the power of its size.
 EXPONENTIAL: dict[str, Shape] = {
-    "views, union": doubling_views("SELECT * FROM v# UNION ALL SELECT * FROM v#"),
-    "views, join": doubling_views("SELECT a.* FROM v# a JOIN v# b ON a.c0 = b.c0"),
+    "views, union": doubling_views("SELECT * FROM v# UNION ALL SELECT * FROM v#", 1000),
+    "narrow views, union": doubling_views("SELECT * FROM v# UNION ALL SELECT * FROM v#", 1),
+    "views, join": doubling_views("SELECT a.* FROM v# a JOIN v# b ON a.c0 = b.c0", 1000),
+    "narrow views, join": doubling_views("SELECT a.* FROM v# a JOIN v# b ON a.c0 = b.c0", 1),
     "dataframe, union": lambda con, n: doubled(DataFrame.union, con.range(1), n),
     "dataframe, column": lambda con, n: con.range(1).select(doubled(operator.add, F.col("id"), n)),
     "stars": sql(lambda n: nest(n, "SELECT *, * FROM (%)", "SELECT 1")),
@@ -188,7 +190,7 @@ EXPONENTIAL: dict[str, Shape] = {
 
 # Each of these asks for so many bytes or elements in each of its rows.
 FROM_A_COUNT: dict[str, Shape] = {
-    name: sql(lambda n, made=made: f"SELECT max(hash({made.format(n)})) FROM range(2000)")
+    name: sql(lambda n, made=made: f"SELECT hash({made.format(n)}) FROM range(2000)")
     for name, made in {
         "repeat": "repeat(string(id), {})",
         "space": "space(int(id) + {})",

@@ -62,7 +62,9 @@ def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
     assert outcome(name, size, tmp_path)[0] == str(size)
 
 
-@pytest.mark.parametrize(("name", "size"), cases(PAST, long=tuple(f"{family}: dataframe" for family in USUAL)))
+@pytest.mark.parametrize(
+    ("name", "size"), cases(PAST, long=("exponential: narrow", *(f"{family}: dataframe" for family in USUAL)))
+)
 def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
     condition, kilobytes = outcome(name, size, tmp_path)
     assert condition == "LIMIT_EXCEEDED"

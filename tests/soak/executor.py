@@ -20,7 +20,6 @@ _SETTINGS = {
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.log.level": "OFF",
-    "spark.executor.syncLogLevel.enabled": "true",
     "spark.sql.ui.retainedExecutions": "10",
     # A second attempt would hide a fault.
     "spark.task.maxFailures": "1",

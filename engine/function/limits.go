@@ -8,49 +8,60 @@ import (
 	"fuseline/engine/plan"
 )
 
-// maxRepeated bounds the parts that an expression gains when its shared operands are written out. nullif, BETWEEN and a
-// simple CASE each use an operand twice, so without it, nesting them would double the work of every later pass at each
-// level.
-const maxRepeated = 1 << 20
-
 // checkLimits refuses a call that is too large, or whose result is.
-func checkLimits(written *plan.Call, resolved plan.Expr) error {
+func (r *Resolver) checkLimits(written *plan.Call, resolved plan.Expr) error {
 	terms := len(written.Args)
 	if written.Name == plan.In {
 		terms--
 	}
-	return cmp.Or(limit.Terms.Check(terms), limit.CheckType(resolved.Type()), checkRepeats(resolved))
+	return cmp.Or(limit.Terms.Check(terms), limit.CheckType(resolved.Type()), r.repeats.check(resolved))
 }
 
-func checkRepeats(e plan.Expr) error {
-	if plan.AsCall(e, plan.Case) == nil && plan.AsCall(e, plan.And) == nil {
+// repeats counts the parts that a query gains when shared operands are written out. nullif, BETWEEN and a simple CASE
+// each use an operand twice, so nesting them doubles the work of every later pass at each level. They become CASE and
+// AND, so it is enough to follow those.
+type repeats struct {
+	known map[*plan.Call]*writtenOut
+	total int
+}
+
+type writtenOut struct {
+	parts  int
+	isUsed bool
+}
+
+const maxRepeated = 1 << 22
+
+func (r *repeats) check(e plan.Expr) error {
+	call := cmp.Or(plan.AsCall(e, plan.Case), plan.AsCall(e, plan.And))
+	if call == nil || r.known[call] != nil {
 		return nil
 	}
 
-	// Most are too small to be worth a set.
-	size := 0
-	plan.Walk(e, func(plan.Expr) bool {
-		size++
-		return size <= maxRepeated
-	})
-	if size <= maxRepeated {
-		return nil
-	}
-
-	repeated, met := 0, map[*plan.Call]bool{}
-	plan.Walk(e, func(e plan.Expr) bool {
-		if call, ok := e.(*plan.Call); ok {
-			if met[call] {
-				repeated += len(call.Args)
-			}
-			met[call] = true
+	var whole writtenOut
+	plan.Walk(call, func(e plan.Expr) bool {
+		inner, _ := e.(*plan.Call)
+		part := r.known[inner]
+		if part == nil {
+			whole.parts++
+			return true
 		}
-		return repeated <= maxRepeated
+
+		if part.isUsed {
+			r.total += part.parts
+		}
+		whole.parts, part.isUsed = whole.parts+part.parts, true
+		return false
 	})
-	if repeated > maxRepeated {
-		return errs.LimitExceeded.New("The expression repeats more than %d parts. nullif, BETWEEN and CASE x WHEN count "+
-			"their first operand twice.", maxRepeated)
+
+	if r.total > maxRepeated {
+		return errs.LimitExceeded.New("The query repeats more than %d parts of expressions. nullif, BETWEEN and "+
+			"CASE x WHEN count their first operand twice.", maxRepeated)
 	}
+	if r.known == nil {
+		r.known = map[*plan.Call]*writtenOut{}
+	}
+	r.known[call] = &whole
 	return nil
 }
 

@@ -24,6 +24,8 @@ type Resolver struct {
 
 	// BindLambda resolves the body of a lambda, which reaches Resolve unresolved, for parameters of the given types.
 	BindLambda func(lambda *plan.Lambda, params ...*types.Type) (*plan.Lambda, error)
+
+	repeats repeats
 }
 
 // ANSI reports whether the session follows the ANSI rules of coercion.
@@ -44,7 +46,7 @@ func (r *Resolver) Resolve(unresolved *plan.Call) (plan.Expr, error) {
 
 	resolved, err := resolve(r, call)
 	if err == nil {
-		err = checkLimits(unresolved, resolved)
+		err = r.checkLimits(unresolved, resolved)
 	}
 	if err != nil {
 		return nil, errs.From(err).At(call.Pos)

@@ -11,6 +11,10 @@ import (
 // projections, each using the last one twice, from doubling the term at every link.
 const maxGrowth = 256
 
+// maxGrownDepth is how deep that may make a term. It is rewritten at every link, so one that grows a little at each
+// costs the square of this.
+const maxGrownDepth = 48
+
 // pushFilters moves each term of a filter as close to the scans as it may go, into every branch of a union:
 //
 //	Filter x > 1 (Union (Project a AS x ...) ...)   becomes   Union (Project a AS x (Filter a > 1 ...)) ...
@@ -191,7 +195,7 @@ func substituted(term plan.Expr, defined map[plan.ColumnID]plan.Expr) plan.Expr 
 	room := maxGrowth
 	plan.Walk(term, func(plan.Expr) bool { room++; return true })
 	plan.Walk(result, func(plan.Expr) bool { room--; return room >= 0 })
-	if room < 0 || depthExceeds(result, maxGrowth) {
+	if room < 0 || room < maxGrowth && depthExceeds(result, maxGrownDepth) {
 		return nil
 	}
 	return fold(result)

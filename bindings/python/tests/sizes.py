@@ -127,6 +127,7 @@ LEVELS: dict[str, Shape] = {
 
 SUBQUERY_LEVELS: dict[str, Shape] = {
     "from": sql(lambda n: nest(n, "SELECT id + 1 AS id FROM (%)", "SELECT 0 AS id")),
+    "filtered": sql(lambda n: nest(n, "SELECT id + 1 AS id FROM (%) WHERE id >= 0", "SELECT id FROM range(1)")),
     "scalar": sql(lambda n: "SELECT " + nest(n, "(SELECT %)", str(n))),
     "union": sql(lambda n: f"SELECT sum(k) FROM ({nest(n, 'SELECT 1 AS k UNION ALL (%)', 'SELECT 0')})"),
 }
@@ -181,9 +182,11 @@ EXPONENTIAL: dict[str, Shape] = {
     "stars": sql(lambda n: nest(n, "SELECT *, * FROM (%)", "SELECT 1")),
     "structs": doubling("struct(a AS x, a AS y)"),
     "strings": doubling("a || a", "string(id)"),
+    "hex": doubling("hex(a)", "string(id)"),
     "replace": doubling("replace(a, '0', '0000000000')", "string(id)"),
     "cube": sql(lambda n: f"SELECT count(*) FROM range(2) GROUP BY CUBE ({each(n, 'id + #')})"),
     "nullif": nested_operand("nullif(%, 1)"),
+    "many a nullif": sql(lambda n: f"SELECT {each(n, nest(17, 'nullif(%, 1)', 'id + #'))} FROM range(2)"),
     "between": nested_operand("int(% BETWEEN 1 AND 2)"),
     "simple case": nested_operand("CASE % WHEN 1 THEN 2 WHEN 2 THEN 1 END"),
 }

@@ -4,6 +4,7 @@ The cases that take long run only if FUSELINE_LONG_TESTS is set, as `make test-l
 """
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -38,14 +39,12 @@ PAST = {
 }
 
 
-def cases(size_of: dict[str, int], *, long: tuple[str, ...] = ()) -> list[Any]:
-    """Returns each shape of some families with its size. Those whose names start in certain ways take long."""
+def cases(size_of: dict[str, int], *, long: str) -> list[Any]:
+    """Returns each shape of some families with its size. Those whose names start with a pattern take long."""
     return [
-        pytest.param(
-            name, size_of[family], id=f"{name}, {size_of[family]}", marks=LONG if name.startswith(long) else ()
-        )
+        pytest.param(name, size, id=f"{name}, {size}", marks=LONG if re.match(long, name) else ())
         for name in sizes.SHAPES
-        if (family := name.partition(":")[0]) in size_of
+        if (size := size_of.get(name.partition(":")[0]))
     ]
 
 
@@ -56,14 +55,16 @@ def outcome(name: str, size: int, folder: Path) -> tuple[str, int]:
 
 
 @pytest.mark.parametrize(
-    ("name", "size"), cases(USUAL, long=("branches: dataframe",)) + cases(LARGEST, long=tuple(USUAL))
+    ("name", "size"),
+    cases(USUAL, long="(branches|terms): (dataframe|plan, (and|or))") + cases(LARGEST, long="|".join(USUAL)),
 )
 def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
     assert outcome(name, size, tmp_path)[0] == str(size)
 
 
 @pytest.mark.parametrize(
-    ("name", "size"), cases(PAST, long=("exponential: narrow", *(f"{family}: dataframe" for family in USUAL)))
+    ("name", "size"),
+    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan, (and|or|chained))|.*narrow views"),
 )
 def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
     condition, kilobytes = outcome(name, size, tmp_path)

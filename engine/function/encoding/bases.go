@@ -56,6 +56,10 @@ func numberInHex(b *function.Batch, x int64) string {
 }
 
 func bytesInHex(b *function.Batch, data string) string {
+	if !b.Allows(2 * len(data)) {
+		return ""
+	}
+
 	out := b.Out.Scratch(2 * len(data))
 	for i := range len(data) {
 		out = append(out, hexDigits[data[i]>>4], hexDigits[data[i]&15])

@@ -2,7 +2,6 @@ package fusion_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -10,23 +9,6 @@ import (
 	"fuseline/fusion"
 	"fuseline/tests/sql"
 )
-
-func BenchmarkPrepareChainOfJoins(b *testing.B) {
-	c, err := fusion.Connect(nil)
-	require.NoError(b, err)
-
-	var statement strings.Builder
-	statement.WriteString("SELECT count(*) FROM range(10) t0")
-	for i := range 300 {
-		fmt.Fprintf(&statement, " JOIN range(10) t%d ON t%d.id = t%d.id", i+1, i+1, i)
-	}
-
-	b.ReportAllocs()
-	for b.Loop() {
-		_, err := c.PrepareSQL(statement.String(), nil)
-		require.NoError(b, err)
-	}
-}
 
 // BenchmarkBranches is all overhead: the branches have next to no rows.
 func BenchmarkBranches(b *testing.B) {

@@ -15,6 +15,7 @@ type sides struct {
 	kind        plan.JoinKind
 	left, right *relation
 	outer       []*plan.Column // the left columns that a lateral right side reads
+	extends     bool           // nothing else has the left side's list of fields, or needs it afterwards
 }
 
 func (s *scope) joinSides(kind plan.JoinKind, left *relation, right plan.Node) (j sides, err error) {
@@ -38,11 +39,13 @@ func (s *scope) joinSides(kind plan.JoinKind, left *relation, right plan.Node) (
 
 // both returns the fields that a join's condition sees.
 func (j sides) both() *relation {
-	return &relation{
-		fields:     slices.Concat(j.left.fields, j.right.fields),
-		hidden:     slices.Concat(j.left.hidden, j.right.hidden),
-		trailStart: j.left.trailStart,
+	both := &relation{hidden: slices.Concat(j.left.hidden, j.right.hidden), trailStart: j.left.trailStart}
+	if j.extends {
+		both.fields, both.index = append(j.left.fields, j.right.fields...), j.left.index
+	} else {
+		both.fields = slices.Concat(j.left.fields, j.right.fields)
 	}
+	return both
 }
 
 func (j sides) node(join plan.Join) plan.Node {
@@ -69,11 +72,17 @@ func (s *scope) join(n *plan.Join) (*relation, error) {
 		return nil, err
 	}
 
+	before, isChain := n.Left.(*plan.Join)
+	j.extends = isChain && before.Kind < plan.Semi && n.Kind < plan.Semi && asLateralView(before) == nil
 	both := j.both()
 	s.work += len(both.fields) / 16
 
 	join := plan.Join{NullAware: n.NullAware, BuildLeft: n.BuildLeft}
 	if join.Condition, err = s.joinCondition(s.pairSelfEqualities(n.Condition, j), both); err != nil {
+		if _, isLateral := n.Right.(*plan.Lateral); isLateral && errs.NondeterministicExpression.Matches(err) {
+			err = errs.UnsupportedSubquery.Sub("LATERAL_JOIN_CONDITION_NON_DETERMINISTIC").New("%s", errs.From(err).Message).
+				At(positionOf(n.Condition))
+		}
 		return nil, err
 	}
 	if join.Keys, err = s.hostJoinKeys(n, j); err != nil {
@@ -215,34 +224,31 @@ func usingKeys(side *relation, names []string, which string) ([]field, error) {
 
 // mergeKeys shows each key of a USING join once and first, from whichever side always has it.
 func (s *scope) mergeKeys(j sides, node plan.Node, leftKeys, rightKeys []field) (*relation, error) {
-	p := newProjection(len(j.left.fields) + len(j.right.fields))
-	hidden := j.both().hidden
-
+	keys, merged := leftKeys, rightKeys
 	switch j.kind {
 	case plan.Semi, plan.Anti:
-		p.pass(leftKeys...)
-		hidden = j.left.hidden
+		return &relation{node: node, fields: slices.Concat(keys, without(j.left.fields, keys)), hidden: j.left.hidden}, nil
 	case plan.RightOuter:
-		p.pass(rightKeys...)
-		hidden = slices.Concat(leftKeys, hidden)
+		keys, merged = rightKeys, leftKeys
 	case plan.FullOuter:
-		for i, key := range leftKeys {
-			merged, err := s.call(errs.Pos{}, plan.Coalesce, key.column, rightKeys[i].column)
-			if err != nil {
-				return nil, err
-			}
-			p.compute(key.name, merged)
-		}
-		hidden = slices.Concat(leftKeys, rightKeys, hidden)
-	default:
-		p.pass(leftKeys...)
-		hidden = slices.Concat(rightKeys, hidden)
+		keys, merged = nil, slices.Concat(leftKeys, rightKeys)
 	}
 
-	p.pass(without(j.left.fields, leftKeys)...)
-	if j.kind < plan.Semi {
-		p.pass(without(j.right.fields, rightKeys)...)
+	fields := slices.Concat(keys, without(j.left.fields, leftKeys), without(j.right.fields, rightKeys))
+	hidden := slices.Concat(merged, j.left.hidden, j.right.hidden)
+	if j.kind != plan.FullOuter {
+		return &relation{node: node, fields: fields, hidden: hidden}, nil
 	}
+
+	p := newProjection(len(leftKeys) + len(fields))
+	for i, key := range leftKeys {
+		either, err := s.call(errs.Pos{}, plan.Coalesce, key.column, rightKeys[i].column)
+		if err != nil {
+			return nil, err
+		}
+		p.compute(key.name, either)
+	}
+	p.pass(fields...)
 	p.keep(hidden...)
 
 	result := p.over(node)

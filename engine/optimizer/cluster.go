@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"fuseline/engine/plan"
@@ -20,7 +21,9 @@ type relation struct {
 	node    plan.Node
 	place   int // in the query, among the others
 	columns plan.ColumnSet
-	ties    []*tie // the open ones that read it
+	ties    []*tie    // those that read it and another, of which some may have been tested
+	own     []*tie    // those that any join with it can test
+	into    *relation // what it has become part of
 }
 
 // tie is a term of a cluster's conditions.
@@ -37,14 +40,30 @@ func (q *query) newCluster(top *plan.Join) *cluster {
 
 	for _, t := range c.ties {
 		between := c.between(t)
-		if len(between) == 0 {
-			between = c.relations[:1] // a parameter or a subquery's value can be tested anywhere
+		if len(between) < 2 {
+			home := append(between, c.relations[0])[0] // a parameter or a subquery's value can be tested anywhere
+			home.own = append(home.own, t)
+			continue
 		}
 		for _, r := range between {
 			r.ties = append(r.ties, t)
 		}
 	}
 	return c
+}
+
+// whole returns the relation that r is now part of.
+func (r *relation) whole() *relation {
+	if r.into == nil {
+		return r
+	}
+	r.into = r.into.whole()
+	return r.into
+}
+
+func inOrder(ties []*tie) []*tie {
+	slices.SortFunc(ties, func(a, b *tie) int { return cmp.Compare(a.place, b.place) })
+	return ties
 }
 
 func (c *cluster) collect(n plan.Node) {
@@ -75,35 +94,41 @@ func (c *cluster) collect(n plan.Node) {
 func (c *cluster) between(t *tie) []*relation {
 	relations := make([]*relation, len(t.columns))
 	for i, id := range t.columns {
-		relations[i] = c.owners[id]
+		relations[i] = c.owners[id].whole()
 	}
 	slices.SortFunc(relations, func(a, b *relation) int { return cmp.Compare(a.place, b.place) })
 	return slices.Compact(relations)
 }
 
-// join makes left the join of both relations, on all the terms that they can now test, and returns it.
+// join makes left the join of both relations, on all the terms that they can now test, and returns it. Its cost is
+// that of the smaller one.
 func (c *cluster) join(left, right *relation) *relation {
-	ties := slices.Concat(left.ties, right.ties)
-	slices.SortFunc(ties, func(a, b *tie) int { return cmp.Compare(a.place, b.place) })
-	isElsewhere := func(id plan.ColumnID) bool { return !left.columns[id] && !right.columns[id] }
+	small, large := right, left
+	if len(left.columns)+len(left.ties) < len(right.columns)+len(right.ties) {
+		small, large = left, right
+	}
 
-	var terms []plan.Expr
-	left.ties = nil
-	for _, t := range slices.Compact(ties) {
-		if slices.ContainsFunc(t.columns, isElsewhere) {
-			left.ties = append(left.ties, t)
-		} else {
-			terms, t.tested = append(terms, t.term), true
+	testable := slices.Concat(left.own, right.own)
+	isElsewhere := func(id plan.ColumnID) bool { return !left.columns[id] && !right.columns[id] }
+	for _, t := range small.ties {
+		switch {
+		case t.tested:
+		case !slices.ContainsFunc(t.columns, isElsewhere):
+			testable = append(testable, t)
+		case !readsAny(t.term, large.columns):
+			large.ties = append(large.ties, t)
 		}
 	}
 
+	var terms []plan.Expr
+	for _, t := range inOrder(testable) {
+		terms, t.tested = append(terms, t.term), true
+	}
 	join := &plan.Join{Left: left.node, Right: right.node, Condition: plan.Conjunction(distinct(terms))}
 	c.complete(join, left.columns, right.columns)
 
-	left.node = join
-	for id := range right.columns {
-		left.columns[id], c.owners[id] = true, left
-	}
+	maps.Copy(large.columns, small.columns)
+	left.node, left.columns, left.ties, left.own, right.into = join, large.columns, large.ties, nil, left
 	return left
 }
 

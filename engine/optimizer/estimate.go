@@ -2,7 +2,6 @@ package optimizer
 
 import (
 	"cmp"
-	"maps"
 	"math"
 
 	"fuseline/engine/decimal"
@@ -24,6 +23,7 @@ const (
 type estimate struct {
 	rows    float64
 	columns map[plan.ColumnID]spread
+	inputs  []*estimate // have the spreads that columns lacks, so that a chain of joins does not copy them at each link
 }
 
 // spread is how the values of a column lie.
@@ -34,10 +34,23 @@ type spread struct {
 	isKey    bool    // it was unique in its table
 }
 
+func (e *estimate) find(id plan.ColumnID) (spread, bool) {
+	s, ok := e.columns[id]
+	for i := 0; !ok && i < len(e.inputs); i++ {
+		s, ok = e.inputs[i].find(id)
+	}
+	return s, ok
+}
+
+// above returns an estimate whose columns start as those of its inputs.
+func above(rows float64, inputs ...*estimate) *estimate {
+	return &estimate{rows, map[plan.ColumnID]spread{}, inputs}
+}
+
 // of returns the spread of an expression. A function of one column is taken to keep its number of values.
 func (e *estimate) of(expr plan.Expr) spread {
 	if column, ok := expr.(*plan.Column); ok {
-		s := e.columns[column.ID]
+		s, _ := e.find(column.ID)
 		s.distinct = min(s.distinct, e.rows)
 		return s
 	}
@@ -48,7 +61,7 @@ func (e *estimate) of(expr plan.Expr) spread {
 		return spread{domain: 1, distinct: 1}
 	}
 	for id := range used {
-		if s := e.columns[id]; len(used) == 1 {
+		if s, _ := e.find(id); len(used) == 1 {
 			return spread{domain: s.domain, distinct: min(s.distinct, e.rows)}
 		}
 	}
@@ -84,7 +97,7 @@ func (q *query) estimateAnew(n plan.Node) *estimate {
 	case *plan.Range:
 		rows := math.Abs((float64(n.End) - float64(n.Start)) / float64(n.Step))
 		ids := spread{rows, rows, float64(min(n.Start, n.End)), float64(max(n.Start, n.End)), true}
-		return &estimate{rows, map[plan.ColumnID]spread{n.Column.ID: ids}}
+		return &estimate{rows: rows, columns: map[plan.ColumnID]spread{n.Column.ID: ids}}
 	case *plan.Values:
 		return &estimate{rows: float64(len(n.Rows))}
 	case *plan.Reuse:
@@ -123,10 +136,10 @@ func (q *query) estimateAnew(n plan.Node) *estimate {
 	return &estimate{rows: unknownRows}
 }
 
-func (e *estimate) withRows(rows float64) *estimate { return &estimate{rows, e.columns} }
+func (e *estimate) withRows(rows float64) *estimate { return &estimate{rows, e.columns, e.inputs} }
 
 func (e *estimate) project(items []plan.Item) *estimate {
-	out := &estimate{e.rows, make(map[plan.ColumnID]spread, len(items))}
+	out := &estimate{rows: e.rows, columns: make(map[plan.ColumnID]spread, len(items))}
 	for _, item := range items {
 		out.columns[item.As.ID] = e.of(item.Expr)
 	}
@@ -134,7 +147,7 @@ func (e *estimate) project(items []plan.Item) *estimate {
 }
 
 func estimateTable(stats source.Stats, fields []int, columns []*plan.Column) *estimate {
-	e := &estimate{float64(stats.Rows), make(map[plan.ColumnID]spread, len(columns))}
+	e := &estimate{rows: float64(stats.Rows), columns: make(map[plan.ColumnID]spread, len(columns))}
 	if stats.Rows < 0 {
 		e.rows = unknownRows
 	}
@@ -232,7 +245,7 @@ func matchShare(left, right *estimate, keys []plan.JoinKey) float64 {
 
 func (q *query) estimateJoin(n *plan.Join) *estimate {
 	left, right := q.estimate(n.Left), q.estimate(n.Right)
-	e := &estimate{left.rows * right.rows * matchShare(left, right, n.Keys), merged(left.columns, right.columns)}
+	e := above(left.rows*right.rows*matchShare(left, right, n.Keys), right, left)
 	matches := e.rows
 	if n.Condition != nil {
 		matches = e.filter(plan.Conjuncts(n.Condition)).rows
@@ -260,24 +273,10 @@ func (q *query) estimateJoin(n *plan.Join) *estimate {
 	}
 }
 
-// merged clones the larger map, which is far quicker than adding its entries one by one.
-func merged(a, b map[plan.ColumnID]spread) map[plan.ColumnID]spread {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	if a == nil {
-		return map[plan.ColumnID]spread{}
-	}
-
-	both := maps.Clone(a)
-	maps.Copy(both, b)
-	return both
-}
-
 // narrow notes that a column has at most so many values left.
 func (e *estimate) narrow(expr plan.Expr, distinct float64) {
 	if column, ok := expr.(*plan.Column); ok && distinct > 0 {
-		s := e.columns[column.ID]
+		s, _ := e.find(column.ID)
 		s.distinct = max(min(s.distinct, distinct), min(s.distinct, 1))
 		e.columns[column.ID] = s
 	}

@@ -73,7 +73,11 @@ func push(n plan.Node, terms []plan.Expr) plan.Node {
 
 	switch n := n.(type) {
 	case *plan.Filter:
-		return push(n.Input, append(termsOf(n.Condition), terms...))
+		terms = append(termsOf(n.Condition), terms...)
+		if join, ok := n.Input.(*plan.Join); ok && len(terms) >= longChain && !slices.ContainsFunc(terms, library.IsVolatile) {
+			terms = deal(join, terms)
+		}
+		return push(n.Input, terms)
 	case *plan.Project:
 		return pushThroughProject(n, terms)
 	case *plan.Union:

@@ -1,6 +1,8 @@
 package optimizer
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"fuseline/engine/library"
@@ -17,8 +19,72 @@ type joinTerms struct {
 	earlyLeft, earlyRight map[plan.Expr]bool // the overtakers of each side
 }
 
+// readOfSides returns the columns of each side that a join, or terms above it, may read. It does not list the left
+// side's output, which in a chain of joins is that of all before.
+func readOfSides(n *plan.Join, terms []plan.Expr) (left, right plan.ColumnSet) {
+	left, right = usedBy(n), plan.SetOf(n.Right.Output())
+	for _, term := range terms {
+		left.AddUsed(term)
+	}
+
+	maps.DeleteFunc(left, func(id plan.ColumnID, _ bool) bool { return right[id] || n.Mark != nil && id == n.Mark.ID })
+	return left, right
+}
+
+// longChain is the number of terms from which they skip the links of a chain of joins that have no use for them.
+const longChain = 8
+
+// deal adds terms to the conditions of the inner joins down the left edge of n, as in FROM a, b, c WHERE ..., each to
+// the lowest that can test it. It returns those that must pass every join on the way: the ones that need a guard, and
+// the ones on a single column that another term reads, from which more may be inferred.
+func deal(n *plan.Join, terms []plan.Expr) (passing []plan.Expr) {
+	var chain []*plan.Join
+	links, readers := map[plan.ColumnID]int{}, map[plan.ColumnID]int{}
+	for ok := true; ok && isMovable(n); n, ok = n.Left.(*plan.Join) {
+		for _, column := range n.Right.Output() {
+			links[column.ID] = len(chain) + 1
+		}
+		for id := range usedBy(n) {
+			readers[id]++
+		}
+		chain = append(chain, n)
+	}
+	if len(chain) < 2 {
+		return terms
+	}
+
+	reads := make([]plan.ColumnSet, len(terms))
+	for i, term := range terms {
+		reads[i] = plan.ColumnSet{}
+		reads[i].AddUsed(term)
+		for id := range reads[i] {
+			readers[id]++
+		}
+	}
+
+	dealt := make([][]plan.Expr, len(chain))
+	for i, term := range terms {
+		link, passes := len(chain), len(reads[i]) == 0 || library.NeedsGuard(term)
+		for id := range reads[i] {
+			link, passes = min(link, cmp.Or(links[id], link)), passes || len(reads[i]) == 1 && readers[id] > 1
+		}
+
+		if passes {
+			passing = append(passing, term)
+		} else {
+			dealt[link-1] = append(dealt[link-1], term)
+		}
+	}
+
+	for i, join := range chain {
+		join.Condition = plan.Conjunction(append(plan.Conjuncts(join.Condition), dealt[i]...))
+	}
+	return passing
+}
+
 func pushThroughJoin(n *plan.Join, terms []plan.Expr) plan.Node {
-	j := &joinTerms{Join: n, left: plan.SetOf(n.Left.Output()), right: plan.SetOf(n.Right.Output())}
+	j := &joinTerms{Join: n}
+	j.left, j.right = readOfSides(n, terms)
 
 	// A host that names the keys has planned the join itself. A NOT IN has its key from the start.
 	if len(n.Keys) > 0 && !n.NullAware || isVolatile(n) {

@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -12,6 +13,9 @@ import (
 const (
 	// maxSearched is the most relations whose every order is costed. More are first paired off greedily.
 	maxSearched = 10
+
+	// maxPaired is the most relations whose joins are costed anew after each pairing.
+	maxPaired = 20
 
 	// What a row costs on each side of a join, and coming out of it.
 	buildCost, probeCost, outputCost = 4, 1, 1.5
@@ -30,7 +34,8 @@ func orderJoins(q *query, n plan.Node) plan.Node {
 		*input = orderJoins(q, *input)
 	}
 	if isJoin && len(join.Keys) == 0 {
-		q.complete(join, plan.SetOf(join.Left.Output()), plan.SetOf(join.Right.Output()))
+		left, right := readOfSides(join, nil)
+		q.complete(join, left, right)
 	}
 	return n
 }
@@ -59,6 +64,7 @@ func (q *query) complete(join *plan.Join, left, right plan.ColumnSet) {
 }
 
 func (c *cluster) assemble() plan.Node {
+	c.thinOut()
 	c.pairOff()
 
 	best := c.search()
@@ -70,6 +76,24 @@ func (c *cluster) assemble() plan.Node {
 		return c.join(build(best[set].left), build(set&^best[set].left))
 	}
 	return build(uint(len(best) - 1)).node
+}
+
+// thinOut joins relations in the order of what each pair would give by itself, until few enough are left to pair off.
+func (c *cluster) thinOut() {
+	count := len(c.relations)
+	if count <= maxPaired {
+		return
+	}
+
+	edges := c.edges(c.ties)
+	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.rows, b.rows) })
+	for _, e := range edges {
+		if e.hasKey && count > maxPaired && e.between[0].whole() != e.between[1].whole() {
+			c.join(e.between[0].whole(), e.between[1].whole())
+			count--
+		}
+	}
+	c.relations = slices.DeleteFunc(c.relations, func(r *relation) bool { return r.into != nil })
 }
 
 // pairOff joins the two relations that a key ties together into the fewest rows, or the first two if none does, until
@@ -93,7 +117,7 @@ func (c *cluster) pairOff() {
 			return slices.Contains(e.between, left) || slices.Contains(e.between, right)
 		})
 		c.relations = slices.DeleteFunc(c.relations, func(r *relation) bool { return r == right })
-		edges = append(edges, c.edges(c.join(left, right).ties)...)
+		edges = append(edges, c.edges(inOrder(c.join(left, right).ties))...)
 	}
 }
 

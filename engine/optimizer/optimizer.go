@@ -7,6 +7,7 @@ package optimizer
 
 import (
 	"cmp"
+	"slices"
 
 	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
@@ -15,36 +16,27 @@ import (
 
 // pass rewrites a query. The output columns of its root stay as they are.
 type pass struct {
-	name  string
-	apply func(*query)
+	name     string
+	apply    func(*query)
+	polishes bool // it also suits a plan whose filters and joins are where its host wants them
 }
 
 // passes run in this order.
 var passes = []pass{
-	{"fold constants", onEachTree(foldConstants)},
-	{"turn subqueries into joins", joinSubqueries},
-	{"push filters down", pushFilters},
-	{"drop the groups whose NULL key nothing keeps", dropNullGroups},
-	{"aggregate before grouping sets", onEachTree(aggregateFirst)},
-	{"merge projections and unions", onEachTree(merge)},
-	{"leave what can fail to the readers of a shared plan", deferToReaders},
-	{"defer projections that can fail", onEachTree(deferProjections)},
-	{"order joins", onEachTree(orderJoins)},
-	{"aggregate before a join or a union", onEachTree(aggregateEagerly)},
-	{"keep out of a join's table what no probe can reach", onEachTree(reduceBuildSides)},
-	{"read a table once for several aggregates", mergeAggregates},
-	{"drop unused columns", pruneColumns},
-	{"compute a repeated subplan once", reuseRepeats},
-}
-
-// polishes are the passes for a plan whose filters and joins are where its host wants them.
-var polishes = []pass{
-	{"fold constants", onEachTree(foldConstants)},
-	{"turn subqueries into joins", joinSubqueries},
-	{"aggregate before grouping sets", onEachTree(aggregateFirst)},
-	{"merge projections and unions", onEachTree(merge)},
-	{"defer projections that can fail", onEachTree(deferProjections)},
-	{"drop unused columns", pruneColumns},
+	{name: "fold constants", apply: onEachTree(foldConstants), polishes: true},
+	{name: "turn subqueries into joins", apply: joinSubqueries, polishes: true},
+	{name: "push filters down", apply: pushFilters},
+	{name: "drop the groups whose NULL key nothing keeps", apply: dropNullGroups},
+	{name: "aggregate before grouping sets", apply: onEachTree(aggregateFirst), polishes: true},
+	{name: "merge projections and unions", apply: onEachTree(merge), polishes: true},
+	{name: "leave what can fail to the readers of a shared plan", apply: deferToReaders},
+	{name: "defer projections that can fail", apply: onEachTree(deferProjections), polishes: true},
+	{name: "order joins", apply: onEachTree(orderJoins)},
+	{name: "aggregate before a join or a union", apply: onEachTree(aggregateEagerly)},
+	{name: "keep out of a join's table what no probe can reach", apply: onEachTree(reduceBuildSides)},
+	{name: "read a table once for several aggregates", apply: mergeAggregates},
+	{name: "drop unused columns", apply: pruneColumns, polishes: true},
+	{name: "compute a repeated subplan once", apply: reuseRepeats},
 }
 
 // onEachTree makes a pass of a rewrite that keeps a tree's output columns as they are.
@@ -74,7 +66,7 @@ func Optimize(root plan.Node, flag *cancel.Flag) (plan.Node, error) {
 
 // Polish is Optimize for a plan that a host has optimized itself.
 func Polish(root plan.Node, flag *cancel.Flag) (plan.Node, error) {
-	return rewrite(root, polishes, flag)
+	return rewrite(root, slices.DeleteFunc(slices.Clone(passes), func(p pass) bool { return !p.polishes }), flag)
 }
 
 func rewrite(root plan.Node, passes []pass, flag *cancel.Flag) (plan.Node, error) {

@@ -5,7 +5,7 @@ import "fuseline/engine/plan"
 // filter returns the estimate after some terms. Each narrows its column for the next, so that the two halves of a
 // BETWEEN come to the width of the range.
 func (e *estimate) filter(terms []plan.Expr) *estimate {
-	out := &estimate{e.rows, merged(e.columns, nil)}
+	out := above(e.rows, e)
 	for _, term := range terms {
 		share := out.share(term)
 		out.learn(term, share)
@@ -43,7 +43,7 @@ func (e *estimate) learn(term plan.Expr, share float64) {
 	}
 
 	for id := range used {
-		s := e.columns[id]
+		s, _ := e.find(id)
 		s.distinct = max(s.distinct*share, min(s.distinct, 1))
 
 		if call, ok := term.(*plan.Call); ok {

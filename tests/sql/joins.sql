@@ -341,3 +341,17 @@ FROM range(400000) f LEFT JOIN chosen c ON f.id = c.id LEFT JOIN range(20, 20000
 ----
 bigint | bigint | bigint
 400000 | 1035 | 49
+
+-- Enough terms to be dealt straight to their joins.
+SELECT a.id, b.id, c.id, d.id FROM range(6) a LEFT JOIN range(2) e ON a.id = e.id, range(6) b, range(6) c, range(6) d
+WHERE a.id = b.id AND c.id = b.id + 1 AND d.id <= c.id AND a.id > 0 AND e.id IS NULL AND d.id != 1
+  AND (a.id = 2 OR d.id = 0 OR c.id = 5) AND 10 / (b.id + 1) > 1 AND a.id + d.id < 8;
+----
+bigint | bigint | bigint | bigint
+2 | 2 | 3 | 0
+2 | 2 | 3 | 2
+2 | 2 | 3 | 3
+3 | 3 | 4 | 0
+4 | 4 | 5 | 0
+4 | 4 | 5 | 2
+4 | 4 | 5 | 3

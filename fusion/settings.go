@@ -32,6 +32,7 @@ type settings struct {
 	simd        bool
 	tileRows    int
 	files       bool // whether a query may name paths
+	idle        map[string]string
 }
 
 func defaultSettings() settings {
@@ -90,6 +91,12 @@ func findOption(name string) (option, error) {
 		if name == o.name || name != "" && name == o.sparkName {
 			return o, nil
 		}
+	}
+	if o, ok := idleOption(name); ok {
+		return o, nil
+	}
+	if strings.HasPrefix(name, "spark.") {
+		return option{}, errs.InvalidOption.New("Spark's setting %s is not supported: it may change answers.", name)
 	}
 
 	var names []string

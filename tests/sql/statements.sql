@@ -62,3 +62,25 @@ row_number
 SHOW USER FUNCTIONS 'abs';
 ----
 string
+
+-- Spark's settings that cannot change an answer are kept, and do nothing.
+SET spark.sql.shuffle.partitions = 8;
+----
+string | string
+spark.sql.shuffle.partitions | 8
+
+SET spark.sql.shuffle.partitions;
+----
+string | string
+spark.sql.shuffle.partitions | 8
+
+SET spark.sql.legacy.timeParserPolicy = corrected;
+----
+string | string
+spark.sql.legacy.timeParserPolicy | corrected
+
+SET spark.sql.legacy.timeParserPolicy = LEGACY;
+---- ours error INVALID_OPTION
+
+SET spark.sql.legacy.sizeOfNull = true;
+---- ours error INVALID_OPTION

@@ -9,19 +9,7 @@ from fuseline._plan import Node
 from fuseline._session import Session
 from fuseline._writer import OPTIONS_BY_SETTING
 
-# Spark's settings that change only how fast it is. Any other that the engine lacks could change a result.
-_TUNING = (
-    "spark.sql.adaptive.",
-    "spark.sql.autoBroadcastJoinThreshold",
-    "spark.sql.broadcastTimeout",
-    "spark.sql.execution.arrow.",
-    "spark.sql.files.maxPartitionBytes",
-    "spark.sql.repl.",
-    "spark.sql.shuffle.partitions",
-)
-
-# Spark's settings that have one value here.
-_FIXED = {"spark.sql.caseSensitive": "false", "spark.sql.legacy.timeParserPolicy": "corrected"}
+_UNDEFINED = "<undefined>"  # one of Spark's settings for tuning, until it is set
 
 _ABSENT: Any = object()
 
@@ -96,10 +84,7 @@ class Conf:
         """Changes a setting. One that only tunes Spark, such as its number of shuffle partitions, does nothing."""
         encode(key, "key")
         text = str(value).lower() if isinstance(value, bool) else str(value)
-        if key in _FIXED and text.lower() != _FIXED[key]:
-            raise ArgumentError(f"The setting {key} can only be {_FIXED[key]}.", "INVALID_OPTION")
-
-        if _is_kept_here(key):
+        if key in OPTIONS_BY_SETTING:
             self._session.spark_settings[key] = text
         else:
             self._session.change_setting(Node("set", key=key, value=text))
@@ -107,20 +92,16 @@ class Conf:
     def get(self, key: str, default: str | None = _ABSENT) -> str | None:
         """Returns a setting as text, or the default if there is no such setting."""
         try:
-            return self._session.spark_settings.get(key) or self._session.setting(key)
+            value = self._session.spark_settings.get(key) or self._session.setting(key)
         except ArgumentError:
             if default is _ABSENT:
                 raise
             return default
+        return default if value == _UNDEFINED and default is not _ABSENT else value
 
     def unset(self, key: str) -> None:
         """Gives a setting the value that it had when the connection was opened."""
-        if _is_kept_here(expect(key, str, "key")):
+        if expect(key, str, "key") in OPTIONS_BY_SETTING:
             self._session.spark_settings.pop(key, None)
         else:
             self._session.change_setting(Node("reset", key=key))
-
-
-def _is_kept_here(key: str) -> bool:
-    """Reports whether a setting is one that the engine need not know."""
-    return key.startswith(_TUNING) or key in _FIXED or key in OPTIONS_BY_SETTING

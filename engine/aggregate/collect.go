@@ -162,12 +162,15 @@ func resolveMode(r *function.Resolver, m *plan.Measure) error {
 	}
 
 	if len(call.Args) == 2 {
-		value, err := expectConstant(r, call, 1)
-		if err != nil {
+		switch literal, err := r.Evaluate(call.Args[1]); {
+		case err != nil:
 			return err
-		}
-		if _, ok := value.(bool); !ok {
-			return function.WrongType(call, 1, types.Boolean.SQL())
+		case literal == nil:
+			return errs.NonFoldableArgument.New("Argument 2 of `mode` must be a constant.")
+		case literal.Value == nil:
+			return errs.TypeMismatch.Sub("UNEXPECTED_NULL").New("Argument 2 of `mode` must not be NULL.")
+		case literal.T.ID != types.BooleanID:
+			return errs.UnexpectedInputType.New("Argument 2 of `mode` must be BOOLEAN, not %s.", literal.T.SQL())
 		}
 	}
 	call.Args, call.T = call.Args[:1], call.Args[0].Type()

@@ -74,6 +74,18 @@ func (m *moments) add(x float64, order int) {
 	}
 }
 
+func (m *moments) handedOn() *moments {
+	if m.n == 0 {
+		return m
+	}
+
+	spoiled, step := *m, m.mean/m.n
+	spoiled.m2 += m.mean * step * 0
+	spoiled.m3 += step*step*m.mean*0 + m.m2*0
+	spoiled.m4 += step*step*step*m.mean*0 + step*step*(m.m2*0) + m.m3*0
+	return &spoiled
+}
+
 func (m *moments) merge(other *moments) {
 	if other.n == 0 {
 		return
@@ -102,7 +114,20 @@ type momentFolder struct{ order int }
 
 func fromMoments(order int, result func(*moments) (float64, bool)) binder {
 	return func(*plan.Measure) recipe {
-		return recipe{accumulator: momentFolder{order}, inputs: firstArg, finish: finishEach(result)}
+		return recipe{accumulator: momentFolder{order}, inputs: firstArg, finish: finishStatistic(result, (*moments).handedOn)}
+	}
+}
+
+// finishStatistic finishes a group's state as Spark's last phase has it. That merges it into an empty one, which
+// multiplies powers of its means by zero, so that one which overflows makes NaN. A window has no phases.
+func finishStatistic[S any](result func(*S) (float64, bool), handedOn func(*S) *S) finisher {
+	framed, grouped := finishEach(result), finishEach(func(state *S) (float64, bool) { return result(handedOn(state)) })
+
+	return func(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
+		if w.ofWindow {
+			return framed(out, s, n, live, w)
+		}
+		return grouped(out, s, n, live, w)
 	}
 }
 

@@ -147,15 +147,15 @@ func (c *comoments) add(a, b float64) {
 	c.bb += float64(deltaB * (b - c.meanB))
 }
 
-// handedOn returns a group's state as Spark's last phase has it. That merges it into an empty one, which multiplies
-// the means by zero: an infinite one makes NaN.
 func (c *comoments) handedOn() *comoments {
-	if !math.IsInf(c.meanA, 0) && !math.IsInf(c.meanB, 0) {
+	if c.n == 0 {
 		return c
 	}
 
-	spoiled := *c
-	spoiled.ab = math.NaN()
+	spoiled, stepA, stepB := *c, c.meanA/c.n, c.meanB/c.n
+	spoiled.ab += c.meanA * stepB * 0
+	spoiled.aa += c.meanA * stepA * 0
+	spoiled.bb += c.meanB * stepB * 0
 	return &spoiled
 }
 
@@ -216,14 +216,7 @@ type comomentFolder struct{}
 
 func fromComoments(result func(*comoments) (float64, bool)) binder {
 	return func(*plan.Measure) recipe {
-		framed, grouped := finishEach(result), finishEach(func(c *comoments) (float64, bool) { return result(c.handedOn()) })
-		finish := func(out *vector.Vector, s states, n int, live vector.Bits, w *workspace) error {
-			if w.ofWindow {
-				return framed(out, s, n, live, w)
-			}
-			return grouped(out, s, n, live, w)
-		}
-		return recipe{accumulator: comomentFolder{}, inputs: bothArgs, finish: finish}
+		return recipe{accumulator: comomentFolder{}, inputs: bothArgs, finish: finishStatistic(result, (*comoments).handedOn)}
 	}
 }
 

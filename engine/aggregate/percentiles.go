@@ -90,7 +90,10 @@ func resolveFractions(r *function.Resolver, call *plan.Call) error {
 	if call.Args[1].Type().ID == types.ArrayID {
 		want, call.T = types.Array(want), types.Array(call.T)
 	}
-	if t := call.Args[1].Type(); t.ID == types.ArrayID && t.Elem.ID == types.StringID {
+
+	// Spark widens only an array that can hold no NULL, and one that has been cast can.
+	t, wasCast := call.Args[1].Type(), plan.AsCall(call.Args[1], plan.Cast) != nil
+	if t.ID == types.ArrayID && (t.Elem.ID == types.StringID || wasCast && !t.Equal(want)) {
 		return function.WrongType(call, 1, want.SQL())
 	}
 	if err := r.Expect(call, 1, want); err != nil {

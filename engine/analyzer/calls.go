@@ -65,6 +65,8 @@ func (b *binder) bindByKind(f *plan.Function) (plan.Expr, error) {
 			quote(f.Name), library.NeedsType[f.Name])
 	case kind == unknownFunction && f.Name == "window":
 		return nil, errs.UnsupportedFeature.New("`window` can stand only in the select list and in GROUP BY.")
+	case kind == unknownFunction && f.Name == sessionWindow:
+		return nil, errs.UnsupportedFeature.New("`session_window` must be a key of GROUP BY.")
 	case kind == unknownFunction:
 		return nil, errs.UnresolvedRoutine.New("There is no function %s.%s",
 			quote(f.Name), suggest(f.Name, b.functionNames()))
@@ -129,7 +131,7 @@ func unsupportedSyntax(f *plan.Function, syntax string) error {
 }
 
 func (s *scope) functionNames() []string {
-	names := slices.Concat(generatorNames(), []string{"grouping", "grouping_id", "struct"})
+	names := slices.Concat(GeneratorNames(), []string{"grouping", "grouping_id", "struct"})
 	for _, f := range s.catalog.Functions() {
 		names = append(names, f.Name)
 	}

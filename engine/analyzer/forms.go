@@ -39,31 +39,32 @@ var syntaxForms = map[arity]string{
 }
 
 var functionForms = map[arity]string{
-	{plan.Not, 1}:           "(NOT $1)",
-	{plan.IsNull, 1}:        "($1 IS NULL)",
-	{plan.NotNull, 1}:       "($1 IS NOT NULL)",
-	{"positive", 1}:         "(+ $1)",
-	{"div", 2}:              "($1 div $2)",
-	{"if", 3}:               "(IF($1, $2, $3))",
-	{"like", 2}:             "$1 LIKE $2",
-	{"like", 3}:             "$1 LIKE $2 ESCAPE '$3'",
-	{"trim", 2}:             "TRIM(BOTH $1 FROM $2)",
-	{"ltrim", 2}:            "TRIM(LEADING $1 FROM $2)",
-	{"rtrim", 2}:            "TRIM(TRAILING $1 FROM $2)",
-	{"extract", 2}:          "extract($1 FROM $2)",
-	{"datepart", 2}:         "datepart($1 FROM $2)",
-	{"log", 1}:              "LOG(E(), $1)",
-	{"ceil", 1}:             "CEIL($1)",
-	{"floor", 1}:            "FLOOR($1)",
-	{"convert_timezone", 2}: "convert_timezone(current_timezone(), $1, $2)",
-	{"assert_true", 1}:      "assert_true($1, '$1' is not true!)",
-	{"raise_error", 1}:      "raise_error(USER_RAISED_EXCEPTION, map(errorMessage, $1))",
+	{plan.Not, 1}:            "(NOT $1)",
+	{plan.IsNull, 1}:         "($1 IS NULL)",
+	{plan.NotNull, 1}:        "($1 IS NOT NULL)",
+	{"positive", 1}:          "(+ $1)",
+	{"div", 2}:               "($1 div $2)",
+	{"if", 3}:                "(IF($1, $2, $3))",
+	{"like", 2}:              "$1 LIKE $2",
+	{"like", 3}:              "$1 LIKE $2 ESCAPE '$3'",
+	{"trim", 2}:              "TRIM(BOTH $1 FROM $2)",
+	{"ltrim", 2}:             "TRIM(LEADING $1 FROM $2)",
+	{"rtrim", 2}:             "TRIM(TRAILING $1 FROM $2)",
+	{"extract", 2}:           "extract($1 FROM $2)",
+	{"datepart", 2}:          "datepart($1 FROM $2)",
+	{"log", 1}:               "LOG(E(), $1)",
+	{"ceil", 1}:              "CEIL($1)",
+	{"floor", 1}:             "FLOOR($1)",
+	{"convert_timezone", 2}:  "convert_timezone(current_timezone(), $1, $2)",
+	{"assert_true", 1}:       "assert_true($1, '$1' is not true!)",
+	{plan.CastToCalendar, 1}: "CAST($1 AS INTERVAL)",
+	{"raise_error", 1}:       "raise_error(USER_RAISED_EXCEPTION, map(errorMessage, $1))",
 }
 
 // shownNames are the functions that are printed under another name.
 var shownNames = map[string]string{
 	"array_agg": "collect_list", "curdate": "current_date", "current_database": "current_schema",
-	"dateadd": "date_add", "random": "rand", "to_varchar": "to_char",
+	"dateadd": "date_add", "random": "rand", "string_agg": "listagg", "to_varchar": "to_char",
 }
 
 // capitalized are the functions that are printed in upper case.
@@ -74,7 +75,8 @@ var capitalized = strings.Fields(`acos acosh asin asinh atan atan2 atanh cbrt co
 // shownArguments are the functions whose later arguments are options, which are not printed.
 var shownArguments = map[string]int{
 	"any_value": 1, "first": 1, "first_value": 1, "last": 1, "last_value": 1, "mode": 1, "nth_value": 2, "ilike": 2,
-	"from_csv": 1, "from_json": 1, "schema_of_json": 1, "shuffle": 1, "to_csv": 1, "to_json": 1, "uuid": 0,
+	"from_csv": 1, "from_json": 1, "schema_of_csv": 1, "schema_of_json": 1, "shuffle": 1,
+	"to_csv": 1, "to_json": 1, "uuid": 0,
 }
 
 // defaults is what is printed for the arguments that a call leaves out.
@@ -105,6 +107,7 @@ var shownDefaults = map[string]defaults{
 	"locate":             {2, []string{"1"}},
 	"lpad":               {2, []string{" "}},
 	"make_dt_interval":   {0, []string{"0", "0", "0", "0.000000"}},
+	"make_interval":      {0, []string{"0", "0", "0", "0", "0", "0", "0.000000"}},
 	"make_ym_interval":   {0, []string{"0", "0"}},
 	"mask":               {1, []string{"X", "x", "n", "NULL"}},
 	"months_between":     {2, []string{"true"}},

@@ -35,7 +35,8 @@ var generators = map[string]generator{
 	"json_tuple":       {build: jsonTuple},
 }
 
-func generatorNames() []string { return slices.Sorted(maps.Keys(generators)) }
+// GeneratorNames returns the names of the functions that give rows for a collection or for their arguments.
+func GeneratorNames() []string { return slices.Sorted(maps.Keys(generators)) }
 
 func (s *scope) isGenerator(e plan.Expr) bool {
 	f, ok := e.(*plan.Function)
@@ -122,7 +123,7 @@ func (s *scope) lateralView(n *plan.LateralView, input *relation) (*relation, er
 		return nil, misplaced(n.Generator)
 	case s.kindOf(f.Name) == unknownFunction:
 		return nil, errs.UnresolvedRoutine.New("There is no generator %s.%s",
-			quote(f.Name), suggest(f.Name, generatorNames())).At(f.Pos)
+			quote(f.Name), suggest(f.Name, GeneratorNames())).At(f.Pos)
 	case generators[f.Name].build == nil:
 		return nil, errs.UnsupportedGenerator.Sub("NOT_GENERATOR").New("%s does not give rows.", quote(f.Name)).At(f.Pos)
 	}
@@ -244,12 +245,15 @@ func stack(s *session, call *plan.Call) (generation, error) {
 }
 
 func stackTypes(values []plan.Expr, width int) ([]*types.Type, error) {
-	columnTypes := slices.Repeat([]*types.Type{types.Void}, width)
+	columnTypes, isSettled := slices.Repeat([]*types.Type{types.Void}, width), make([]bool, width)
 	for i, value := range values {
+		_, isColumn := value.(*plan.Column)
+
 		switch known, t := columnTypes[i%width], value.Type(); {
-		case known.ID == types.VoidID:
-			columnTypes[i%width] = t
-		case t.ID != types.VoidID && !t.Equal(known):
+		case t.ID == types.VoidID && !isColumn: // a bare NULL takes any type
+		case !isSettled[i%width]:
+			columnTypes[i%width], isSettled[i%width] = t, true
+		case !t.Equal(known):
 			return nil, errs.TypeMismatch.Sub("STACK_COLUMN_DIFF_TYPES").New("Column %d of `stack` holds both %s and %s.",
 				i%width+1, known.SQL(), t.SQL())
 		}

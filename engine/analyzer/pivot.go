@@ -38,7 +38,7 @@ func (s *scope) pivot(n *plan.Pivot, input *relation) (*relation, error) {
 	}
 
 	k.grouping.restriction = nil
-	result, err := k.build()
+	result, err := k.build(nil)
 	if err != nil {
 		return nil, placed(err, n.Pos)
 	}

@@ -26,6 +26,8 @@ var RowFunctions = []function.Function{
 		`json_tuple('{"a": 1, "b": 2}', 'b', 'c')`, "2 | NULL"),
 	described("window", "A row for each window of a length that a time is in, with its `start` and `end`. A slide and an "+
 		"offset may follow.", "window(TIMESTAMP '2024-02-10 13:45:07', '1 hour').start", "2024-02-10 13:00:00"),
+	described("session_window", "In GROUP BY, the `start` and `end` of a run of times with at most a gap between them.",
+		"session_window.end FROM range(3) GROUP BY session_window(timestamp_seconds(id), '1 minute')", "1970-01-01 00:01:02"),
 	described("range", "A table of bigints, `id`, from a start up to an end by a step. It stands only after FROM.",
 		"id FROM range(1, 6, 3)", "1; 4"),
 }

@@ -106,7 +106,17 @@ func (k *block) resolve(n *plan.Select) (*relation, error) {
 		}
 		k.add(qualifyDepth, &plan.Filter{Condition: condition})
 	}
-	return k.build()
+
+	// The pipe operators EXTEND, SET and DROP leave the keys that USING hid within reach.
+	if n.RowByRow && !n.Distinct && (len(n.Items) == 0 || isWholeStar(n.Items[0])) {
+		return k.build(k.input.hidden)
+	}
+	return k.build(nil)
+}
+
+func isWholeStar(e plan.Expr) bool {
+	star, ok := e.(*plan.Star)
+	return ok && len(star.Qualifier) == 0
 }
 
 func (k *block) listItems(written []plan.Expr) error {
@@ -299,7 +309,7 @@ func (k *block) liftOutputs() error {
 	return nil
 }
 
-func (k *block) build() (*relation, error) {
+func (k *block) build(hidden []field) (*relation, error) {
 	node, g := k.input.node, k.grouping
 	if g.active {
 		if err := k.liftOutputs(); err != nil {
@@ -327,8 +337,9 @@ func (k *block) build() (*relation, error) {
 			p.define(f, it.expr)
 		}
 	}
+	p.keep(hidden...)
 
 	result := p.over(node)
-	result.beneath, result.grouping = k.input, g
+	result.beneath, result.grouping, result.hidden = k.input, g, hidden
 	return result, nil
 }

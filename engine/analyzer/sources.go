@@ -184,7 +184,7 @@ func (s *scope) tableFunction(n *plan.TableFunction) (*relation, error) {
 			"or with options FROM 'path' WITH (header = false).", quote(n.Name)).At(n.Pos)
 	default:
 		return nil, errs.UnresolvedTableFunction.New("There is no table function %s.%s",
-			quote(n.Name), suggest(n.Name, append(generatorNames(), "range"))).At(n.Pos)
+			quote(n.Name), suggest(n.Name, append(GeneratorNames(), "range"))).At(n.Pos)
 	}
 }
 

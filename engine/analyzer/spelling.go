@@ -291,8 +291,8 @@ func (w *speller) function(f *plan.Function) {
 	case countsRows(f):
 		w.write("count(1)")
 	case f.Distinct:
-		_, args := shownCall(name, f.Args)
-		w.write(name, "(DISTINCT ", args, ")")
+		shown, args := shownCall(name, f.Args)
+		w.write(shown, "(DISTINCT ", args, ")")
 	case name == "nth_value" && len(f.Args) > 1 && (f.IgnoreNulls || len(f.Args) > 2 && isAlwaysTrue(f.Args[2])):
 		w.write(name, "(", f.Args[:2], ") ignore nulls")
 	default:
@@ -302,7 +302,10 @@ func (w *speller) function(f *plan.Function) {
 
 	for i, key := range f.WithinGroup {
 		w.write([]string{" WITHIN GROUP (ORDER BY ", ", "}[min(i, 1)], key.Expr)
-		if key.Descending {
+		switch {
+		case name == "listagg" || name == "string_agg":
+			w.direction(key)
+		case key.Descending:
 			w.write(" DESC")
 		}
 	}
@@ -324,14 +327,8 @@ func (w *speller) over(name string, f *plan.Function) {
 	}
 
 	for i, key := range f.Over.OrderBy {
-		direction, nulls := " ASC", " NULLS LAST"
-		if key.Descending {
-			direction = " DESC"
-		}
-		if key.NullsFirst {
-			nulls = " NULLS FIRST"
-		}
-		w.write([]string{"ORDER BY ", ", "}[min(i, 1)], key.Expr, direction, nulls)
+		w.write([]string{"ORDER BY ", ", "}[min(i, 1)], key.Expr)
+		w.direction(key)
 	}
 	if len(f.Over.OrderBy) > 0 {
 		w.write(" ")
@@ -347,6 +344,17 @@ func (w *speller) over(name string, f *plan.Function) {
 	w.write(" AND ")
 	w.bound(frame.End)
 	w.write(")")
+}
+
+func (w *speller) direction(key plan.SortKey) {
+	direction, nulls := " ASC", " NULLS LAST"
+	if key.Descending {
+		direction = " DESC"
+	}
+	if key.NullsFirst {
+		nulls = " NULLS FIRST"
+	}
+	w.write(direction, nulls)
 }
 
 // impliedFrame returns the frame that Spark shows for a window function, written or not.

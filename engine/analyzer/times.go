@@ -16,15 +16,13 @@ func (s *scope) asCallOf(e plan.Expr, name string) *plan.Function {
 	return nil
 }
 
-// joinTimeWindows sees to window(time, length ...) in a block whose items are listed. The input gets a row for each
-// window that its time is in, with that window as a field, and the calls become its name.
-func (k *block) joinTimeWindows(n *plan.Select) (*plan.Select, error) {
-	var calls []*plan.Function
+// withNameFor returns the calls of a function in the items and the keys of a block, and puts its name in their places.
+func (k *block) withNameFor(function string, n *plan.Select) (_ *plan.Select, calls []*plan.Function) {
 	var replace func(e plan.Expr) plan.Expr
 	replace = func(e plan.Expr) plan.Expr {
-		if f := k.asCallOf(e, "window"); f != nil {
+		if f := k.asCallOf(e, function); f != nil {
 			calls = append(calls, f)
-			return &plan.Name{Parts: []string{"window"}, Pos: f.Pos}
+			return &plan.Name{Parts: []string{function}, Pos: f.Pos}
 		}
 		return plan.MapOperands(e, replace)
 	}
@@ -39,6 +37,29 @@ func (k *block) joinTimeWindows(n *plan.Select) (*plan.Select, error) {
 		return n, nil
 	}
 
+	named := *n
+	named.GroupBy = keys
+	return &named, calls
+}
+
+// addField gives a block another input, which has one more column. That hides any field of the same name.
+func (k *block) addField(node plan.Node, column *plan.Column) {
+	fields := slices.DeleteFunc(slices.Clone(k.input.fields), func(f field) bool { return strings.EqualFold(f.name, column.Name) })
+	k.input = &relation{
+		node: node, fields: append(fields, field{column: column, name: column.Name}),
+		hidden: k.input.hidden, trailStart: k.input.trailStart,
+	}
+	k.grouping = k.newGrouping(k.input)
+}
+
+// joinTimeWindows sees to window(time, length ...) in a block whose items are listed. The input gets a row for each
+// window that its time is in, with that window as a field, and the calls become its name.
+func (k *block) joinTimeWindows(n *plan.Select) (*plan.Select, error) {
+	windowed, calls := k.withNameFor("window", n)
+	if len(calls) == 0 {
+		return k.joinSessions(n)
+	}
+
 	windows, err := each(calls, func(f *plan.Function) (plan.Expr, error) {
 		return k.scope.binder(k.input, inOperator).bindCall(&plan.Call{Name: "time_windows", Args: f.Args, Pos: f.Pos})
 	})
@@ -50,32 +71,38 @@ func (k *block) joinTimeWindows(n *plan.Select) (*plan.Select, error) {
 	}
 
 	column := plan.NewColumn("window", windows[0].Type().Elem)
-	fields := slices.DeleteFunc(slices.Clone(k.input.fields), func(f field) bool { return strings.EqualFold(f.name, "window") })
-	k.input = &relation{
-		node:   &plan.Generate{Input: k.input.node, Collection: windows[0], Elements: []*plan.Column{column}},
-		fields: append(fields, field{column: column, name: "window"}), hidden: k.input.hidden, trailStart: k.input.trailStart,
-	}
-	k.grouping = k.newGrouping(k.input)
-
-	windowed := *n
-	windowed.GroupBy = keys
-	return &windowed, nil
+	k.addField(&plan.Generate{Input: k.input.node, Collection: windows[0], Elements: []*plan.Column{column}}, column)
+	return windowed, nil
 }
 
-// asCalendarShift returns the one call that stands for x + make_interval(...) or its kin, or nil for any other.
+// asCalendarShift returns the one call that stands for a time plus or minus a calendar interval, or nil for any other.
 func (s *scope) asCalendarShift(call *plan.Call) *plan.Call {
 	if call.Name != "+" && call.Name != "-" || len(call.Args) != 2 {
 		return nil
 	}
 
-	name, point, interval := "minus_calendar", call.Args[0], s.asCallOf(call.Args[1], "make_interval")
+	name, point, interval := "minus_calendar", call.Args[0], s.asCalendarInterval(call.Args[1])
 	if call.Name == "+" {
 		if name = "plus_calendar"; interval == nil {
-			point, interval = call.Args[1], s.asCallOf(call.Args[0], "make_interval")
+			point, interval = call.Args[1], s.asCalendarInterval(call.Args[0])
 		}
 	}
 	if interval == nil {
 		return nil
 	}
-	return &plan.Call{Name: name, Args: append([]plan.Expr{point}, interval.Args...), T: call.T, Env: call.Env, Pos: call.Pos}
+	return &plan.Call{Name: name, Args: []plan.Expr{point, interval}, T: call.T, Env: call.Env, Pos: call.Pos}
+}
+
+// asCalendarInterval returns the call that gives the parts of a calendar interval, or nil if e does not make one.
+func (s *scope) asCalendarInterval(e plan.Expr) *plan.Call {
+	if f := s.asCallOf(e, plan.CastToCalendar); f != nil {
+		return &plan.Call{Name: "calendar_of_text", Args: f.Args, Pos: f.Pos}
+	}
+	if f := s.asCallOf(e, "make_interval"); f != nil {
+		return &plan.Call{Name: "calendar_of_amounts", Args: f.Args, Pos: f.Pos}
+	}
+	if f := s.asCallOf(e, "try_make_interval"); f != nil {
+		return &plan.Call{Name: "calendar_of_amounts", Args: f.Args, Env: plan.Env{Mode: plan.Legacy}, Pos: f.Pos}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package errs
 
 // Conditions of finding and reading files.
 var (
+	EmptyLocation         = Condition{"INVALID_EMPTY_LOCATION", "42K05"}
 	PathNotFound          = Condition{"PATH_NOT_FOUND", "42K03"}
 	NoSchema              = Condition{"UNABLE_TO_INFER_SCHEMA", "42KD9"}
 	ConflictingPartitions = Condition{"CONFLICTING_PARTITION_COLUMN_NAMES", "KD009"}

@@ -18,9 +18,11 @@ var (
 	TypeMissingSize         = Condition{"DATATYPE_MISSING_SIZE", "42K01"}
 	IncompleteType          = Condition{"INCOMPLETE_TYPE_DEFINITION", "42K01"}
 
-	DuplicateCTE       = Condition{"DUPLICATED_CTE_NAMES", "42602"}
-	MissingWindow      = Condition{"MISSING_WINDOW_SPECIFICATION", "42P20"}
-	IncompatibleJoin   = Condition{"INCOMPATIBLE_JOIN_TYPES", "42613"}
-	InvalidLateralJoin = Condition{"INVALID_LATERAL_JOIN_TYPE", "42613"}
-	QualifiedViewName  = Condition{"TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "428EK"}
+	DuplicateCTE          = Condition{"DUPLICATED_CTE_NAMES", "42602"}
+	MissingWindow         = Condition{"MISSING_WINDOW_SPECIFICATION", "42P20"}
+	IncompatibleJoin      = Condition{"INCOMPATIBLE_JOIN_TYPES", "42613"}
+	InvalidLateralJoin    = Condition{"INVALID_LATERAL_JOIN_TYPE", "42613"}
+	NotAllowedInFrom      = Condition{"NOT_ALLOWED_IN_FROM", "42601"}
+	NotAllowedInPipeWhere = Condition{"NOT_ALLOWED_IN_PIPE_OPERATOR_WHERE", "42601"}
+	QualifiedViewName     = Condition{"TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "428EK"}
 )

@@ -8,6 +8,7 @@ var (
 	DaysNotInteger        = Condition{"SECOND_FUNCTION_ARGUMENT_NOT_INTEGER", "22023"}
 	InvalidExtractField   = Condition{"INVALID_EXTRACT_FIELD", "42601"}
 	IllegalDayOfWeek      = Condition{"ILLEGAL_DAY_OF_WEEK", "22009"}
+	InvalidNameSyntax     = Condition{"INVALID_ATTRIBUTE_NAME_SYNTAX", "42601"}
 	NonFoldableArgument   = Condition{"NON_FOLDABLE_ARGUMENT", "42K08"}
 	FieldOutOfBounds      = Condition{"DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION", "22023"}
 	FractionOfLeapSecond  = Condition{"INVALID_FRACTION_OF_SECOND", "22023"}

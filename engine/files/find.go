@@ -59,7 +59,7 @@ func Find(system System, paths []string, flag *cancel.Flag) ([]File, error) {
 func Resolve(system System, given string) (string, error) {
 	switch scheme, _, _ := strings.Cut(given, "://"); {
 	case given == "":
-		return "", errs.PathNotFound.New("The path is empty.")
+		return "", errs.EmptyLocation.New("The path is empty.")
 	case system != nil:
 		return strings.TrimSuffix(given, "/"), nil
 	case IsRemote(given):

@@ -11,6 +11,7 @@ import (
 	"fuseline/engine/function/cast"
 	"fuseline/engine/function/comparison"
 	"fuseline/engine/function/conditional"
+	"fuseline/engine/function/csv"
 	"fuseline/engine/function/encoding"
 	"fuseline/engine/function/formatting"
 	"fuseline/engine/function/json"
@@ -40,6 +41,7 @@ var Families = []Family{
 	{"Chance and position", random.Functions},
 	{"Comparisons", comparison.Functions},
 	{"Conditions", conditional.Functions},
+	{"CSV", csv.Functions},
 	{"Dates and times", temporal.Functions},
 	{"Digests, encodings and ciphers", encoding.Functions},
 	{"Formatting", formatting.Functions},

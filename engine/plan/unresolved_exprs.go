@@ -124,6 +124,9 @@ type Function struct {
 	Pos         errs.Pos
 }
 
+// CastToCalendar is the Name of the Function for CAST(x AS INTERVAL), whose type the engine lacks.
+const CastToCalendar = "cast as interval"
+
 // Over is the window of a Function. The parser has replaced named windows by their definitions.
 type Over struct {
 	PartitionBy []Expr

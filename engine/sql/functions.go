@@ -156,6 +156,10 @@ func (p *parser) cast(pos errs.Pos, name string) plan.Expr {
 	}
 
 	p.expect("as")
+	if p.at("interval", ")") {
+		p.next()
+		return &plan.Function{Name: plan.CastToCalendar, Args: cast.Args, Pos: pos}
+	}
 	cast.T = p.dataType()
 	return cast
 }

@@ -92,14 +92,13 @@ func (p *parser) intervalUnit() string {
 	return strings.TrimSuffix(p.next().word, "s")
 }
 
-// intervalOfText reads amounts from one string, such as '1 day - 2 hours'.
-func intervalOfText(text string) (*plan.Literal, *errs.Error) {
+// amountsOf reads amounts from one string, such as '1 day - 2 hours'. It gives none if that is not all there is.
+func amountsOf(text string) (amounts []amount) {
 	words := strings.Fields(strings.ToLower(text))
 	if len(words) > 0 && words[0] == "interval" {
 		words = words[1:]
 	}
 
-	var amounts []amount
 	for len(words) >= 2 {
 		if len(words) > 2 && (words[0] == "+" || words[0] == "-") {
 			words[1], words = words[0]+words[1], words[1:]
@@ -107,7 +106,40 @@ func intervalOfText(text string) (*plan.Literal, *errs.Error) {
 		amounts, words = append(amounts, amount{number: words[0], unit: strings.TrimSuffix(words[1], "s")}), words[2:]
 	}
 
-	if len(amounts) == 0 || len(words) > 0 {
+	if len(words) > 0 {
+		return nil
+	}
+	return amounts
+}
+
+// ParseCalendarInterval reads amounts as a cast to INTERVAL does, and reports whether the text is such.
+func ParseCalendarInterval(text string) (months, days int32, micros int64, ok bool) {
+	var totals [3]big.Int
+	amounts := amountsOf(text)
+
+	for _, a := range amounts {
+		value, err := a.value()
+		if err != nil || a.unit != "second" && strings.Contains(a.number, ".") {
+			return 0, 0, 0, false
+		}
+
+		switch field := intervalUnits[a.unit].field; {
+		case field <= types.Month:
+			totals[0].Add(&totals[0], value)
+		case field == types.Day:
+			totals[1].Add(&totals[1], value.Quo(value, big.NewInt(intervalUnits["day"].size)))
+		default:
+			totals[2].Add(&totals[2], value)
+		}
+	}
+
+	ok = amounts != nil && totals[0].BitLen() < 32 && totals[1].BitLen() < 32 && totals[2].IsInt64()
+	return int32(totals[0].Int64()), int32(totals[1].Int64()), totals[2].Int64(), ok
+}
+
+func intervalOfText(text string) (*plan.Literal, *errs.Error) {
+	amounts := amountsOf(text)
+	if amounts == nil {
 		return nil, errs.InvalidTypedLiteral.New("'%s' is not an interval such as '1 day 2 hours'.", shorten(text))
 	}
 	literal, err := intervalOfAmounts(amounts)

@@ -114,3 +114,10 @@ func (p *parser) alias() (name string, found bool) {
 	}
 	return "", false
 }
+
+// refuseHyphen fails if the name that has just been read goes on with a hyphen.
+func (p *parser) refuseHyphen(pos errs.Pos) {
+	if p.at("-") {
+		p.fail(pos, errs.InvalidIdentifier.New("A name with a hyphen needs back-quotes."))
+	}
+}

@@ -8,13 +8,17 @@ import (
 	"fuseline/engine/types"
 )
 
-// pipeline = {"|>" pipeOperator organization}
+// pipeline = ["|>" pipeOperator organization {"|>" pipeOperator organization} organization]
 func (p *parser) pipeline(query plan.Node) plan.Node {
+	if !p.at("|>") {
+		return query
+	}
+
 	for ; p.accept("|>"); p.link() {
 		windowUses := len(p.windowUses)
 		query = p.organization(p.unionChain(p.pipeOperator(query)), windowUses)
 	}
-	return query
+	return p.organization(query, len(p.windowUses))
 }
 
 // pipeOperator leaves the set operators and the clauses of organization to its caller.
@@ -39,17 +43,16 @@ func (p *parser) pipeOperator(input plan.Node) plan.Node {
 	case p.accept("set"):
 		return p.assignments(input)
 	case p.accept("as"):
+		defer p.refuseHyphen(block.Pos)
 		return &plan.Aliased{Input: input, Name: p.identifier(), Pos: block.Pos}
 	case p.accept("where"):
-		return &plan.Filter{Input: sealed(input), Condition: p.expr()}
+		return p.pipedFilter(input)
 	case p.accept("aggregate"):
 		return p.aggregation(input, block.Pos)
 	case joinStarts[p.word]:
 		return p.join(input)
-	case p.at("pivot"):
-		return p.pivot(input)
-	case p.at("unpivot"):
-		return p.unpivot(input)
+	case p.at("pivot"), p.at("unpivot"):
+		return p.pipedReshaping(input)
 	case p.at("tablesample"):
 		return p.sample(input)
 	case tailWords[p.word]:
@@ -58,6 +61,27 @@ func (p *parser) pipeOperator(input plan.Node) plan.Node {
 		p.expected("a pipe operator, such as SELECT or WHERE")
 		return input
 	}
+}
+
+func (p *parser) pipedFilter(input plan.Node) plan.Node {
+	filter := &plan.Filter{Input: sealed(input), Condition: p.expr()}
+	if p.at("window") {
+		p.fail(p.pos, errs.NotAllowedInPipeWhere.Sub("WINDOW_CLAUSE").New("The pipe operator WHERE takes no WINDOW clause."))
+	}
+	return filter
+}
+
+func (p *parser) pipedReshaping(input plan.Node) plan.Node {
+	reshape, other := p.pivot, "unpivot"
+	if p.at("unpivot") {
+		reshape, other = p.unpivot, "pivot"
+	}
+
+	result := reshape(input)
+	if p.at(other) {
+		p.fail(p.pos, errs.NotAllowedInFrom.Sub("UNPIVOT_WITH_PIVOT").New("PIVOT and UNPIVOT each need a pipe operator."))
+	}
+	return result
 }
 
 // sealed returns a query with its own columns, but nothing beneath them that a filter could reach.
@@ -95,10 +119,10 @@ func (p *parser) aggregation(input plan.Node, pos errs.Pos) plan.Node {
 		measures = list(p, p.namedExpr)
 	}
 	if p.accept("group", "by") {
-		if p.atAnalytics() {
-			p.refuse("grouping sets in the pipe operator AGGREGATE")
+		if p.at("all") {
+			p.refuse("GROUP BY ALL in the pipe operator AGGREGATE")
 		}
-		block.Items = list(p, p.namedExpr)
+		block.Items = list(p, p.pipedKey)
 	}
 
 	for i, key := range block.Items {
@@ -109,4 +133,16 @@ func (p *parser) aggregation(input plan.Node, pos errs.Pos) plan.Node {
 	}
 	block.Items = slices.Concat(block.Items, measures)
 	return block
+}
+
+func (p *parser) pipedKey() plan.Expr {
+	if !p.atAnalytics() {
+		key := p.namedExpr()
+		if !p.at("sets", "(") && !p.at("with") { // GROUPING has been taken for an alias
+			return key
+		}
+	}
+
+	p.refuse("grouping sets in the pipe operator AGGREGATE")
+	return plan.Bool(true)
 }

@@ -202,7 +202,7 @@ func (p *parser) table() plan.Node {
 	case p.at("("):
 		return &plan.TableFunction{Name: functionName(name), Args: p.arguments(), Pos: pos}
 	case p.at("-"):
-		p.fail(pos, errs.InvalidIdentifier.New("A name with a hyphen needs back-quotes."))
+		p.refuseHyphen(pos)
 	case p.at("version", "as", "of"), p.at("timestamp", "as", "of"), p.at("for", "version"), p.at("for", "timestamp"):
 		p.refuse("time travel (AS OF)")
 	}

@@ -78,3 +78,21 @@ NaN
 
 SELECT listagg(string(id)) WITHIN GROUP (ORDER BY id) OVER (ORDER BY id) FROM range(2);
 ---- error INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC
+
+SET timezone = UTC;
+
+-- A mean whose square overflows makes NaN.
+SELECT var_pop(x), skewness(x), covar_pop(y, x), covar_pop(x, x)
+FROM VALUES (0D, double('Infinity')), (1e300, 1D) t(x, y);
+----
+double | double | double | double
+NaN | NaN | NaN | NaN
+
+SELECT percentile(1, CAST(array() AS ARRAY<DECIMAL(12,2)>));
+---- error DATATYPE_MISMATCH
+
+SELECT mode(id, id > 0) FROM range(1);
+---- error NON_FOLDABLE_ARGUMENT
+
+SELECT mode(id, 'true') FROM range(1);
+---- error UNEXPECTED_INPUT_TYPE

@@ -288,3 +288,14 @@ SELECT array_union(array(1F), array(2S)), array_append(array(1), 2F), array_cont
 ----
 array<float> | array<float> | boolean | boolean | int
 [1.0, 2.0] | [1.0, 2.0] | true | true | 1
+
+SET timezone = UTC;
+
+SELECT array_intersect(array(INTERVAL '1-1' YEAR TO MONTH), array(INTERVAL 1 MONTH));
+---- error DATATYPE_MISMATCH
+
+SELECT array_contains(array(INTERVAL 1 DAY), INTERVAL 1 HOUR);
+---- error DATATYPE_MISMATCH
+
+SELECT shuffle(array(1, 2), id) FROM range(1);
+---- error INVALID_PARAMETER_VALUE

@@ -148,3 +148,52 @@ SELECT DATE '2024-01-31' + make_interval(0, 0, 0, 0, 30), DATE '2024-01-31' + ma
 ----
 date | date
 2024-02-01 | NULL
+
+SET ansi = true;
+
+SET timezone = UTC;
+
+SELECT x, TIMESTAMP '2024-01-31' + CAST(x AS INTERVAL), TIMESTAMP_NTZ '2024-03-31' - CAST(x AS INTERVAL)
+FROM VALUES ('x'), (''), ('1 month 2 hours'), ('interval 1 year -2 days'), ('1.0 day'), ('1.5 seconds'), (' 2 WEEKS '),
+  ('3000000000 days'), (NULL) t(x);
+----
+string | timestamp | timestamp_ntz
+x | NULL | NULL
+"" | NULL | NULL
+1 month 2 hours | 2024-02-29 02:00:00 | 2024-02-28 22:00:00
+interval 1 year -2 days | 2025-01-29 00:00:00 | 2023-04-02 00:00:00
+1.0 day | NULL | NULL
+1.5 seconds | 2024-01-31 00:00:01.5 | 2024-03-30 23:59:58.5
+" 2 WEEKS " | 2024-02-14 00:00:00 | 2024-03-17 00:00:00
+3000000000 days | NULL | NULL
+NULL | NULL | NULL
+
+SELECT DATE '2024-01-31' + try_make_interval(n, 1) FROM VALUES (1), (2147483647) t(n);
+----
+date
+2025-02-28
+NULL
+
+SELECT try_make_timestamp(2020, 1, 1, 1, 1, id, 'Mars/Base') FROM range(1);
+----
+timestamp
+NULL
+
+SELECT make_timestamp(2020, 1, 1, 1, 1, id, 'Mars/Base') FROM range(1);
+---- error INVALID_TIMEZONE
+
+SELECT to_timestamp_ntz('1', 'a.b.c');
+---- error INVALID_DATETIME_PATTERN
+
+SELECT to_timestamp(20240101, 'yyyyMMdd');
+---- ours error DATATYPE_MISMATCH
+
+SELECT date_part('.', DATE '2024-01-31');
+---- error INVALID_ATTRIBUTE_NAME_SYNTAX
+
+SET ansi = false;
+
+SELECT make_timestamp(2020, 1, 1, 1, 1, id, 'Mars/Base') FROM range(1);
+----
+timestamp
+NULL

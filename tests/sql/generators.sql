@@ -86,3 +86,6 @@ SELECT * FROM VALUES (array(1, 2)), (array()) AS t(l) JOIN LATERAL explode(l) AS
 ----
 array<int> | int
 [1, 2] | 2
+
+SELECT stack(2, a, b) FROM VALUES (NULL, 1) t(a, b);
+---- error DATATYPE_MISMATCH

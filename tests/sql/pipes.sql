@@ -37,3 +37,27 @@ FROM range(3) |> SET di = 1;
 
 FROM range(3) |> SELECT id + 1 AS a |> WHERE id > 1;
 ---- error UNRESOLVED_COLUMN
+
+VALUES (0), (1) l(a) |> JOIN VALUES (1), (2) r(a) USING (a) |> EXTEND l.a + r.a AS y, 1 AS z |> DROP y |> SET z = r.a + 3
+|> SELECT l.a, r.a, z;
+----
+int | int | int
+1 | 1 | 4
+
+FROM range(3) |> ORDER BY id DESC ORDER BY id LIMIT 2;
+---- ordered
+bigint
+0
+1
+
+FROM range(3) |> AS u-v;
+---- error INVALID_IDENTIFIER
+
+FROM range(3) |> WHERE id > 0 WINDOW w AS (ORDER BY id);
+---- error NOT_ALLOWED_IN_PIPE_OPERATOR_WHERE
+
+FROM range(3) |> AGGREGATE count(*) GROUP BY ALL;
+---- ours error UNSUPPORTED_FEATURE
+
+FROM range(3) |> AGGREGATE count(*) GROUP BY id GROUPING SETS (id);
+---- ours error UNSUPPORTED_FEATURE

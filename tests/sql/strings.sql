@@ -277,3 +277,14 @@ string | string | string
 ΟΔΟΣ ΣΑ | ΟΔΟΣ ΣΑ | οδος σα
 οδος ﬁ 𐐷𐐏 漢@[`{ | ΟΔΟΣ FI 𐐏𐐏 漢@[`{ | οδος ﬁ 𐐷𐐷 漢@[`{
 Éa ßİı | ÉA SSİI | éa ßi̇ı
+
+SELECT mask();
+---- error REQUIRED_PARAMETER_NOT_FOUND
+
+SELECT substring_index('a.b', '.', -2147483648);
+---- ours error INVALID_PARAMETER_VALUE
+
+SELECT format_string('%s', CAST(NULL AS ARRAY<INT>));
+----
+string
+null

@@ -212,12 +212,10 @@ func (p *Parser) Float(s string, bits int) (float64, bool) {
 		return x, true
 	}
 
-	x, ok := cast.ParseFloat(s, bits)
-	if ok && !p.IsLenient && (math.IsNaN(x) || math.IsInf(x, 0)) {
-		word := strings.TrimLeft(datetime.Trim(s), "+-")
-		ok = word == "NaN" || word == "Infinity" || word[0] <= '9'
+	if p.IsLenient {
+		return cast.ParseFloat(s, bits)
 	}
-	return x, ok
+	return cast.ParseJavaFloat(s, bits)
 }
 
 // storeInteger reports whether the vector's kind holds x.

@@ -80,6 +80,13 @@ func ParseFloat(text string, bitSize int) (float64, bool) {
 	return x, (err == nil || errors.Is(err, strconv.ErrRange)) && strings.IndexByte(text, '_') < 0
 }
 
+// ParseJavaFloat is ParseFloat without the words that Java lacks.
+func ParseJavaFloat(text string, bitSize int) (float64, bool) {
+	x, ok := ParseFloat(text, bitSize)
+	word, _ := cutSign(trimAsJava(text))
+	return x, ok && (word[0] <= '9' || word == "NaN" || word == "Infinity")
+}
+
 // trimAsJava is datetime.Trim, except that it leaves the character DEL.
 func trimAsJava(text string) string {
 	for text != "" && text[0] <= ' ' {

@@ -67,9 +67,6 @@ func parseFormat(format string, args []*types.Type) ([]specifier, error) {
 			if previous = s.argument; s.argument < 1 || s.argument >= len(args) {
 				return nil, invalidFormat("There is no argument for %s.", parts[0])
 			}
-			if t := args[s.argument]; (t.IsNested() || t.ID == types.BinaryID) && s.conversion == 's' {
-				return nil, errs.UnsupportedFeature.New("`format_string` cannot write a value of type %s: cast it to STRING.", t.SQL())
-			}
 		}
 		specifiers, format = append(specifiers, s), format[start+len(parts[0]):]
 	}
@@ -125,4 +122,9 @@ func (s *specifier) takes(t *types.Type) bool {
 	default:
 		return true
 	}
+}
+
+// isRefused reports whether Spark would write the Java object that holds a value, which depends on its plan.
+func (s *specifier) isRefused(t *types.Type) bool {
+	return s.conversion == 's' && (t.IsNested() || t.ID == types.BinaryID)
 }

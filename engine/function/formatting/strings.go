@@ -52,7 +52,8 @@ func stringFails(call *plan.Call) bool {
 	return function.UnlessConstant(0, func(format string) bool {
 		specifiers, err := parseFormat(format, plan.Types(call.Args))
 		return err == nil && !slices.ContainsFunc(specifiers, func(s specifier) bool {
-			return s.conversion == 'c' || !s.takes(call.Args[s.argument].Type())
+			t := call.Args[s.argument].Type()
+			return s.conversion == 'c' || !s.takes(t) || s.isRefused(t)
 		})
 	})(call)
 }
@@ -109,6 +110,8 @@ func (w *writer) convert(s *specifier, v *vector.Vector, row int) error {
 		w.field = truncated(append(w.field, "null"...), s.precision)
 	case !s.takes(v.Type):
 		return invalidFormat("%%%c does not take a value of type %s.", c, v.Type.SQL())
+	case s.isRefused(v.Type):
+		return errs.UnsupportedFeature.New("`format_string` cannot write a value of type %s: cast it to STRING.", v.Type.SQL())
 	case c == 's':
 		w.field = truncated(w.appendPlain(s, v, row), s.precision)
 	case c == 'c':

@@ -1,13 +1,13 @@
 package json
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/function/record"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 )
@@ -23,21 +23,16 @@ func resolveInference(r *function.Resolver, call *plan.Call) (plan.Expr, error) 
 	if err := function.Count(call, 1, 2); err != nil {
 		return nil, err
 	}
-	if _, err := resolveOptions(r, call, 1, ""); err != nil {
+	if _, err := record.ResolveOptions(r, call, 1, ""); err != nil {
 		return nil, err
 	}
 
-	literal, err := r.Constant(call, 0)
-	switch {
-	case err != nil:
+	s, err := record.ResolveSample(r, call)
+	if err != nil {
 		return nil, err
-	case literal.Value == nil:
-		return nil, errs.TypeMismatch.Sub("UNEXPECTED_NULL").New("The text of `schema_of_json` must not be NULL.")
-	case literal.T.ID != types.StringID:
-		return nil, function.WrongType(call, 0, "STRING")
 	}
 
-	s, in, t := literal.Value.(string), inferrer{document: document{dialect: nonNumbers}}, types.Void
+	in, t := inferrer{document: document{dialect: nonNumbers}}, types.Void
 	if in.parse(s) {
 		t = in.infer(0)
 	} else if strings.TrimLeft(s, whiteSpace) != "" {
@@ -114,7 +109,7 @@ func (in *inferrer) merge(a, b *types.Type) *types.Type {
 
 	merged := types.Struct(slices.Clone(a.Fields)...)
 	for _, field := range b.Fields {
-		if i := fieldIndex(merged, field.Name); i >= 0 {
+		if i := record.FieldIndex(merged, field.Name); i >= 0 {
 			merged.Fields[i].Type = in.merge(merged.Fields[i].Type, field.Type)
 			continue
 		}
@@ -125,8 +120,6 @@ func (in *inferrer) merge(a, b *types.Type) *types.Type {
 	}
 	return merged
 }
-
-var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // spell writes a type with its fields in order of name, and without empty structs. It reports whether anything is left.
 func spell(t *types.Type) (string, bool) {
@@ -139,7 +132,7 @@ func spell(t *types.Type) (string, bool) {
 	case types.StructID:
 		var fields []string
 		for _, field := range slices.SortedStableFunc(slices.Values(t.Fields), byName) {
-			if !plainName.MatchString(field.Name) {
+			if !record.PlainName.MatchString(field.Name) {
 				field.Name = "`" + strings.ReplaceAll(field.Name, "`", "``") + "`"
 			}
 			if spelled, ok := spell(field.Type); ok {

@@ -2,6 +2,7 @@ package json
 
 import (
 	"fuseline/engine/function"
+	"fuseline/engine/function/record"
 	"fuseline/engine/function/text"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -91,7 +92,7 @@ func bindKeys(function.Signature) function.Kernel {
 
 		if d.parseRoot(b, s, objectKind) {
 			for key := range d.members(0) {
-				store(keys, keys.Grow(1), key)
+				record.Store(keys, keys.Grow(1), key)
 				span.Len++
 			}
 		}

@@ -1,13 +1,12 @@
 package json
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"fuseline/engine/datetime"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/function/record"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -31,8 +30,7 @@ func resolveReader(r *function.Resolver, call *plan.Call) (_ plan.Expr, err erro
 		return nil, err
 	}
 
-	o, err := resolveOptions(r, call, 2, "mode columnNameOfCorruptRecord timeZone dateFormat timestampFormat "+
-		"timestampNTZFormat "+idleOptions)
+	o, err := record.ResolveOptions(r, call, 2, record.ReadingOptions+idleOptions)
 	if err != nil {
 		return nil, err
 	}
@@ -43,12 +41,7 @@ func resolveReader(r *function.Resolver, call *plan.Call) (_ plan.Expr, err erro
 }
 
 func resolveSchema(r *function.Resolver, call *plan.Call) (*types.Type, error) {
-	literal, err := r.Constant(call, 1)
-	if err != nil || literal.T.ID != types.StringID || literal.Value == nil {
-		return nil, errs.InvalidSchema.Sub("NON_STRING_LITERAL").New("The schema of `from_json` must be a constant string.")
-	}
-
-	t, err := parseSchema(literal.Value.(string))
+	t, err := record.ResolveSchema(r, call)
 	switch {
 	case err != nil:
 		return nil, err
@@ -74,39 +67,19 @@ func hasKey(t *types.Type, test func(*types.Type) bool) bool {
 // reader stores a document in vectors. A value that does not fit its type makes NULL of the nearest field around it.
 type reader struct {
 	document
-	calendar
-	failsFast bool
-	corrupt   int // the field of the root that takes a text that did not wholly fit, or -1
+	record.Reading
 
 	isPartial bool
 	err       error
 }
 
-func newReader(t *types.Type, o options, zone string) (r *reader, err error) {
-	name, mode := cmp.Or(o["columnnameofcorruptrecord"], "_corrupt_record"), strings.ToUpper(o["mode"])
-	r = &reader{document: document{dialect: nonNumbers}, failsFast: mode == "FAILFAST", corrupt: fieldIndex(t, name)}
-
-	switch {
-	case mode == "DROPMALFORMED":
-		return nil, errs.ParseModeUnsupported.New("`from_json` cannot drop a row: its modes are PERMISSIVE and FAILFAST.")
-	case r.corrupt >= 0 && t.Fields[r.corrupt].Type.ID != types.StringID:
-		return nil, errs.InvalidCorruptRecord.New("The field %s is for malformed texts, so it must be STRING.", name)
-	}
-	r.calendar, err = o.calendar(zone, datetime.NewParser)
-	return r, err
-}
-
-// fieldIndex returns the last field of a name, or -1.
-func fieldIndex(t *types.Type, name string) int {
-	i := len(t.Fields) - 1
-	for i >= 0 && t.Fields[i].Name != name {
-		i--
-	}
-	return i
+func newReader(t *types.Type, o record.Options, zone string) (*reader, error) {
+	reading, err := o.Reading(t, zone)
+	return &reader{document: document{dialect: nonNumbers}, Reading: reading}, err
 }
 
 func bindReader(signature function.Signature) function.Kernel {
-	return configured(2, func(o options) function.Kernel {
+	return record.Configured(2, func(o record.Options) function.Kernel {
 		r, _ := newReader(signature.Result, o, signature.Zone)
 
 		return func(b *function.Batch) {
@@ -118,7 +91,7 @@ func bindReader(signature function.Signature) function.Kernel {
 }
 
 func (r *reader) readText(v *vector.Vector, row int, s string) error {
-	blank(v, row)
+	record.Blank(v, row)
 	if strings.TrimLeft(s, whiteSpace) == "" {
 		return nil
 	}
@@ -131,14 +104,14 @@ func (r *reader) readText(v *vector.Vector, row int, s string) error {
 		r.readRoot(v, row)
 	}
 
-	if !isWhole && r.failsFast && r.err == nil {
+	if !isWhole && r.FailsFast && r.err == nil {
 		return errs.MalformedRecord.New("%.200q is not JSON that fits %s.", s, v.Type.SQL())
 	}
 
 	if v.Kind == vector.Struct {
 		v.OwnNulls().Clear(row)
-		if r.corrupt >= 0 && !isWhole {
-			store(v.Children[r.corrupt], row, s)
+		if r.Corrupt >= 0 && !isWhole {
+			record.Store(v.Children[r.Corrupt], row, s)
 		}
 	}
 	return r.err
@@ -148,34 +121,17 @@ func (r *reader) readText(v *vector.Vector, row int, s string) error {
 func (r *reader) readRoot(v *vector.Vector, row int) bool {
 	switch root := r.nodes[0].kind; {
 	case root == objectKind && v.Type.ID == types.ArrayID && v.Type.Elem.ID == types.StructID:
-		return r.add(v.Children[0], 0) && store(v, row, vector.Span{Start: int32(v.Children[0].Len - 1), Len: 1})
+		return r.add(v.Children[0], 0) && record.Store(v, row, vector.Span{Start: int32(v.Children[0].Len - 1), Len: 1})
 	case root == objectKind && v.Kind == vector.Struct:
-		return r.readStruct(v, row, 0, r.corrupt)
+		return r.readStruct(v, row, 0, r.Corrupt)
 	default:
 		return root != nullKind && r.read(v, row, 0)
 	}
 }
 
-// blank makes a row NULL, and its fields too.
-func blank(v *vector.Vector, row int) {
-	if v.SetNull(row); v.Kind == vector.Struct {
-		for _, field := range v.Children {
-			blank(field, row)
-		}
-	}
-}
-
-// store always succeeds.
-func store[T vector.Value](v *vector.Vector, row int, value T) bool {
-	if vector.Values[T](v)[row] = value; v.Nulls != nil {
-		v.OwnNulls().Clear(row)
-	}
-	return true
-}
-
 func (r *reader) add(v *vector.Vector, i int) bool {
 	row := v.Grow(1)
-	blank(v, row)
+	record.Blank(v, row)
 	return r.read(v, row, i)
 }
 
@@ -183,10 +139,10 @@ func (r *reader) add(v *vector.Vector, i int) bool {
 func (r *reader) read(v *vector.Vector, row, i int) bool {
 	switch n := &r.nodes[i]; {
 	case n.kind == nullKind:
-		blank(v, row)
+		record.Blank(v, row)
 		return true
 	case v.Type.ID == types.StringID:
-		return store(v, row, r.asText(v, i))
+		return record.Store(v, row, r.asText(v, i))
 	case v.Type.ID == types.StructID:
 		return n.kind == objectKind && r.readStruct(v, row, i, -1)
 	case v.Type.ID == types.ArrayID:
@@ -199,11 +155,11 @@ func (r *reader) read(v *vector.Vector, row, i int) bool {
 }
 
 func (r *reader) readStruct(v *vector.Vector, row, object, ignored int) bool {
-	blank(v, row)
+	record.Blank(v, row)
 	v.OwnNulls().Clear(row)
 
 	for key, value := range r.members(object) {
-		if field := fieldIndex(v.Type, key); field >= 0 && field != ignored && !r.read(v.Children[field], row, value) {
+		if field := record.FieldIndex(v.Type, key); field >= 0 && field != ignored && !r.read(v.Children[field], row, value) {
 			r.isPartial = true
 		}
 	}
@@ -219,5 +175,5 @@ func (r *reader) readList(v *vector.Vector, row, parent int) bool {
 		}
 		count++
 	}
-	return store(v, row, vector.Span{Start: int32(start), Len: int32(count / len(v.Children))})
+	return record.Store(v, row, vector.Span{Start: int32(start), Len: int32(count / len(v.Children))})
 }

@@ -3,6 +3,7 @@ package json
 import (
 	"strings"
 
+	"fuseline/engine/function/record"
 	"fuseline/engine/function/text"
 	"fuseline/engine/types"
 )
@@ -192,7 +193,7 @@ func (v *salvager) convertObject(t *types.Type) bool {
 
 		key, member := v.key(), t.Elem
 		if t.ID == types.StructID && key != "" {
-			if i := fieldIndex(t, (&node{text: key[1 : len(key)-1], hasEscapes: true}).string()); i >= 0 {
+			if i := record.FieldIndex(t, (&node{text: key[1 : len(key)-1], hasEscapes: true}).string()); i >= 0 {
 				member = t.Fields[i].Type
 			}
 		}

@@ -2,14 +2,13 @@ package json
 
 import (
 	"encoding/base64"
-	"maps"
 	"strings"
 	"unicode/utf8"
 
-	"fuseline/engine/datetime"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/function/cast"
+	"fuseline/engine/function/record"
 	"fuseline/engine/function/text"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -27,7 +26,7 @@ func resolveWriter(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err := function.Count(call, 1, 2); err != nil {
 		return nil, err
 	}
-	o, err := resolveOptions(r, call, 1, "pretty ignoreNullFields timeZone dateFormat timestampFormat timestampNTZFormat")
+	o, err := record.ResolveOptions(r, call, 1, record.CalendarOptions+"pretty ignoreNullFields")
 	if err != nil {
 		return nil, err
 	}
@@ -46,25 +45,19 @@ func resolveWriter(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 
 // writer makes the formatters that write JSON.
 type writer struct {
-	calendar
+	record.Calendar
 	keepsNulls bool
 	err        error // of the last row
 }
 
-func newWriter(given options, zone string) (w *writer, err error) {
-	o := options{
-		"dateformat": "yyyy-MM-dd", "timestampformat": "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
-		"timestampntzformat": "yyyy-MM-dd'T'HH:mm:ss.SSS",
-	}
-	maps.Copy(o, given)
-
+func newWriter(o record.Options, zone string) (w *writer, err error) {
 	w = &writer{keepsNulls: strings.EqualFold(o["ignorenullfields"], "false")}
-	w.calendar, err = o.calendar(zone, datetime.NewFormat)
+	w.Calendar, err = o.WritingCalendar(zone)
 	return w, err
 }
 
 func bindWriter(signature function.Signature) function.Kernel {
-	return configured(1, func(o options) function.Kernel {
+	return record.Configured(1, func(o record.Options) function.Kernel {
 		w, _ := newWriter(o, signature.Zone)
 		format := w.formatter(signature.Args[0])
 		if strings.EqualFold(o["pretty"], "true") {
@@ -170,7 +163,7 @@ func (w *writer) valueFormatter(t *types.Type) cast.Formatter {
 	case t.ID == types.MapID:
 		return listFormatter("{}", keyFormatter(t.Key), w.formatter(t.Elem))
 	case t.IsDatetime():
-		return inQuotes(w.timeFormatter(t))
+		return inQuotes(w.Formatter(t, &w.err))
 	case t.ID == types.StringID || t.IsInterval():
 		return inQuotes(asJava(t))
 	case t.ID == types.BinaryID:
@@ -202,25 +195,6 @@ func keyFormatter(t *types.Type) cast.Formatter {
 		t = types.BigInt
 	}
 	return inQuotes(asJava(t))
-}
-
-func (w *writer) timeFormatter(t *types.Type) cast.Formatter {
-	pattern, zone := w.patterns[t.ID], w.zoneOf(t)
-
-	return func(out []byte, v *vector.Vector, row int) []byte {
-		var instant int64
-		if t.ID == types.DateID {
-			instant, _ = zone.Instant(datetime.Wall{Date: int64(vector.At[int32](v, row))})
-		} else {
-			instant = vector.At[int64](v, row)
-		}
-
-		out, err := pattern.Append(out, instant, zone)
-		if err != nil {
-			w.err = err
-		}
-		return out
-	}
 }
 
 func (w *writer) structFormatter(t *types.Type) cast.Formatter {

@@ -92,26 +92,32 @@ func needPosition(r *function.Resolver, call *plan.Call, i int) error {
 // widening is a rule for the type that two others both become. It gives nil if there is none.
 type widening func(a, b *types.Type) *types.Type
 
-// widest keeps strings apart. It has no ANSI form, because Spark's functions of collections have none: an integer and a
-// float meet in a float whatever the mode.
-func widest(a, b *types.Type) *types.Type { return coerce.WiderKeepingStrings(a, b, false) }
+// widest keeps strings apart, and intervals of different fields. It has no ANSI form, because Spark's functions of
+// collections have none: an integer and a float meet in a float whatever the mode.
+func widest(a, b *types.Type) *types.Type {
+	return unlessChanging((*types.Type).IsInterval, a, b, coerce.WiderKeepingStrings(a, b, false))
+}
 
 // tightest is the widening of most functions here. It is the widest, but never changes a decimal's type.
 func tightest(a, b *types.Type) *types.Type {
-	wider := widest(a, b)
-	if wider == nil || changesDecimal(a, wider) || changesDecimal(b, wider) {
+	return unlessChanging(func(t *types.Type) bool { return t.ID == types.DecimalID }, a, b, widest(a, b))
+}
+
+// unlessChanging returns the wider of two types, or nil if it changes a part of either that must stay as it is.
+func unlessChanging(mustStay func(*types.Type) bool, a, b, wider *types.Type) *types.Type {
+	if wider == nil || changes(mustStay, a, wider) || changes(mustStay, b, wider) {
 		return nil
 	}
 	return wider
 }
 
-func changesDecimal(from, to *types.Type) bool {
+func changes(mustStay func(*types.Type) bool, from, to *types.Type) bool {
 	for i, child := range from.Children() {
-		if changesDecimal(child, to.Children()[i]) {
+		if changes(mustStay, child, to.Children()[i]) {
 			return true
 		}
 	}
-	return from.ID == types.DecimalID && !from.Equal(to)
+	return mustStay(from) && !from.Equal(to)
 }
 
 // matchMember casts the first argument, a list, and argument i, so that the latter has the type of the list's elements

@@ -76,17 +76,24 @@ func resolveSeeded(result *types.Type) func(*function.Resolver, *plan.Call) (pla
 	}
 }
 
-// resolveUUID takes only a literal for a seed, and NULL for none.
 func resolveUUID(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
-	if len(call.Args) == 1 {
-		switch seed, ok := call.Args[0].(*plan.Literal); {
-		case ok && seed.Value == nil:
-			call.Args = nil
-		case !ok || !isSeed(seed.T):
-			return nil, errs.InvalidParameter.Sub("LONG").New("The seed of `uuid` must be a literal INT or BIGINT.")
-		}
+	if err := needLiteralSeed(call, 0); err != nil {
+		return nil, err
 	}
 	return resolveSeeded(types.String)(r, call)
+}
+
+// needLiteralSeed checks argument i, if that is the last, of a function that takes only a literal, and NULL for none.
+func needLiteralSeed(call *plan.Call, i int) error {
+	if len(call.Args) == i+1 {
+		switch seed, ok := call.Args[i].(*plan.Literal); {
+		case ok && seed.Value == nil:
+			call.Args = call.Args[:i]
+		case !ok || !isSeed(seed.T):
+			return errs.InvalidParameter.Sub("LONG").New("The seed of `%s` must be a literal INT or BIGINT.", call.Name)
+		}
+	}
+	return nil
 }
 
 func isSeed(t *types.Type) bool {

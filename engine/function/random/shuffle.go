@@ -18,6 +18,9 @@ func resolveShuffle(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err := function.Count(call, 1, 2); err != nil {
 		return nil, err
 	}
+	if err := needLiteralSeed(call, 1); err != nil {
+		return nil, err
+	}
 	if call.Args[0].Type().ID == types.VoidID {
 		call.Args[0] = r.Cast(call.Args[0], types.Array(types.Void))
 	}

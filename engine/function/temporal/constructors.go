@@ -139,7 +139,9 @@ func bindMakeTimestamp(s function.Signature) function.Kernel {
 		function.Fill(b, func(row int) int64 {
 			zone := session
 			if len(b.Args) == 7 {
-				if zone = namedZone(b, &memo, function.Arg[string](b, 6).At(row)); zone == nil {
+				var err error
+				if zone, err = memo.Get(function.Arg[string](b, 6).At(row), datetime.LoadZone); err != nil {
+					b.Reject(func() error { return err })
 					return 0
 				}
 			}

@@ -110,5 +110,10 @@ func resolveExtract(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 			return r.Call(call, field.ofInterval, source)
 		}
 	}
-	return nil, errs.InvalidExtractField.New("%s has no field %s to extract.", t.SQL(), types.QuoteName(name))
+
+	condition := errs.InvalidExtractField
+	if name != "" && slices.Contains(strings.Split(name, "."), "") {
+		condition = errs.InvalidNameSyntax
+	}
+	return nil, condition.New("%s has no field %s to extract.", t.SQL(), types.QuoteName(name))
 }

@@ -170,7 +170,10 @@ func converter(name string, to *types.Type, arguments, result string) function.F
 				return nil, err
 			}
 			from := call.Args[0].Type()
-			isSeconds := from.IsNumeric() && to == types.Timestamp && len(call.Args) == 1
+			isSeconds := from.IsNumeric() && to == types.Timestamp
+			if isSeconds && len(call.Args) == 2 {
+				return nil, function.WrongType(call, 0, "a string to be read by a pattern")
+			}
 			if !isSeconds && !from.IsDatetime() {
 				if err := r.Expect(call, 0, types.String); err != nil {
 					return nil, err
@@ -226,6 +229,9 @@ func bindParser(s function.Signature) function.Kernel {
 
 	return function.Binary(func(b *function.Batch, text, patternText string) int64 {
 		pattern, err := memo.Get(patternText, datetime.NewParser)
+		if zoneless && errs.ChangedInSpark3.Matches(err) { // the type is newer than that change
+			err = errs.InvalidDatetimePattern.Sub("WITH_SUGGESTION").New("%s", errs.From(err).Message)
+		}
 		if err != nil {
 			b.Fail(err)
 			return 0

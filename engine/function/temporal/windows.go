@@ -12,6 +12,9 @@ import (
 var windows = []function.Function{
 	// time_windows takes the arguments of window, and gives an array of the windows that a time is in.
 	{Name: "time_windows", Internal: true, Resolve: resolveWindows, Bind: stateless(timeWindows)},
+
+	// session_span takes the arguments of session_window, and gives the session that a row would be by itself.
+	{Name: "session_span", Internal: true, Resolve: resolveSessionSpan},
 	{
 		Name:    "window_time",
 		Doc:     "The last microsecond of a window of time.",
@@ -127,4 +130,29 @@ func resolveWindowTime(r *function.Resolver, call *plan.Call) (plan.Expr, error)
 		return nil, err
 	}
 	return r.Call(call, "-", end, plan.NewLiteral(int64(1), types.DayTime))
+}
+
+func resolveSessionSpan(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	call.Name = "session_window"
+	if err := function.Count(call, 2, 2); err != nil {
+		return nil, err
+	}
+	if !isTimestamp(call.Args[0].Type()) {
+		if err := r.Expect(call, 0, types.Timestamp); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.Require(call, 1, types.String); err != nil {
+		return nil, err
+	}
+
+	gap, err := r.Call(call, "calendar_of_text", call.Args[1])
+	if err != nil {
+		return nil, err
+	}
+	end, err := r.Call(call, "plus_calendar", call.Args[0], gap)
+	if err != nil {
+		return nil, err
+	}
+	return r.Call(call, "named_struct", text("start"), call.Args[0], text("end"), end)
 }

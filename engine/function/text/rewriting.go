@@ -183,6 +183,9 @@ var maskParameters = []function.Parameter{
 }
 
 func resolveMask(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if len(call.Args) == 0 {
+		return nil, errs.ParameterMissing.New("`mask` needs a value for its parameter `str`.")
+	}
 	if err := function.Count(call, 1, 5); err != nil {
 		return nil, err
 	}

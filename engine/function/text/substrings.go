@@ -43,6 +43,7 @@ var substrings = []function.Function{
 		Overloads: []function.Overload{
 			function.Takes(types.String, types.String, types.Int).Gives(types.String, function.Ternary(substringIndex)),
 		},
+		Fails: function.UnlessConstant(2, func(n int32) bool { return n != math.MinInt32 }),
 	},
 	{
 		Name:    "split_part",
@@ -102,8 +103,12 @@ func right(s string, count int32) string {
 }
 
 // substringIndex counts delimiters that overlap, as Spark does.
-func substringIndex(_ *function.Batch, s, delimiter string, n int32) string {
+func substringIndex(b *function.Batch, s, delimiter string, n int32) string {
 	if delimiter == "" || n == 0 {
+		return ""
+	}
+	if n == math.MinInt32 {
+		b.Fail(errs.InvalidParameter.New("`substring_index` cannot count back %d delimiters: that is no INT.", -int64(n)))
 		return ""
 	}
 

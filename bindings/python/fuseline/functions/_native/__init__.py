@@ -8,6 +8,7 @@ from fuseline.functions._native.casts import *
 from fuseline.functions._native.chance import *
 from fuseline.functions._native.comparisons import *
 from fuseline.functions._native.conditions import *
+from fuseline.functions._native.csv import *
 from fuseline.functions._native.dates import *
 from fuseline.functions._native.digests import *
 from fuseline.functions._native.formatting import *
@@ -161,6 +162,7 @@ __all__ = [
     "forall",
     "format_number",
     "format_string",
+    "from_csv",
     "from_json",
     "from_unixtime",
     "from_utc_timestamp",
@@ -303,11 +305,13 @@ __all__ = [
     "row_number",
     "rpad",
     "rtrim",
+    "schema_of_csv",
     "schema_of_json",
     "sec",
     "second",
     "sequence",
     "session_user",
+    "session_window",
     "sha",
     "sha1",
     "sha2",
@@ -359,6 +363,7 @@ __all__ = [
     "toRadians",
     "to_binary",
     "to_char",
+    "to_csv",
     "to_date",
     "to_json",
     "to_number",

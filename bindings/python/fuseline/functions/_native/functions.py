@@ -61,6 +61,14 @@ def posexplode_outer(col: Column | str) -> Column:
     return _.call("posexplode_outer", _.operand(col))
 
 
+def session_window(timeColumn: Column | str, gapDuration: Column | str) -> Column:
+    """In GROUP BY, the `start` and `end` of a run of times with at most a gap between them.
+
+    In SQL, `session_window.end FROM range(3) GROUP BY session_window(timestamp_seconds(id), '1 minute')` gives `1970-01-01 00:01:02`. A str is a value, and not a column's name, in `gapDuration`.
+    """
+    return _.call("session_window", _.operand(timeColumn), _.constant(gapDuration))
+
+
 def stack(*cols: Column | str | Iterable[Column | str]) -> Column:
     """So many rows, filled with the other arguments in order.
 

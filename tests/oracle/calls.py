@@ -29,6 +29,9 @@ FORMS = {
     "extract": ("date_part({}, {})", "string timestamp"),
 }
 
+# These are calls without parentheses too, so in a select list Spark would take their arguments for aliases.
+KEYWORDS = {"current_date", "current_timestamp", "current_user"}
+
 GROWING = {"repeat", "space", "lpad", "rpad", "array_repeat", "sequence", "array_insert", "randstr", "format_number"}
 GROWING |= {"round", "bround", "ceil", "floor"}  # Spark computes ten to the power of the scale
 
@@ -55,7 +58,8 @@ class Call:
             varied = varied[:-1]
         elif chance < 0.35:
             varied.append(self.argument(self.random.choice(("int", "string", "string", "boolean"))))
-        return f"{self._name}({', '.join(varied)})"
+        text = f"{self._name}({', '.join(varied)})"
+        return f"({text})" if self._name in KEYWORDS else text
 
     def _vary(self, argument, source):
         reply = self._engine.ask(f"SELECT {argument}{source}")
@@ -129,6 +133,45 @@ def _projection(call, expression, ask):
 def scalar(function, random, engine, ask):
     call = Call(random, engine, function["name"])
     return _projection(call, call.of_function(function), ask)
+
+
+def renamed(make, name, alias, *arguments):
+    """Return a query of a function under another of its names."""
+    sql = make(*arguments)
+    if alias.isidentifier():
+        return re.sub(rf"\b{re.escape(name)}\(", f"{alias}(", sql)
+    return sql.replace(f" {name} ", f" {alias} ")
+
+
+def generator(function, random, engine, _):
+    call, name = Call(random, engine), function["name"]
+    kind = random.choice(edges.TYPES)
+
+    if name == "stack":
+        arguments = [str(random.randint(0, 3)), *(call.argument(kind) for _ in range(random.randint(1, 4)))]
+    elif name == "json_tuple":
+        arguments = [call.argument("string", like='{"a":1}'), "'a'", call.argument("string", like="a")]
+    elif name.startswith("inline"):
+        arguments = [call.argument("array<struct<a:int,b:string>>")]
+    else:
+        arguments = [call.argument(random.choice((f"array<{kind}>", "map<string,int>", "map<int,string>")))]
+
+    text = f"{name}({', '.join(arguments)})"
+    if random.random() < 0.5:
+        return call.select(f"id, {text}", call.rows())
+    return call.select("id, g.*", call.rows(), f" LATERAL VIEW {random.choice(('', 'OUTER'))} {text} g")
+
+
+def time_window(random, engine, _):
+    """Groups by window or session_window, which alone make what window_time takes."""
+    call = Call(random, engine)
+    time, length = call.argument("timestamp"), random.choice(("'1 hour'", "'36 hours'", "'700 days'", "'0 seconds'"))
+    name, rest = random.choice((("window", ""), ("window", ", '50 minutes', '1 minute'"), ("session_window", "")))
+    if "minutes" in rest:
+        length = "'2 hours'"
+
+    grouped = call.select(f"{name}, count(*) AS n", call.rows(), f" GROUP BY {name}({time}, {length}{rest}), id % 2")
+    return f"SELECT {name}.start, window_time({name}), n FROM ({grouped})"
 
 
 def cast(random, engine, ask):

@@ -32,7 +32,8 @@ _SINGLED_OUT = {
 
 def excuse(verdict, file, number, sql, ours, theirs):
     """Return the verdict on a query, given what a comparison alone made of it."""
-    if ours.get("error") == "TABLE_OR_VIEW_NOT_FOUND":
+    needs_database = verdict == Verdict.FAILED and "spark_catalog.default." in sql  # a view here has none
+    if ours.get("error") == "TABLE_OR_VIEW_NOT_FOUND" or needs_database:
         return Verdict.NO_TABLE
     if verdict != Verdict.WRONG:
         return verdict

@@ -1,13 +1,15 @@
 """Generate queries, and compare the engine's values, types and error conditions with Spark's.
 
-A round has one query for each function, and a few for casts and for each shape of query. A query depends only on the
-seed, its subject and its round, so a new function changes no other's queries.
+A round has one query for each function, and a few for casts and for each shape of query. The first rounds also have
+one for each alias. A query depends only on the seed, its subject and its round, so a new function changes no other's.
 """
 
 import argparse
 import itertools
+import math
 import re
 import sys
+from datetime import UTC, datetime
 from functools import partial
 from random import Random
 
@@ -19,33 +21,53 @@ from verdicts import FAULTS, Tally, Verdict, judge, shown_verdicts
 from engine import Engine, functions
 
 ZONES = ["UTC", "UTC", "America/Los_Angeles", "Australia/Lord_Howe", "+05:45"]
-OF_THE_MOMENT = re.compile(r"current_|now|localtimestamp|version|session_user|window_time|input_file|shuffle")
 INVALID = re.compile(r"DATATYPE_MISMATCH|WRONG_NUM_ARGS|NON_FOLDABLE|UNEXPECTED_INPUT|INVALID_LAMBDA|INVALID_INLINE")
 BY_CHANCE = re.compile(
-    r"\b(randn?|uuid|unix_timestamp)\(\)|\b(uniform|aes_encrypt)\(|\buuid\(NULL|\brandstr\([^,]*\) FROM"
+    r"\b(randn?|random|uuid|unix_timestamp|current_\w+|curdate|now|localtimestamp|version|(session_)?user)\(\)"
+    r"|\b(uniform|aes_encrypt|shuffle)\(|\buuid\(NULL|\brandstr\([^,]*\) FROM"
 )
+OWN_MAKERS = {"cast": calls.cast, "window_time": calls.time_window}
 ATTEMPTS = 8
+ALIAS_ROUNDS = 10
 
 OF_A_VALUE = re.compile(r"CAST_|ARITHMETIC_OVERFLOW|NUMERIC_VALUE_OUT_OF_RANGE|DIVIDE_BY_ZERO|REMAINDER_BY_ZERO")
 TOTALS = re.compile(r"(try_)?(sum|avg)$")
 STATISTICS = re.compile(r"(try_)?avg$|regr_|covar_|corr$|var_|stddev|skewness|kurtosis")
 HUGE = re.compile(r"\d{16}|e18|e300|E38|Infinity")
 
+TODAY = "13:45:07'"  # a time without a date
+
+# The largest index from the end has no opposite, which Spark's code overlooks. Its documentation has the answer.
+OF_AN_INDEX = re.compile(r"(try_)?element_at$|split_part$")
+
 # By seed, subject and round. docs/compatibility.md says what Spark gets wrong in each.
-SPARK_FAULTS = {"1 element_at 15", "1 subquery-0 7", "1 subquery-0 42"}
+SINGLED_OUT = {
+    "1 element_at 15": Verdict.KNOWN,
+    "1 subquery-0 7": Verdict.KNOWN,
+    "1 subquery-0 42": Verdict.KNOWN,
+    "1 tree-5 41": Verdict.UNNEEDED,  # a quotient that fails is compared with a constant NULL
+}
+
+# What fails the run.
+DIFFERENCES = (*FAULTS, Verdict.LENIENT, Verdict.REFUSED, Verdict.FAILED, Verdict.REFUSED_ERROR, Verdict.OTHER_ERROR)
 
 
 def subjects():
     """Return a way to make a query, by the name of what it is about."""
-    found = {}
-    for function in functions():
-        if not OF_THE_MOMENT.match(function["name"]):
-            maker = calls.cast if function["name"] == "cast" else partial(getattr(calls, function["kind"]), function)
-            found[function["name"]] = maker
-
+    found = {function["name"]: _maker(function) for function in functions()}
     found |= {f"cast-{i}": calls.cast for i in range(20)}
     found |= {f"tree-{i}": calls.tree for i in range(10)}
     return found | {f"{shape.__name__}-{i}": partial(shapes.query, shape) for shape in shapes.SHAPES for i in range(3)}
+
+
+def aliases():
+    """Return the same for the functions' other names."""
+    named = ((function, alias) for function in functions() for alias in function.get("aliases", ()))
+    return {alias: partial(calls.renamed, _maker(function), function["name"], alias) for function, alias in named}
+
+
+def _maker(function):
+    return OWN_MAKERS.get(function["name"]) or partial(getattr(calls, function["kind"]), function)
 
 
 def generate(make, random, engine):
@@ -68,6 +90,8 @@ def excuse(verdict, name, sql, ours, theirs):
         # A NULL operand settles the result, or only a running total overflows.
         unneeded = TOTALS.match(name) or all(row[-1] is None for row in ours["rows"])
         return Verdict.UNNEEDED if unneeded else verdict
+    if verdict == Verdict.LENIENT:
+        return Verdict.SPARK_BREAKS if _breaks_spark(name, sql, theirs) else verdict
     if verdict != Verdict.WRONG or ours["types"] != theirs["types"]:
         return verdict
     if BY_CHANCE.search(sql):
@@ -84,8 +108,19 @@ def excuse(verdict, name, sql, ours, theirs):
     if name in ("skewness", "kurtosis", "corr") and all(map(_cancels_alike, differences)):
         return Verdict.DIGITS
     if STATISTICS.match(name) and HUGE.search(sql) and ours["types"][-1] == "double":
-        return verdict if any(None in pair for pair in differences) else Verdict.CANCELLED
+        return Verdict.CANCELLED if all(_is_finite(cell) for pair in differences for cell in pair) else verdict
     return verdict
+
+
+def _breaks_spark(name, sql, theirs):
+    """Report whether Spark fails by one of the two faults of its own that the engine does not copy."""
+    if "ArrayIndexOutOfBoundsException" in theirs["error"]:
+        return bool(OF_AN_INDEX.match(name)) and "-2147483648" in sql
+    return "key not found" in theirs["message"] and "INTERSECT ALL" in sql and ", (SELECT " in sql
+
+
+def _is_finite(cell):
+    return cell is not None and math.isfinite(float(cell))
 
 
 def _cancels_alike(pair):
@@ -98,11 +133,13 @@ def main():
     parser.add_argument("--queries", type=int, help="how many to run; by default, one round")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", default="", help="a pattern for the subjects")
-    shown_verdicts(parser, default=(*FAULTS, Verdict.FAILED))
+    shown_verdicts(parser, default=DIFFERENCES)
     options = parser.parse_args()
 
-    chosen = {name: make for name, make in subjects().items() if re.search(options.only, name)}
-    places = ((name, number) for number in itertools.count() for name in chosen)
+    others = aliases()
+    chosen = {name: make for name, make in (subjects() | others).items() if re.search(options.only, name)}
+    rounds = range(options.queries or 1)
+    places = ((name, number) for number in rounds for name in chosen if number < ALIAS_ROUNDS or name not in others)
     tally = Tally(options.show)
 
     with Engine() as engine, RememberedSpark(f"fuzz-{options.seed}") as spark:
@@ -111,15 +148,21 @@ def main():
             question = sql, ansi, zone = generate(chosen[name], Random(place), engine)
             ours, theirs = engine.ask(*question), spark.ask(*question)
 
+            if TODAY in sql and judge(ours, theirs) == Verdict.WRONG:
+                # The answer that was kept may be that of another day.
+                question = f"{sql} -- {datetime.now(UTC):%F %R}", ansi, zone
+                ours, theirs = engine.ask(*question), spark.ask(*question)
+
             verdict = excuse(judge(ours, theirs), name, sql, ours, theirs)
-            if verdict == Verdict.WRONG and place in SPARK_FAULTS:
-                verdict = Verdict.KNOWN
-            elif verdict == Verdict.WRONG and judge(ours, spark.ask(*question, generated=True)) == Verdict.SAME:
-                verdict = Verdict.INTERPRETED
+            if verdict in (Verdict.WRONG, Verdict.LENIENT):
+                if place in SINGLED_OUT:
+                    verdict = SINGLED_OUT[place]
+                elif judge(ours, spark.ask(*question, generated=True)) == Verdict.SAME:
+                    verdict = Verdict.INTERPRETED
             tally.add(verdict, f"{name}:{number},ansi={ansi},{zone}", sql, ours, theirs)
 
     tally.report()
-    sys.exit(1 if tally.faults() or tally[Verdict.FAILED] else 0)
+    sys.exit(1 if any(tally[verdict] for verdict in DIFFERENCES) else 0)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ class Verdict(Enum):
     CHANCE = "depends on chance or on the environment"
     INTERPRETED = "the same as Spark's generated code, from which its interpreter differs"
     KNOWN = "other rows, by a known fault of Spark's"
+    SPARK_BREAKS = "Spark lets a Java exception through, by a known fault, and we answer"
     SETTING = "depends on a setting that we do not model"
     NO_TABLE = "needs a table, variable or UDF that we could not make"
     REFUSED = "Spark answers, and we refuse what is not supported"

@@ -24,6 +24,9 @@ _SINGLED_OUT = {
         "postgreSQL/aggregates_part1.sql": (34,),
         "udf/postgreSQL/udf-aggregates_part1.sql": (33,),
     },
+    Verdict.SETTING: {
+        "binary.sql": (5,),  # spark.sql.binaryOutputStyle, which elsewhere only says how results are shown
+    },
     Verdict.KNOWN: {
         "subquery/scalar-subquery/scalar-subquery-predicate.sql": (37, 39),
     },

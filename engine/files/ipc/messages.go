@@ -92,7 +92,10 @@ func (f *file) followFooter(handle *files.Handle) error {
 	const versionField, schemaField, dictionariesField, batchesField, blockSize = 0, 1, 2, 3, 24
 
 	tail, err := f.read(handle, f.Size-tailSize, tailSize)
-	if err != nil || string(tail[4:]) != magic {
+	if err != nil {
+		return err
+	}
+	if string(tail[4:]) != magic {
 		return errShort
 	}
 	size := int64(binary.LittleEndian.Uint32(tail))

@@ -129,6 +129,9 @@ func (p *parser) elementsOf(s *slot) *slot {
 // grow makes room for another value, and reports whether the budget has allowed it.
 func (p *parser) grow(s *slot) bool {
 	had := len(s.values)
+	if p.err != nil {
+		return false // or the record for which there was no room would pass for a malformed one
+	}
 	if s.values, p.err = memory.Grow(p.account, s.values, had+16); p.err != nil {
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
@@ -74,6 +75,7 @@ func likeFails(call *plan.Call) bool {
 
 func bindLike(function.Signature) function.Kernel {
 	var compiled function.Memo[func(string) bool]
+	var flag *cancel.Flag
 	escape := defaultEscape
 
 	compile := func(text string) (func(string) bool, error) {
@@ -81,12 +83,14 @@ func bindLike(function.Signature) function.Kernel {
 		if err != nil {
 			return nil, err
 		}
-		return pattern.matcher(), nil
+		return pattern.matcher(flag), nil
 	}
 
 	return func(b *function.Batch) {
 		texts, patterns, out := function.Arg[string](b, 0), function.Arg[string](b, 1), function.Results[bool](b)
 		escapes, isFixed := function.OptionalArg(b, 2, defaultEscape), b.Args[1].Form == vector.Const
+
+		flag = b.Cancel
 
 		var matches func(string) bool
 		for row := range b.Live.Rows() {
@@ -140,11 +144,11 @@ func compileLike(text, escape string) (likePattern, error) {
 }
 
 // matcher returns the quickest test for the pattern. One that is only plain text and percent signs can work on bytes.
-func (p likePattern) matcher() func(string) bool {
+func (p likePattern) matcher(flag *cancel.Flag) func(string) bool {
 	var texts []string
 	for _, chunk := range p {
 		if len(chunk) > 1 || strings.ContainsRune(chunk[0], utf8.RuneError) {
-			return func(s string) bool { return p.matches(Decoded(s)) }
+			return func(s string) bool { return p.matches(Decoded(s), flag) }
 		}
 		texts = append(texts, chunk[0])
 	}
@@ -175,7 +179,7 @@ func (p likePattern) matcher() func(string) bool {
 
 // matches anchors the first chunk and the last, and takes each of the others as early as it can. That is never wrong,
 // because a chunk has a fixed number of characters.
-func (p likePattern) matches(s string) bool {
+func (p likePattern) matches(s string, flag *cancel.Flag) bool {
 	s, ok := p[0].cutFront(s)
 	if !ok || len(p) == 1 {
 		return ok && s == ""
@@ -183,7 +187,7 @@ func (p likePattern) matches(s string) bool {
 
 	s, ok = p[len(p)-1].cutBack(s)
 	for i := 1; ok && i < len(p)-1; i++ {
-		s, ok = p[i].cutFirst(s)
+		s, ok = p[i].cutFirst(s, flag)
 	}
 	return ok
 }
@@ -208,11 +212,12 @@ func (c likeChunk) cutBack(s string) (string, bool) {
 	return s, ok
 }
 
-// cutFirst returns what follows the chunk's first match.
-func (c likeChunk) cutFirst(s string) (string, bool) {
+// cutFirst returns what follows the chunk's first match. That may take the product of their lengths, so it gives up
+// once the flag is raised.
+func (c likeChunk) cutFirst(s string, flag *cancel.Flag) (string, bool) {
 	for {
 		start := index(s, c[0])
-		if start < 0 {
+		if start < 0 || flag.IsRaised() {
 			return "", false
 		}
 		if rest, ok := c.cutFront(s[start:]); ok || start == len(s) {

@@ -31,7 +31,7 @@ RUN_PYTHON = PYTHONPATH=$(CURDIR)/bindings/python $(VENV)/bin/python
 # An included file adds its own targets to these lists.
 LINTS := lint-go lint-python
 TESTS := test-go test-portable test-c test-python test-wheel
-FULL_TESTS := test-race-full test-fuzz test-race test-cgocheck test-answers
+FULL_TESTS := test-faults test-race-full test-fuzz test-race test-cgocheck test-answers
 
 include capi/lib.mk
 include tests/oracle/oracle.mk
@@ -93,6 +93,9 @@ test-wheel: wheel
 RACE_TEST := go test -race -tags checked -timeout 60m
 RACE_PACKAGES := ./capi ./fusion/... ./tests/property ./tests/sql \
 	$(addprefix ./engine/,aggregate checked join kernel memory sorting spill store window writing)
+
+test-faults: | need-go
+	go test ./tests/faults -timeout 60m -every
 
 test-race: | need-go need-cc
 	RAPID_CHECKS=8 $(RACE_TEST) $(RACE_PACKAGES)

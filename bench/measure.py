@@ -125,8 +125,10 @@ def _serve(pipe: Connection, name: str) -> None:
                 pipe.send((engine.version, *_first_run(engine, workload, work, patient=name == OURS)))
             else:
                 start = time.perf_counter()
-                work()
-                pipe.send(time.perf_counter() - start if workload.unit == "s" else _peak_megabytes())
+                result = work()
+                seconds = workload.seconds(time.perf_counter() - start, result)
+                del result
+                pipe.send(seconds if workload.unit == "s" else _peak_megabytes())
         except Exception as error:
             pipe.send(_FailedError(" ".join(f"{type(error).__name__}: {error}".split())[:500]))
             if engine is not None and not engine.is_alive():

@@ -50,6 +50,10 @@ class Workload:
         """Does the work for the first time, and returns its answer."""
         return work()
 
+    def seconds(self, elapsed: float, result: pa.Table | None) -> float:
+        """Returns the figure of a run whose unit is seconds."""
+        return elapsed
+
 
 @dataclass(frozen=True)
 class Faster:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bench.suite import Suite
-from bench.suites import files, memory, scaling, spark, streaming, tpc, udfs, unions, web, writing
+from bench.suites import cancel, files, memory, scaling, spark, streaming, tpc, udfs, unions, web, writing
 
 SUITES: dict[str, Callable[[float], Suite]] = {
     "scans": tpc.scans,
@@ -16,6 +16,7 @@ SUITES: dict[str, Callable[[float], Suite]] = {
     "tpcds": tpc.tpcds,
     "web": web.suite,
     "memory": memory.suite,
+    "cancel": cancel.suite,
     "scaling": scaling.suite,
     "spark": spark.stages,
     "spark-jobs": spark.jobs,

@@ -128,6 +128,52 @@ TEST(another_thread_can_cancel) {
     OK(fuseline_connection_close(connection));
 }
 
+typedef struct {
+    uint64_t thread;
+    atomic_bool ended;
+} preparation;
+
+/* A cancel does nothing before the call has begun, so it is repeated. */
+static void *cancel_preparation(void *argument) {
+    const preparation *p = argument;
+    CHECK(fuseline_this_thread() != p->thread);
+    while (!p->ended) {
+        OK(fuseline_thread_cancel(p->thread));
+        usleep(1000);
+    }
+    return NULL;
+}
+
+TEST(another_thread_can_cancel_a_preparation) {
+    fuseline_connection *connection = connect_with("2");
+    preparation p = {.thread = fuseline_this_thread()};
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, cancel_preparation, &p) == 0);
+
+    fuseline_query *query;
+    CANCELED(try_sql(connection, "CREATE TEMP VIEW v AS SELECT levenshtein(space(2000000), space(2000000))", &query));
+    p.ended = true;
+    CHECK(pthread_join(thread, NULL) == 0);
+
+    OK(fuseline_thread_cancel(p.thread));
+    FAILS(try_sql(connection, "SELECT * FROM v", &query), "TABLE_OR_VIEW_NOT_FOUND", "v");
+    OK(fuseline_connection_close(connection));
+}
+
+TEST(a_batch_outlives_all_else) {
+    fuseline_connection *connection = connect_with("2");
+    fuseline_run *run = run_sql(connection, "SELECT id FROM range(5, 100000000)");
+    struct ArrowArray batch;
+    OK(fuseline_run_next(run, &batch, &error));
+    OK(fuseline_connection_close(connection));
+    OK(fuseline_run_close(run));
+    CHECK(fuseline_run_close(run) == FUSELINE_MISUSE);
+
+    CHECK(bigints_in(&batch, 0)[0] == 5);
+    batch.release(&batch);
+    CHECK(!batch.release);
+}
+
 TEST(another_thread_can_close_a_run_that_is_at_work) {
     interruption how = {.stop = fuseline_run_close};
     fuseline_connection *connection = connect_with("3");

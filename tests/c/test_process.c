@@ -176,6 +176,30 @@ TEST(a_forked_child_gets_errors_and_can_drop_what_it_inherited) {
     }
 }
 
+static void *work_for_ever(void *connection) {
+    is_host_thread = true;
+    drain(run_sql(connection, ENDLESS), NULL);
+    CHECK(!"the query has ended");
+    return NULL;
+}
+
+static void exit_now(void *unused, const fuseline_call *call, fuseline_outcome *outcome) {
+    (void)unused, (void)call, (void)outcome;
+    exit(0);
+}
+
+TEST(the_process_exits_from_a_callback_while_other_queries_are_at_work) {
+    fuseline_connection *connection = connect_with("3");
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, work_for_ever, connection) == 0);
+
+    /* The outcome is the same if the other run has not begun by then. */
+    usleep(50 * 1000);
+    name_function(connection, exit_now, NULL, 0);
+    drain(run_sql(connection, "SELECT max(f(id)) FROM range(10000000)"), NULL);
+    CHECK(!"the callback has returned");
+}
+
 static long resident_megabytes(void) {
     long pages;
     FILE *statistics = fopen("/proc/self/statm", "r");

@@ -78,6 +78,17 @@ func collected(s states, group int, w *workspace) iter.Seq[[]byte] {
 	}
 }
 
+// list returns what collected yields, good until the next call. It counts first, since nothing stops a large slice
+// while it grows.
+func (w *workspace) list(s states, group int) [][]byte {
+	count := 0
+	for range collected(s, group, w) {
+		count++
+	}
+	w.values = slices.AppendSeq(slices.Grow(w.values[:0], count), collected(s, group, w))
+	return w.values
+}
+
 func resolveList(_ *function.Resolver, m *plan.Measure) error {
 	if err := function.Count(&m.Call, 1, 1); err != nil {
 		return err
@@ -127,11 +138,16 @@ func bindSet(m *plan.Measure) recipe {
 	compare := func(a, b []byte) int { return keys.CompareEncoded(m.Call.T.Elem, a, b) }
 
 	finish := finishArrays(func(s states, group int, w *workspace) iter.Seq[[]byte] {
-		w.values = slices.AppendSeq(w.values[:0], collected(s, group, w))
-		if cancel.Sort(w.stopped, w.values, compare) != nil {
-			w.values = nil
+		return func(yield func([]byte) bool) {
+			values := w.list(s, group)
+			err := cancel.Sort(w.stopped, values, compare)
+
+			for i := 0; i < len(values) && err == nil; i, err = i+1, w.stopped() {
+				if isNew := i == 0 || compare(values[i-1], values[i]) != 0; isNew && !yield(values[i]) {
+					return
+				}
+			}
 		}
-		return slices.Values(slices.CompactFunc(w.values, func(a, b []byte) bool { return compare(a, b) == 0 }))
 	})
 	return recipe{accumulator: collector{}, inputs: firstArg, ignoresRepeats: true, finish: finish}
 }

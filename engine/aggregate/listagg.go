@@ -123,22 +123,26 @@ func (j *joiner) finish(out *vector.Vector, s states, n int, live vector.Bits, w
 
 	var entries [][][]byte
 	for row := range live.Rows() {
-		w.values = slices.AppendSeq(w.values[:0], collected(s, row, w))
+		values := w.list(s, row)
 		if err := w.stopped(); err != nil {
 			return err
 		}
-		if len(w.values) == 0 {
+		if len(values) == 0 {
 			out.SetNull(row)
 			continue
 		}
 
-		entries = slices.AppendSeq(entries[:0], slices.Chunk(w.values, 1+len(j.order)))
+		width := 1 + len(j.order)
+		entries = slices.AppendSeq(slices.Grow(entries[:0], len(values)/width), slices.Chunk(values, width))
 		if err := cancel.SortStable(w.stopped, entries, j.compare); err != nil {
 			return err
 		}
 
 		joined := out.Scratch(0)
 		for i, entry := range entries {
+			if err := w.stopped(); err != nil {
+				return err
+			}
 			if i > 0 {
 				joined = append(joined, j.delimiter...)
 			}

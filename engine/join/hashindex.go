@@ -153,7 +153,12 @@ func (b *hashBuild) insertAll() error {
 	leftOver := make([][]int32, tasks)
 
 	err := b.table.parallel(tasks, func(task int) error {
-		leftOver[task] = b.insertRange(uint32(len(b.slots)*task/tasks), uint32(len(b.slots)*(task+1)/tasks))
+		start, end := len(b.slots)*task/tasks, len(b.slots)*(task+1)/tasks
+		if err := memory.Touch(b.slots[start:end], b.table.rt.Err); err != nil {
+			return err
+		}
+
+		leftOver[task] = b.insertRange(uint32(start), uint32(end))
 		return b.table.rt.Err()
 	})
 

@@ -61,6 +61,18 @@ func Grow[T any](a *Account, s []T, n int) ([]T, error) {
 	return larger[:n], nil
 }
 
+// Touch has the system provide the huge pages of a scratch buffer or a zeroed one, in order, until stopped returns an
+// error. Each takes up to a millisecond, so a few hundred writes all over a new buffer would keep a cancel waiting.
+func Touch[T any](s []T, stopped func() error) error {
+	for step, i := hugePage/int(unsafe.Sizeof(*new(T))), 0; i < len(s); i += step {
+		if err := stopped(); err != nil {
+			return err
+		}
+		clear(s[i : i+1])
+	}
+	return nil
+}
+
 // Free gives back what Make or Grow returned. Nothing may touch it afterwards: it may be unmapped.
 func Free[T any](a *Account, s []T) {
 	start := unsafe.Pointer(unsafe.SliceData(s))

@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"cmp"
 	"slices"
 
 	"fuseline/engine/cancel"
@@ -15,14 +16,16 @@ import (
 //
 // A constant that fails is left as it is. Its error is then raised by the first live row that needs it, if one does.
 func foldConstants(q *query, root plan.Node) plan.Node {
+	flag := cmp.Or(q.cancel, new(cancel.Flag))
 	eachNode(root, func(n plan.Node) {
 		for _, slot := range n.Exprs() {
-			*slot = foldUntil(q.cancel, *slot)
+			*slot = foldUntil(flag, *slot)
 		}
 	})
 	return root
 }
 
+// fold is for the passes that make new constants by the way. No cancel reaches it, so it leaves what may take long.
 func fold(e plan.Expr) plan.Expr { return foldUntil(nil, e) }
 
 func foldUntil(flag *cancel.Flag, e plan.Expr) plan.Expr {
@@ -54,12 +57,26 @@ func simplify(e plan.Expr, flag *cancel.Flag) plan.Expr {
 	case f.Volatile:
 	case !f.SeesNulls && slices.ContainsFunc(call.Args, isNull):
 		return plan.Null(call.T)
+	case flag == nil && slices.ContainsFunc(call.Args, mayTakeLong):
 	case !slices.ContainsFunc(call.Args, isVariable):
 		if literal, err := eval.ConstantUntil(flag, call); literal != nil && err == nil {
 			return literal
 		}
 	}
 	return call
+}
+
+// mayTakeLong reports whether an argument is a lambda, or a literal of thousands of characters or elements.
+func mayTakeLong(e plan.Expr) bool {
+	const large = 4 << 10
+
+	literal, ok := e.(*plan.Literal)
+	if !ok {
+		return !isVariable(e)
+	}
+	text, _ := literal.Value.(string)
+	elements, _ := literal.Value.([]any)
+	return len(text) > large || len(elements) > large
 }
 
 func isVariable(e plan.Expr) bool {

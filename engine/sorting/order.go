@@ -84,6 +84,9 @@ func (p *problem) solveTable() (_ []int32, err error) {
 	if p.rows, err = memory.Make[int32](p.account, p.table.Len()); err != nil {
 		return nil, err
 	}
+	if err := memory.Touch(p.rows, p.rt.Err); err != nil {
+		return nil, err
+	}
 	for i := range p.rows {
 		p.rows[i] = int32(i)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"fuseline/engine/memory"
 )
 
 const (
@@ -133,6 +135,13 @@ func (p *problem) partition(out, entries []uint64) ([]int, error) {
 
 	next := make([][1 << maxDigitBits]int32, p.tasks)
 	if err := pass(func(task int, some []uint64) { d.count(next[task][:], some) }); err != nil {
+		return nil, err
+	}
+
+	err := p.parallel(p.tasks, func(task int) error {
+		return memory.Touch(out[len(out)*task/p.tasks:len(out)*(task+1)/p.tasks], p.rt.Err)
+	})
+	if err != nil {
 		return nil, err
 	}
 

@@ -54,7 +54,7 @@ func (w *topWriter) trim() error {
 	}
 	defer memory.Free(w.account, rows)
 
-	if err := w.rows.Keep(rows[:w.limit]); err != nil {
+	if err := w.rows.Keep(rows[:w.limit], w.rt.Err); err != nil {
 		return err
 	}
 

@@ -61,7 +61,7 @@ func checkPicking(t *rapid.T, r operatortest.Random, table *Table, stored []oper
 	want := operatortest.Texts(picked)
 	require.Equal(t, want, operatortest.Texts(r.Drain(t, table.ScanRows(FirstColumns(width), picks), width)))
 
-	require.NoError(t, table.Keep(picks))
+	require.NoError(t, table.Keep(picks, func() error { return nil }))
 	require.Equal(t, want, operatortest.Texts(r.Drain(t, table.Scan(FirstColumns(width)), width)))
 }
 

@@ -13,6 +13,7 @@
 package store
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -135,8 +136,9 @@ func (t *Table) Merge(other *Table) error {
 	return nil
 }
 
-// Keep replaces the rows with the given ones, in that order, and frees the memory of the rest.
-func (t *Table) Keep(rows []int32) error {
+// Keep replaces the rows with the given ones, in that order, and frees the memory of the rest. It gives up once
+// stopped returns an error.
+func (t *Table) Keep(rows []int32, stopped func() error) error {
 	kept := Table{arena: memory.Slabs{Account: t.arena.Account}, len: len(rows), mayWiden: t.mayWiden}
 
 	for _, old := range t.columns {
@@ -145,7 +147,7 @@ func (t *Table) Keep(rows []int32) error {
 
 		for some := range slices.Chunk(rows, vector.TileRows) {
 			old.gather(c.staging(), some)
-			if err := c.appendStaged(&kept.arena, len(some)); err != nil {
+			if err := cmp.Or(c.appendStaged(&kept.arena, len(some)), stopped()); err != nil {
 				return err
 			}
 		}

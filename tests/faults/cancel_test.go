@@ -40,9 +40,10 @@ var endless = map[string]string{
 	"a long search": `SELECT concat(repeat('ab', 5000000), id) RLIKE concat(repeat('[ab]{900}', 20), 'c') FROM range(1)`,
 	"a LIKE":        "SELECT repeat('a', 2000000) LIKE concat('%', repeat('a_', 100000), 'b', id, '%') FROM range(2)",
 
-	"folding a constant":   "SELECT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
-	"a constant argument":  "SELECT id FROM range(1) LIMIT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
-	"a view of a constant": "CREATE TEMP VIEW v AS SELECT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
+	"folding a constant":    "SELECT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
+	"a constant that moves": "SELECT * FROM (SELECT id, space(2000000) AS s FROM range(1)) WHERE levenshtein(s, s) > id",
+	"a constant argument":   "SELECT id FROM range(1) LIMIT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
+	"a view of a constant":  "CREATE TEMP VIEW v AS SELECT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
 }
 
 // askUntil runs a statement, and gives what cancels it to whoever will.

@@ -124,7 +124,7 @@ class Grown(Workload):
 
 
 def suite(scale: float) -> Suite:
-    """The scale multiplies every starting size."""
+    """The scale is that of TPC-H. One below 1 also makes the other starting sizes smaller."""
     workloads, targets = [], []
     for small, large in _pairs(scale):
         for unit, suffix in ("s", ""), ("MB", "-peak"):
@@ -136,7 +136,7 @@ def suite(scale: float) -> Suite:
 
 def _pairs(scale: float) -> Iterator[list[Workload]]:
     for name, shape in SHAPES.items():
-        size = max(2, round(shape.start * scale))
+        size = max(2, round(shape.start * min(scale, 1)))
         yield [_grown(name, size), _grown(name, 10 * size)]
 
     # A scan, many joins, and a large aggregate.

@@ -121,7 +121,6 @@ def _main() -> None:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
         asked = apart.submit(questions.answered).result()
 
-    faulthandler.dump_traceback_later(options.minutes * 60 + _HUNG_SECONDS, exit=True)
     with tempfile.TemporaryDirectory(prefix="soak-", dir=data.BUILD) as folder:
         host = HOSTS[options.host](Path(folder))
         for name, path in data.tpch(questions.SCALE).items():
@@ -131,6 +130,7 @@ def _main() -> None:
         assert any(spilling), "The limit makes no query spill."
 
         print(f"Soaking {options.host} from {time.strftime('%X')}, for {options.minutes:g} minutes.", flush=True)
+        faulthandler.dump_traceback_later(options.minutes * 60 + _HUNG_SECONDS, exit=True)
         passed, (_, before, last) = _Soak(host, asked, Path(folder)).run(options.minutes * 60)
 
         host.check_alive()

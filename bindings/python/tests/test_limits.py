@@ -26,8 +26,8 @@ LIMITS = {
     "string": 256 << 20,
 }
 
-# The query around the nesting takes a few levels, and a subquery up to five.
-LARGEST = {**LIMITS, "levels": LIMITS["levels"] - 10, "subquery levels": LIMITS["levels"] // 5 - 2}
+# The query around the nesting takes a few levels, and a subquery up to four.
+LARGEST = {**LIMITS, "levels": LIMITS["levels"] - 10, "subquery levels": LIMITS["levels"] // 4 - 10}
 
 USUAL = {"branches": 100_000, "columns": 10_000, "terms": 100_000, "levels": 1000, "subquery levels": 1000}
 
@@ -56,7 +56,8 @@ def outcome(name: str, size: int, folder: Path) -> tuple[str, int]:
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    cases(USUAL, long="(branches|terms): (dataframe|plan, (and|or))") + cases(LARGEST, long="|".join(USUAL)),
+    cases(USUAL, long="(branches|terms): (dataframe|plan, (and|or))")
+    + cases(LARGEST, long="|".join([*USUAL, "type levels: calls"])),
 )
 def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
     assert outcome(name, size, tmp_path)[0] == str(size)
@@ -64,7 +65,7 @@ def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan, (and|or|chained))|.*narrow views"),
+    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|.*narrow views"),
 )
 def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
     condition, kilobytes = outcome(name, size, tmp_path)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -66,7 +67,11 @@ func atEveryCall(t *testing.T, interrupt func(*scene) error, check func(*scene, 
 
 				for call := 1; ; call++ {
 					s.setUp(isRemote)
+					descriptors, _ := filepath.Glob("/proc/self/fd/*")
 					err := s.write(call)
+					left, _ := filepath.Glob("/proc/self/fd/*")
+					assert.LessOrEqual(t, len(left), len(descriptors), "open files after call %d", call)
+
 					if s.countdown > 0 {
 						s.countdown = 0
 						require.NoError(t, err)

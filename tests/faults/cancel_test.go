@@ -153,3 +153,14 @@ func TestAnUnfusedUnionOverJoinsOnDiskEnds(t *testing.T) {
 		assert.Equal(t, []string{"180100"}, answer.Lines())
 	}
 }
+
+// One key far from the others leaves them all in one bucket, which is then sorted in steps that a cancel can end.
+func TestALargeSkewedSortIsInOrder(t *testing.T) {
+	c, err := fusion.Connect(nil)
+	require.NoError(t, err)
+
+	answer, err := sql.Ask(c, `SELECT count_if(n = k + 1) FROM (SELECT k, row_number() OVER (ORDER BY k) AS n
+		FROM (SELECT if(id = 1200000, 1000000000000, id * 7919 % 1200000) AS k FROM range(1200001)))`)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"1200000"}, answer.Lines())
+}

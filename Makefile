@@ -98,7 +98,7 @@ test-faults: | need-go
 	go test ./tests/faults -timeout 60m -every
 
 test-race: | need-go need-cc
-	RAPID_CHECKS=8 $(RACE_TEST) $(RACE_PACKAGES)
+	RAPID_CHECKS=10 $(RACE_TEST) $(RACE_PACKAGES)
 
 test-race-full: | need-go need-cc
 	$(RACE_TEST) ./...

@@ -1,7 +1,11 @@
 // Package inline holds the tables that a query spells out itself: range() and VALUES.
 package inline
 
-import "fuseline/engine/source"
+import (
+	"sort"
+
+	"fuseline/engine/source"
+)
 
 // morselRows keeps a morsel well above the cost of claiming one.
 const morselRows = 128 << 10
@@ -23,7 +27,7 @@ func (r run) len() int { return int(r.end - r.first) }
 // scan cuts the partitions of a table into morsels.
 type scan struct {
 	partitions int
-	rowsOf     func(partition int) run
+	rowsOf     func(partition int) run // each starts where the one before ends
 	open       func(run) source.Reader
 
 	next int // partition
@@ -31,7 +35,9 @@ type scan struct {
 }
 
 func (s *scan) Next(source.Host) (source.Morsel, error) {
-	for s.rest.first == s.rest.end {
+	if s.rest.first == s.rest.end {
+		// A few rows may be cut into billions of partitions, so the empty ones are not visited.
+		s.next += sort.Search(s.partitions-s.next, func(ahead int) bool { return s.rowsOf(s.next+ahead).end > s.rest.end })
 		if s.next == s.partitions {
 			return nil, nil
 		}

@@ -76,16 +76,10 @@ func FuzzPlan(f *testing.F) {
 	}
 
 	f.Fuzz(func(t *testing.T, text string, dice []byte) {
-		if r := roll(text, dice); r != nil {
-			text = known.rewrite(r, text)
-		}
-		if isVast(text) {
-			t.Skip()
-		}
-		defer showOnPanic(t, text)
-
-		query, err := connect(t).PreparePlan([]byte(text), nil)
-		requireSound(t, text, query, err)
+		eachVariant(t, text, dice, known.rewrite, func(text string) {
+			query, err := connect(t).PreparePlan([]byte(text), nil)
+			requireSound(t, text, query, err)
+		})
 	})
 }
 

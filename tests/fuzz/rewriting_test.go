@@ -86,20 +86,20 @@ func endOfTerm(tokens []string, at int) int {
 	return at
 }
 
-// rewrite makes a few changes to a script, most of which leave it SQL.
+// rewrite makes a change or two to the last statement of a script, most of which leave it SQL.
 func (v *vocabulary) rewrite(r *rand.Rand, script string) string {
-	for range 1 + r.IntN(2) {
-		if tokens := tokenPattern.FindAllString(script, -1); len(tokens) > 0 {
-			script = strings.Join(v.change(r, tokens), "")
+	last := strings.LastIndex(script, ";\n") + 1
+	query := strings.TrimSuffix(script[last:], ";")
+
+	for range pick(r, []int{0, 1, 1, 1, 1, 2}) {
+		if tokens := tokenPattern.FindAllString(query, -1); len(tokens) > 0 {
+			query = strings.Join(v.change(r, tokens), "")
 		}
 	}
-
-	if r.IntN(5) == 0 {
-		last := strings.LastIndex(script, ";\n") + 1
-		query := strings.TrimSuffix(script[last:], ";")
-		script = script[:last] + "\n" + strings.ReplaceAll(pick(r, surroundings), "#", query)
+	for r.IntN(3) == 0 && len(query) < 2000 {
+		query = strings.ReplaceAll(pick(r, surroundings), "#", query)
 	}
-	return script
+	return script[:last] + "\n" + query
 }
 
 func (v *vocabulary) change(r *rand.Rand, tokens []string) []string {

@@ -27,28 +27,36 @@ func FuzzSQL(f *testing.F) {
 	words := newVocabulary(scripts)
 
 	f.Fuzz(func(t *testing.T, script string, dice []byte) {
-		if r := roll(script, dice); r != nil {
-			script = words.rewrite(r, script)
-		}
-		if isVast(script) {
-			t.Skip()
-		}
-		defer showOnPanic(t, script)
-
-		connection := connect(t)
-		for statement := range strings.SplitSeq(script, ";\n") {
-			query, err := connection.PrepareSQL(statement, nil)
-			requireSound(t, script, query, err)
-		}
+		eachVariant(t, script, dice, words.rewrite, func(script string) {
+			connection := connect(t)
+			for statement := range strings.SplitSeq(script, ";\n") {
+				query, err := connection.PrepareSQL(statement, nil)
+				requireSound(t, script, query, err)
+			}
+		})
 	})
 }
 
-// roll returns the random numbers that some dice stand for, or nil if there are no dice.
-func roll(input string, dice []byte) *rand.Rand {
-	if len(dice) == 0 {
-		return nil
+// eachVariant checks an input as it is, or if there are dice, several of its rewritings: most are soon refused, and
+// cost less than the fuzzer takes to hand an input over.
+func eachVariant(t *testing.T, input string, dice []byte, rewrite func(*rand.Rand, string) string, check func(string)) {
+	const variants = 8
+
+	try := func(text string) {
+		defer showOnPanic(t, text)
+		if !isVast(text) {
+			check(text)
+		}
 	}
-	return rand.New(rand.NewChaCha8(sha256.Sum256(append([]byte(input), dice...))))
+	if len(dice) == 0 {
+		try(input)
+		return
+	}
+
+	r := rand.New(rand.NewChaCha8(sha256.Sum256(append([]byte(input), dice...))))
+	for range variants {
+		try(rewrite(r, input))
+	}
 }
 
 func pick[T any](r *rand.Rand, choices []T) T { return choices[r.IntN(len(choices))] }

@@ -14,6 +14,9 @@ import (
 )
 
 const (
+	// noValue keeps NULL apart from the empty string, which by default is read as NULL, as in Spark.
+	noValue = "<no value at all>"
+
 	flatColumns = `s, nullif(m, 0) m, int(m % 1000) i, m % 2 = 0 b, m / 7 x, float(m) f, m / 8BD d,
 		date_from_unix_date(int(m % 700000)) day, timestamp_micros(m % 60000000000000000) t`
 	nestedColumns = flatColumns + `, binary(s) bytes, array(s, NULL) list, map(coalesce(s, ''), array(m)) map,
@@ -30,13 +33,12 @@ func FuzzWriteThenRead(f *testing.F) {
 		{"parquet", nestedColumns, options{"compression": "snappy"}},
 		{"parquet", nestedColumns, options{"compression": "lz4"}},
 		{"json", nestedColumns, nil},
-		{"csv", flatColumns, options{"multiLine": "true"}},
-		{"csv", flatColumns, options{"multiLine": "true", "header": "true", "escape": `"`, "sep": ";"}},
+		{"csv", flatColumns, options{"multiLine": "true", "nullValue": noValue}},
+		{"csv", flatColumns, options{"multiLine": "true", "nullValue": noValue, "header": "true", "escape": `"`, "sep": ";"}},
 	}
 	for i := range formats {
 		f.Add(uint8(i), "a,\"b\\", " é\n", int64(-1)<<62, uint8(70))
 	}
-	path := filepath.Join(f.TempDir(), "rows")
 
 	f.Fuzz(func(t *testing.T, choice uint8, a, b string, n int64, count uint8) {
 		format := formats[int(choice)%len(formats)]
@@ -62,8 +64,8 @@ func FuzzWriteThenRead(f *testing.F) {
 			return got
 		}
 
-		want := ask(rows)
-		ask(&plan.Write{Query: rows, Path: path, Format: format.name, Mode: plan.Overwrite, Options: format.options})
+		want, path := ask(rows), filepath.Join(t.TempDir(), "rows")
+		ask(&plan.Write{Query: rows, Path: path, Format: format.name, SingleFile: true, Options: format.options})
 		got := ask(&plan.Files{Paths: []string{path}, Format: format.name, Schema: want.Fields, Options: format.options})
 		require.Equal(t, want.Lines(), got.Lines())
 	})

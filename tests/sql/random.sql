@@ -80,3 +80,11 @@ bigint | int
 2 | 0
 8589934592 | 1
 17179869184 | 2
+
+-- Nearly all of these slices are empty.
+SELECT id, spark_partition_id() FROM range(0, 3, 1, 2147483647);
+---- ours
+bigint | int
+0 | 715827882
+1 | 1431655764
+2 | 2147483646

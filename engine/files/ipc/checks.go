@@ -2,6 +2,7 @@ package ipc
 
 import (
 	"errors"
+	"slices"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 )
@@ -84,27 +85,62 @@ func (c *checker) spend(size int) {
 	insist(c.room >= 0)
 }
 
+// The fields of a message, and of a batch.
+const (
+	kindField, headerField, bodySizeField = 1, 2, 3
+	rowsField, buffersField, countsField  = 0, 2, 4
+)
+
 // check reads the message's size and rows. It panics if the metadata claims more than it can hold.
 func (m *message) check() {
-	const kindField, headerField, bodySizeField, propertiesField = 1, 2, 3, 4
+	const propertiesField = 4
 
+	m.moveCounts()
 	root, c := rootOf(m.metadata), checker{maxSharing * len(m.metadata)}
 	m.bodySize = root.GetInt64Slot(slotOf(bodySizeField), 0)
 	c.properties(root, propertiesField)
 
-	switch header := root.child(headerField); root.GetUint8Slot(slotOf(kindField), 0) {
-	case schemaKind:
-		const fieldsField, propertiesField = 1, 2
-		c.fields(header, fieldsField, 0)
-		c.properties(header, propertiesField)
-	case dictionaryKind:
-		const batchField = 1
-		checkBatch(header.child(batchField))
-	case batchKind:
-		m.isBatch, m.rows = true, checkBatch(header)
-	default:
-		insist(false)
+	if batch, ok := batchOf(root); ok {
+		if rows := checkBatch(batch); kindOf(root) == batchKind {
+			m.isBatch, m.rows = true, rows
+		}
+		return
 	}
+
+	const fieldsField, schemaPropertiesField = 1, 2
+	insist(kindOf(root) == schemaKind)
+	c.fields(root.child(headerField), fieldsField, 0)
+	c.properties(root.child(headerField), schemaPropertiesField)
+}
+
+func kindOf(root table) uint8 { return root.GetUint8Slot(slotOf(kindField), 0) }
+
+// batchOf returns the batch that a message is, or that holds its dictionary.
+func batchOf(root table) (_ table, ok bool) {
+	const batchField = 1
+
+	switch kindOf(root) {
+	case batchKind:
+		return root.child(headerField), true
+	case dictionaryKind:
+		return root.child(headerField).child(batchField), true
+	default:
+		return table{}, false
+	}
+}
+
+// moveCounts puts last in the metadata the vector that says how many buffers each column of views has. The library
+// reads a count for each such column and allocates by it, even past the end of the vector, which is then an error.
+func (m *message) moveCounts() {
+	batch, ok := batchOf(rootOf(m.metadata))
+	if !ok || batch.offset(countsField) == 0 {
+		return
+	}
+
+	place, end := batch.Pos+batch.offset(countsField), len(m.metadata)
+	counts := m.metadata[batch.Indirect(place):end:end][:4+8*batch.length(countsField, 8)]
+	m.metadata = slices.Concat(m.metadata, counts)
+	flatbuffers.WriteUOffsetT(m.metadata[place:], flatbuffers.UOffsetT(end)-place)
 }
 
 func (c *checker) properties(t table, field int) {
@@ -127,7 +163,11 @@ func (c *checker) fields(t table, field, depth int) {
 }
 
 func checkBatch(batch table) (rows int64) {
-	const rowsField, buffersField, countsField, bufferSize, maxRows = 0, 2, 4, 16, 1 << 40
+	const bufferSize, maxRows = 16, 1 << 40
+
+	if field := batch.offset(countsField); field != 0 {
+		insist(int(batch.Vector(field))+8*batch.VectorLen(field) == len(batch.Bytes))
+	}
 
 	buffers := int64(batch.length(buffersField, bufferSize))
 	for _, place := range batch.items(countsField, 8) {

@@ -109,7 +109,7 @@ func (f *file) followFooter(handle *files.Handle) error {
 	schema.check()
 	f.schemaMessage = schema.metadata
 
-	room := f.Size
+	room := 2 * f.Size // checking a message may double it
 	for _, at := range slices.Concat(footer.items(dictionariesField, blockSize), footer.items(batchesField, blockSize)) {
 		m, err := f.messageAt(handle, footer.GetInt64(at))
 		if err != nil {

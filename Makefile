@@ -30,8 +30,8 @@ RUN_PYTHON = PYTHONPATH=$(CURDIR)/bindings/python $(VENV)/bin/python
 
 # An included file adds its own targets to these lists.
 LINTS := lint-go lint-python
-TESTS := test-go test-portable test-c test-python test-wheel
-FULL_TESTS := test-faults test-race-full test-fuzz test-race test-cgocheck test-answers
+TESTS := test-go test-race test-portable test-c test-cgocheck test-python test-wheel
+FULL_TESTS := test-faults test-race-full test-fuzz test-answers
 
 include capi/lib.mk
 include tests/oracle/oracle.mk
@@ -91,14 +91,15 @@ test-wheel: wheel
 
 # One build serves the race detector and the checks of engine/checked.
 RACE_TEST := go test -race -tags checked -timeout 60m
-RACE_PACKAGES := ./capi ./fusion/... ./tests/property ./tests/sql \
+RACE_PACKAGES := ./capi ./fusion/... ./tests/property \
 	$(addprefix ./engine/,aggregate checked join kernel memory sorting spill store window writing)
 
 test-faults: | need-go
 	go test ./tests/faults -timeout 60m -every
 
+# The tests of how preparing scales would take minutes here, and are left to test-go and test-race-full.
 test-race: | need-go need-cc
-	RAPID_CHECKS=10 $(RACE_TEST) $(RACE_PACKAGES)
+	RAPID_CHECKS=10 $(RACE_TEST) -skip 'HundredThousand|InProportion' $(RACE_PACKAGES)
 
 test-race-full: | need-go need-cc
 	$(RACE_TEST) ./...

@@ -244,7 +244,7 @@ func (q *query) joinTest(input plan.Node, subquery *plan.Subquery, kind plan.Joi
 	switch {
 	case len(subquery.Args)+len(d.terms) == 0:
 		join.Right = &plan.Limit{Input: d.plan, Count: 1}
-	case negated && len(subquery.Args) == 1 && len(d.terms) == 0:
+	case negated && len(subquery.Args) == 1 && len(d.terms) == 0 && plan.SetOf(d.plan.Output()).Covers(d.values[0]):
 		join.Keys, join.NullAware = []plan.JoinKey{{Left: subquery.Args[0], Right: d.values[0]}}, true
 		return join
 	}

@@ -326,3 +326,18 @@ SET ansi = false;
 SELECT id FROM range(2) WHERE NULL NOT IN (SELECT id FROM range(0));
 ----
 bigint
+
+-- What NOT IN compares with may read the outer row, without any filter that does.
+SELECT id FROM range(5) o WHERE id NOT IN (SELECT o.id * i.id FROM range(2, 4) i);
+----
+bigint
+1
+2
+3
+4
+
+SELECT id FROM range(4) WHERE id NOT IN (SELECT nullif(id, 2) % 2) OR id = 0;
+----
+bigint
+0
+3

@@ -65,7 +65,7 @@ def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|.*narrow views"),
+    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|.*views"),
 )
 def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
     condition, kilobytes = outcome(name, size, tmp_path)

@@ -121,6 +121,8 @@ func TestErrors(t *testing.T) {
 		"insert into t values 1":                    "does not support INSERT INTO statements",
 		"with a (table t) insert into t":            "does not support INSERT INTO statements",
 		"create or replace table t":                 "does not support CREATE TABLE statements",
+		"create temp table t as select 1":           "use CREATE TEMPORARY VIEW",
+		"copy t to 'a.csv'":                         "use INSERT OVERWRITE DIRECTORY",
 		"select a collate unicode":                  "does not support collations",
 		"select time '12:00'":                       "does not support the TIME type",
 		"select transform(a) using 'cat'":           "does not support TRANSFORM",

@@ -51,6 +51,9 @@ func (p *parser) statement() plan.Node {
 		return &plan.Reset{Key: unquoteSetting(p.restOfStatement())}
 	case p.accept("explain"):
 		return p.explain()
+	case p.at("copy"):
+		p.refuse("COPY. To write rows, use INSERT OVERWRITE DIRECTORY 'folder' USING parquet, and then the query")
+		return oneRow()
 	case otherStatements[p.word] && !p.atInsertDirectory():
 		return p.refuseStatement("")
 	default:
@@ -84,6 +87,8 @@ func (p *parser) createView() plan.Node {
 		p.refuse("global temporary views")
 	case !temporary && p.at("view"):
 		p.refuse("CREATE VIEW without TEMPORARY")
+	case p.at("table"):
+		p.refuse("CREATE TABLE statements. To name a query, use CREATE TEMPORARY VIEW")
 	case p.kind == wordToken && !p.at("view"):
 		return p.refuseStatement("create ")
 	}

@@ -80,9 +80,9 @@ func (m *moments) handedOn() *moments {
 	}
 
 	spoiled, step := *m, m.mean/m.n
-	spoiled.m2 += m.mean * step * 0
-	spoiled.m3 += step*step*m.mean*0 + m.m2*0
-	spoiled.m4 += step*step*step*m.mean*0 + step*step*(m.m2*0) + m.m3*0
+	spoiled.m2 += float64(m.mean * step * 0)
+	spoiled.m3 += float64(step*step*m.mean*0) + float64(m.m2*0)
+	spoiled.m4 += float64(step*step*step*m.mean*0) + float64(step*step*(m.m2*0)) + float64(m.m3*0)
 	return &spoiled
 }
 

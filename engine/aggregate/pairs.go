@@ -153,9 +153,9 @@ func (c *comoments) handedOn() *comoments {
 	}
 
 	spoiled, stepA, stepB := *c, c.meanA/c.n, c.meanB/c.n
-	spoiled.ab += c.meanA * stepB * 0
-	spoiled.aa += c.meanA * stepA * 0
-	spoiled.bb += c.meanB * stepB * 0
+	spoiled.ab += float64(c.meanA * stepB * 0)
+	spoiled.aa += float64(c.meanA * stepA * 0)
+	spoiled.bb += float64(c.meanB * stepB * 0)
 	return &spoiled
 }
 

@@ -90,7 +90,8 @@ test-wheel: wheel
 	PYTHON='$(PYTHON)' sh bindings/python/tests/check-install.sh dist/fuseline-*.whl . \
 		$(if $(wildcard .git),'git+file://$(CURDIR)')
 
-# One build serves the race detector and the checks of engine/checked.
+# One build serves the race detector and the checks of engine/checked. The checks allocate in it, so only test-go
+# counts the kernels' allocations.
 RACE_TEST := go test -race -tags checked -timeout 60m
 RACE_PACKAGES := ./capi ./fusion/... ./tests/property \
 	$(addprefix ./engine/,aggregate checked join kernel memory sorting spill store window writing)
@@ -100,10 +101,10 @@ test-faults: | need-go
 
 # The tests of how preparing scales would take minutes here, and are left to test-go and test-race-full.
 test-race: | need-go need-cc
-	RAPID_CHECKS=10 $(RACE_TEST) -skip 'HundredThousand|InProportion' $(RACE_PACKAGES)
+	RAPID_CHECKS=10 $(RACE_TEST) -skip 'KernelsDoNotAllocate|HundredThousand|InProportion' $(RACE_PACKAGES)
 
 test-race-full: | need-go need-cc
-	$(RACE_TEST) ./...
+	$(RACE_TEST) -skip KernelsDoNotAllocate ./...
 
 FUZZ_TIME := 1m
 test-fuzz: | need-go need-cc

@@ -11,7 +11,7 @@ import (
 
 // bareFunctions can be called without parentheses, if no column has the name.
 var bareFunctions = map[string]string{
-	"current_date": "current_date", "current_timestamp": "current_timestamp",
+	"current_date": "current_date", "current_time": "current_time", "current_timestamp": "current_timestamp",
 	"current_user": "current_user", "user": "current_user", "session_user": "current_user",
 	"grouping__id": "grouping_id",
 }

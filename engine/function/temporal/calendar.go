@@ -84,19 +84,20 @@ func calendarOfAmounts(b *function.Batch) {
 
 // bindCalendarOfText gives NULL for a text that is no interval, in every mode.
 func bindCalendarOfText(function.Signature) function.Kernel {
-	var memo function.Memo[*calendarInterval]
-	parse := func(text string) (interval *calendarInterval, _ error) {
-		if months, days, micros, ok := sql.ParseCalendarInterval(text); ok {
-			interval = &calendarInterval{months, days, micros}
+	var memo function.Memo[calendarInterval]
+	parse := func(text string) (calendarInterval, error) {
+		months, days, micros, ok := sql.ParseCalendarInterval(text)
+		if !ok {
+			return calendarInterval{}, errs.CannotParseInterval.New("%.100q is no interval.", text)
 		}
-		return interval, nil
+		return calendarInterval{months, days, micros}, nil
 	}
 
 	return func(b *function.Batch) {
 		b.Out.Reset(b.Len)
 		texts := function.Arg[string](b, 0)
 		function.Each(b, func(row int) {
-			if interval, _ := memo.Get(texts.At(row), parse); interval == nil {
+			if interval, err := memo.Get(texts.At(row), parse); err != nil {
 				b.Null()
 			} else {
 				interval.store(b.Out, row)

@@ -70,7 +70,7 @@ func textFields(names ...string) []types.Field {
 var settingFields = textFields("key", "value")
 
 func (c *Connection) createView(s *plan.CreateView, params map[string]plan.Expr) error {
-	query, err := c.snapshot().prepare(&plan.Aliased{Input: s.Query, Columns: s.Columns, Pos: s.Pos}, params)
+	query, _, err := c.snapshot().analyze(&plan.Aliased{Input: s.Query, Columns: s.Columns, Pos: s.Pos}, params)
 	if err != nil {
 		return err
 	}

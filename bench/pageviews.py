@@ -35,7 +35,7 @@ def write(path: Path, rows: int) -> None:
 def _group(random: np.random.Generator, first: int, count: int, rows: int) -> pa.Table:
     def skewed(values: int) -> Integers:
         """Draws by Zipf's law: the nth value is about n times rarer than the first."""
-        return (np.exp(random.random(count) * np.log(values + 1)) - 1).astype(np.int64)
+        return np.asarray(np.exp(random.random(count) * np.log(values + 1)) - 1, np.int64)
 
     def sometimes(share: float, values: pa.Array) -> pa.Array:
         return pc.if_else(random.random(count) < share, values, None)
@@ -63,7 +63,7 @@ def _group(random: np.random.Generator, first: int, count: int, rows: int) -> pa
 
 def _scrambled(numbers: Integers) -> Integers:
     mixed = (numbers + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    return ((mixed ^ mixed >> np.uint64(29)) >> np.uint64(1)).astype(np.int64)
+    return np.asarray((mixed ^ mixed >> np.uint64(29)) >> np.uint64(1), np.int64)
 
 
 def _site(page: Integers) -> Integers:

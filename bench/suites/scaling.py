@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,9 @@ from bench.engines import Engine
 from bench.suite import Method, Suite, Tables, Within, Work, Workload
 
 _ALLOWED = 15
+
+# What follows the name of a workload that is measured in each.
+_UNITS: dict[Literal["s", "MB"], str] = {"s": "", "MB": "-peak"}
 
 _ROWS = 1000  # of the wide table, and of each branch and joined table
 _TESTED = 30_000  # the rows that terms are evaluated for
@@ -127,7 +131,7 @@ def suite(scale: float) -> Suite:
     """The scale is that of TPC-H. One below 1 also makes the other starting sizes smaller."""
     workloads, targets = [], []
     for small, large in _pairs(scale):
-        for unit, suffix in ("s", ""), ("MB", "-peak"):
+        for unit, suffix in _UNITS.items():
             pair = [replace(workload, name=workload.name + suffix, unit=unit) for workload in (small, large)]
             workloads += pair
             targets.append(Within(pair[1].name, [pair[0].name], _ALLOWED))

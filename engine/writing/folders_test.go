@@ -118,7 +118,7 @@ func TestInsertOverwriteDirectory(t *testing.T) {
 		"INSERT OVERWRITE DIRECTORY 'a' SELECT 1":                              errs.UnsupportedFeature,
 		"INSERT OVERWRITE DIRECTORY USING csv SELECT 1":                        errs.InvalidOption,
 		"INSERT OVERWRITE DIRECTORY 'a' USING csv OPTIONS (path 'b') SELECT 1": errs.InvalidOption,
-		"INSERT OVERWRITE DIRECTORY '' USING csv SELECT 1":                     errs.PathNotFound,
+		"INSERT OVERWRITE DIRECTORY '' USING csv SELECT 1":                     errs.EmptyLocation,
 		"INSERT OVERWRITE LOCAL DIRECTORY 'mock://a' USING csv SELECT 1":       errs.LocalNeedsFileScheme,
 		"INSERT OVERWRITE DIRECTORY 'mock://a' USING csv SELECT 1":             errs.UnsupportedFeature,
 	} {

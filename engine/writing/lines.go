@@ -13,7 +13,7 @@ func newPlainLines(fields []types.Field, compression string, o *options) (format
 	}
 
 	end := o.lineEnd()
-	appendLines := func(out []byte, tile *vector.Tile, rows []int32) ([]byte, error) {
+	var appendLines lineWriter = func(out []byte, tile *vector.Tile, rows []int32) ([]byte, error) {
 		for _, row := range rows {
 			if column := tile.Columns[0]; !column.IsNull(int(row)) {
 				out = append(out, vector.At[string](column, int(row))...)

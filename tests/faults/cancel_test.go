@@ -43,7 +43,7 @@ var endless = map[string]string{
 	"folding a constant":    "SELECT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
 	"a constant that moves": "SELECT * FROM (SELECT id, space(2000000) AS s FROM range(1)) WHERE levenshtein(s, s) > id",
 	"a constant argument":   "SELECT id FROM range(1) LIMIT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
-	"a view of a constant":  "CREATE TEMP VIEW v AS SELECT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
+	"a view of a constant":  "CREATE TEMP VIEW v AS SELECT 1 LIMIT levenshtein(repeat('a', 2000000), repeat('b', 2000000))",
 }
 
 // askUntil runs a statement, and gives what cancels it to whoever will.

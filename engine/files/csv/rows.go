@@ -72,7 +72,7 @@ func (f *rowFinder) Start(b *text.Block) error {
 	separator, header := f.firstByte(), f.layout.header
 	f.rows = slices.DeleteFunc(f.records, func(r record) bool {
 		c := f.text[r.start]
-		return (c <= ' ' || c == separator) && f.isBlank(r) && !(f.Detects && f.mayBeNulls(r)) ||
+		return (c <= ' ' || c == separator) && f.isBlank(r) && (!f.Detects || !f.mayBeNulls(r)) ||
 			header != "" && c == header[0] && f.line(r) == header
 	})
 

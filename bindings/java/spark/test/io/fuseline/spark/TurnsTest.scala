@@ -2,7 +2,7 @@ package io.fuseline.spark
 
 import io.fuseline.spark.Differential._
 import org.apache.spark.sql.execution.{FormattedMode, SparkPlan}
-import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, Cost, CostEvaluator, SimpleCost}
+import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, Cost, CostEvaluator}
 import org.junit.jupiter.api.Assertions._
 import org.junit.jupiter.api.Test
 
@@ -74,7 +74,7 @@ class TurnsTest {
 
 /** Finds every plan dearer than the one before. */
 final class UsersCostEvaluator extends CostEvaluator {
-  private val costs = Iterator.from(0)
-
-  override def evaluateCost(plan: SparkPlan): Cost = SimpleCost(costs.next().toLong)
+  override def evaluateCost(plan: SparkPlan): Cost = new Cost {
+    override def compare(earlier: Cost): Int = 1
+  }
 }

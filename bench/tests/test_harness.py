@@ -45,7 +45,10 @@ def test_targets() -> None:
     assert (faster.is_met(3), within.is_met(2)) == (False, True)
 
     figures = {"w": {"fuseline": 2.0, "spark": 8.0}, "v": {"fuseline": 2.0, "spark": 1.0}}
-    assert (FasterInTotal("spark", 2).ratio(figures), FasterAtEach("spark", 1).ratio(figures)) == (2.25, 0.5)
+    assert (FasterInTotal(["spark"], 2).ratio(figures), FasterAtEach(["spark"], 1).ratio(figures)) == (2.25, 0.5)
+
+    figures["w"]["comet"] = 3.0  # which failed at the other
+    assert FasterInTotal(["spark", "comet"], 2).ratio(figures) == 1.5
 
 
 def test_a_wrong_answer_or_a_failure_gets_no_figure() -> None:

@@ -151,7 +151,8 @@ TEST(another_thread_can_cancel_a_preparation) {
     CHECK(pthread_create(&thread, NULL, cancel_preparation, &p) == 0);
 
     fuseline_query *query;
-    CANCELED(try_sql(connection, "CREATE TEMP VIEW v AS SELECT levenshtein(space(2000000), space(2000000))", &query));
+    const char *endless = "CREATE TEMP VIEW v AS SELECT 1 LIMIT levenshtein(space(2000000), space(2000000))";
+    CANCELED(try_sql(connection, endless, &query));
     p.ended = true;
     CHECK(pthread_join(thread, NULL) == 0);
 

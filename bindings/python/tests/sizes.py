@@ -80,7 +80,7 @@ def padded_plan(n: int) -> Node:
     def padded(length: int) -> Node:
         return select(ONE_ROW, [Node("sql_expr", text=f"{n} /*{'x' * length}*/")])
 
-    return padded(n - len(fuseline._plan.to_json(fuseline._plan.flatten(padded(0)))))
+    return padded(n - len(fuseline._plan.to_json(fuseline._plan.flatten(padded(0)), None)))
 
 
 def joined(connective: Callable, con: Connection, n: int, term: Callable[[int], object]) -> DataFrame:

@@ -36,9 +36,6 @@ func resolveCardinality(r *function.Resolver, m *plan.Measure) error {
 	if err := function.Count(call, 1, 2); err != nil {
 		return err
 	}
-	if t := call.Args[0].Type(); t.Find(types.MapID) != nil {
-		return errs.UnsupportedFeature.New("`approx_count_distinct` cannot count values of %s.", t.SQL())
-	}
 	if call.T = types.BigInt; len(call.Args) == 1 {
 		return nil
 	}

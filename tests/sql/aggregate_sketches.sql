@@ -64,3 +64,10 @@ SELECT bitmap_construct_agg(32768);
 
 SELECT sum(x) OVER () FROM VALUES (99999999999999999999999999999999999999), (99999999999999999999999999999999999999) t(x);
 ---- error NUMERIC_VALUE_OUT_OF_RANGE
+
+-- A map is hashed entry by entry, so their order counts.
+SELECT approx_count_distinct(map(id % 700, string(id % 3))), approx_count_distinct(if(id % 2 = 0, map(1, 1, 2, 2), map(2, 2, 1, 1)))
+FROM range(5000);
+----
+bigint | bigint
+2042 | 2

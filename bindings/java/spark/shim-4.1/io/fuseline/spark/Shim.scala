@@ -13,6 +13,9 @@ private[spark] object Shim {
   /** Whether an expression means something else here than in the engine, which follows this very version. */
   val differs: Expression => Boolean = _ => false
 
+  /** Whether a statistic that is merged into an empty buffer stays as it is. */
+  val skipsEmptyBuffers: Boolean = false
+
   val isPipelined: ShuffleExchangeExec => Boolean = _ => false
 
   /** The conditions that have another name here than in the engine. */

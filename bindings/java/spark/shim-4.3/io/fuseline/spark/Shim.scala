@@ -22,6 +22,9 @@ private[spark] object Shim {
     case _ => false
   }
 
+  /** Whether a statistic that is merged into an empty buffer stays as it is. */
+  val skipsEmptyBuffers: Boolean = true
+
   val isPipelined: ShuffleExchangeExec => Boolean = _.pipelined
 
   /** The conditions that have another name here than in the engine. */

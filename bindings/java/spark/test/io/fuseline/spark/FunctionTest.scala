@@ -15,13 +15,23 @@ class FunctionTest {
   private def native(expressions: String) = select(expressions).detouring()
 
   @Test def numbers(): Unit = native("""
-    acos(x), acosh(x), asin(x), asinh(x), atan(x), atan2(x, n), atanh(x), cbrt(x), cos(x), cosh(k), cot(x), csc(x),
+    acos(x), asin(x), atan(x), atan2(x, n), atanh(x), cbrt(x), cos(x), cosh(k), cot(x), csc(x),
     exp(k), expm1(k), hypot(x, n), ln(x), log(2, x), log10(x), log1p(x), log2(x), pow(x, n), rint(x), sec(x), sign(n),
     sin(x), sinh(k), sqrt(x), tan(x), tanh(x), degrees(x), radians(x), factorial(n), isnan(x), nanvl(x, 1), ceil(d),
     floor(d), ceil(d, 1), floor(d, -1), round(d, 1), bround(x, 1), greatest(n, k), least(n, k), bin(n), pmod(n, 7),
     width_bucket(x, 0, 10, 4), conv(id, 10, 16), bit_count(n), bit_get(id, k), n << k, n >> k, n >>> k, n & k, n | k,
     n ^ k, ~n, n div 3, try_divide(n, k), try_add(n, k), abs(n), hash(s, a), xxhash64(d), bitmap_bit_position(id),
     bitmap_bucket_number(id), bitmap_count(binary(s)), n IN (1, 2), n IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, NULL)""")
+
+  @Test def whatLaterVersionsComputeOtherwise(): Unit =
+    select("acosh(x), asinh(x)").detouring((if (Shim.Version == "4.1") Nil else Seq("ACOSH", "ASINH")): _*)
+
+  @Test def statisticsOfAnInfinity(): Unit = {
+    val rows = "(SELECT id, if(id = 1, double('Infinity'), id) v FROM range(0, 4, 1, 2))"
+    same(
+      sql(s"SELECT covar_samp(v, -id), covar_pop(id, id), stddev(v), var_pop(id), kurtosis(id) FROM $rows")
+    ).native().detouring()
+  }
 
   @Test def times(): Unit = native("""
     year(day), quarter(day), month(day), day(day), dayofyear(day), dayofweek(day), weekday(day), weekofyear(day),

@@ -21,15 +21,21 @@ private final class Aggregates(aggregate: BaseAggregateExec, settings: Settings,
     Unsupported.when(!settings.aggregates, "spark.fuseline.aggregate.enabled is false")
 
     val keys = aggregate.groupingExpressions.map(expressions.typed)
-    val grouped = Op("aggregate", "input" -> Below, "keys" -> Node.items(keys), "measures" -> calls.map(measure))
+    val grouped =
+      Op("aggregate", "input" -> Below, "keys" -> Node.items(keys), "measures" -> calls.map(asRun).map(measure))
     val keyColumns = aggregate.groupingExpressions.map(_.toAttribute)
 
-    val gathered = calls.map(call => AttributeReference("gathered", ArrayType(gatheredValue(call).dataType))())
+    val gathered = calls.map { call =>
+      val held =
+        if (isFinishedApart(call)) call.aggregateFunction.aggBufferSchema else ArrayType(gatheredValue(call).dataType)
+      AttributeReference("gathered", held)()
+    }
     val groups = new Expressions(keyColumns ++ gathered, settings, work)
     val values = calls.zipWithIndex.flatMap {
       case (call, i) if isGathered(call) =>
         val function = Collected.bind(call.aggregateFunction)
         Seq(groups.typed(Collected(function, gathered(i), readsBuffer(call), givesBuffer(call))))
+      case (call, i) if isFinishedApart(call) => Seq(groups.typed(finished(call, gathered(i))))
       case (call, i) => results(call, column(keys.size + i))
     }
     val phase = Node.project(grouped, keyColumns.indices.map(i => column(i) -> keyColumns(i).dataType) ++ values)
@@ -38,6 +44,26 @@ private final class Aggregates(aggregate: BaseAggregateExec, settings: Settings,
     else {
       val above = new Expressions(keyColumns ++ aggregate.aggregateAttributes, settings, work)
       Node.project(phase, aggregate.resultExpressions.map(above.typed))
+    }
+  }
+
+  /** The engine ends a statistic as Spark 4.1 does after a shuffle, where an infinite mean makes it NaN. Elsewhere it
+    * gives only the buffer, for Spark's own formula.
+    */
+  private def isFinishedApart(call: AggregateExpression) = call.aggregateFunction match {
+    case _: CentralMomentAgg | _: Covariance | _: Corr =>
+      call.mode == Complete || call.mode == Final && Shim.skipsEmptyBuffers
+    case _ => false
+  }
+
+  private def asRun(call: AggregateExpression) =
+    if (isFinishedApart(call)) call.copy(mode = if (readsBuffer(call)) PartialMerge else Partial) else call
+
+  private def finished(call: AggregateExpression, buffer: Attribute): Expression = {
+    val function = call.aggregateFunction.asInstanceOf[DeclarativeAggregate]
+    function.evaluateExpression.transform {
+      case field: Attribute if field.exprId != buffer.exprId =>
+        GetStructField(buffer, function.aggBufferAttributes.indexWhere(_.exprId == field.exprId))
     }
   }
 

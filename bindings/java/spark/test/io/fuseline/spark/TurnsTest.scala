@@ -47,8 +47,8 @@ class TurnsTest {
   }
 
   @Test def sparksOwnOperatorsGoWithoutTheSieve(): Unit = broadcasting(2000) {
-    spark.range(Many).write.mode("overwrite").csv(path("ids"))
-    spark.read.schema("id bigint").csv(path("ids")).createOrReplaceTempView("ids")
+    spark.range(Many).write.mode("overwrite").csv(path("ids.csv"))
+    spark.read.schema("id bigint").csv(path("ids.csv")).createOrReplaceTempView("ids")
 
     val ran = same(sql(s"SELECT sum(hash(*)) FROM ids JOIN $Few ON id = k"))
     assertFalse(ran.operators.exists(_.nodeName.matches(".*(Sieve|Deferred|Broadcast).*")), () => ran.explain)

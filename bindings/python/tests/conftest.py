@@ -13,7 +13,7 @@ import fuseline
 CHECKOUT = Path(__file__).resolve().parents[3]
 
 # This only keeps a deadlock from hanging the suite.
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 900 if "FUSELINE_LONG_TESTS" in os.environ else 120
 
 Child = Callable[[str], str]
 

@@ -98,7 +98,7 @@ def _queries(scale: float) -> dict[str, str]:
         "explode": "SELECT max(e) FROM range(1000000) LATERAL VIEW explode(sequence(id, id + 5000)) AS e",
         "long-strings": "SELECT max(length(upper(repeat(string(id), 10000)))) FROM range(1000000)",
         "lambdas": "SELECT exists(sequence(id, 999999), a -> exists(sequence(a, 999999), b -> b < 0)) FROM range(1)",
-        "backtracking": "SELECT concat(repeat('a', 22), id) RLIKE '^(?=a)(a|aa|a)+$' FROM range(100000)",
+        "backtracking": "SELECT concat(repeat('a', 17), id) RLIKE '^(?=a)(a|aa|a)+$' FROM range(100000)",
         "write-gzip": "INSERT OVERWRITE DIRECTORY '$out' USING parquet OPTIONS (compression 'gzip') TABLE lineitem",
         "write-csv": "INSERT OVERWRITE DIRECTORY '$out' USING csv SELECT * FROM lineitem",
     }

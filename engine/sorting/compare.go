@@ -2,9 +2,9 @@ package sorting
 
 import (
 	"cmp"
+	"slices"
 
 	"fuseline/engine/cancel"
-	"fuseline/engine/store"
 	"fuseline/engine/vector"
 )
 
@@ -25,9 +25,12 @@ func (k Key) Compare(a *vector.Vector, i int, b *vector.Vector, j int) int {
 // comparer sorts rows by comparing their values. It keeps its buffers from one short list to the next.
 type comparer struct {
 	columns map[int]*vector.Vector
-	values  []*vector.Vector
+	values  []*vector.Vector // for each piece of the rows, one for each key
 	pairs   []indexedRow
 }
+
+// pieceRows is how many rows have their values gathered at once, between two looks at whether the run is canceled.
+const pieceRows = 1 << 16
 
 type indexedRow struct {
 	index, row int32
@@ -37,7 +40,9 @@ func (c *comparer) sort(p *problem) error {
 	if len(p.rows) < 2 {
 		return nil
 	}
-	c.gather(p.table, p.keys, p.rows)
+	if err := c.gather(p); err != nil {
+		return err
+	}
 
 	err := cancel.Sort(p.rt.Err, c.pairs, func(a, b indexedRow) int {
 		order, _ := c.compare(p.keys, a, b)
@@ -58,8 +63,9 @@ func (c *comparer) sort(p *problem) error {
 
 // compare returns the order of two rows, and the first key in which they differ.
 func (c *comparer) compare(keys []Key, a, b indexedRow) (order, differing int) {
+	ofA, ofB := c.values[int(a.index/pieceRows)*len(keys):], c.values[int(b.index/pieceRows)*len(keys):]
 	for i, key := range keys {
-		if order := key.Compare(c.values[i], int(a.index), c.values[i], int(b.index)); order != 0 {
+		if order := key.Compare(ofA[i], int(a.index%pieceRows), ofB[i], int(b.index%pieceRows)); order != 0 {
 			return order, i
 		}
 	}
@@ -76,24 +82,27 @@ func (c *comparer) findSteps(p *problem) {
 	}
 }
 
-func (c *comparer) gather(table *store.Table, keys []Key, rows []int32) {
+func (c *comparer) gather(p *problem) error {
 	if c.columns == nil {
 		c.columns = map[int]*vector.Vector{}
 	}
 
-	c.values = c.values[:0]
-	for _, key := range keys {
-		column := c.columns[key.Column]
-		if column == nil {
-			column = vector.New(table.Type(key.Column))
-			c.columns[key.Column] = column
+	c.values, c.pairs = c.values[:0], slices.Grow(c.pairs[:0], len(p.rows))
+	for piece := range slices.Chunk(p.rows, pieceRows) {
+		if err := p.rt.Err(); err != nil {
+			return err
 		}
-		table.Gather(column, key.Column, rows)
-		c.values = append(c.values, column)
-	}
 
-	c.pairs = c.pairs[:0]
-	for index, row := range rows {
-		c.pairs = append(c.pairs, indexedRow{int32(index), row})
+		for _, key := range p.keys {
+			if c.columns[key.Column] == nil || len(c.pairs) > 0 {
+				c.columns[key.Column] = vector.New(p.table.Type(key.Column))
+			}
+			p.table.Gather(c.columns[key.Column], key.Column, piece)
+			c.values = append(c.values, c.columns[key.Column])
+		}
+		for _, row := range piece {
+			c.pairs = append(c.pairs, indexedRow{int32(len(c.pairs)), row})
+		}
 	}
+	return nil
 }

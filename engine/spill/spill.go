@@ -106,12 +106,22 @@ func (f *File) Read(data []byte, extent Extent) error {
 	return nil
 }
 
-// Close gives the file's space back. It may be called again, and on nil.
+// largeFile is the size from which the system may take long to drop a file, above all one that it is still writing out.
+const largeFile = 32 << 20
+
+// Close gives the file's space back, without waiting for that if it is large. It may be called again, and on nil.
 func (f *File) Close() {
-	if f != nil && f.handle != nil {
-		_ = f.handle.Close() // nothing in it is wanted any more
-		f.handle, f.size = nil, 0
+	if f == nil || f.handle == nil {
+		return
 	}
+
+	// Nothing in it is wanted any more, so an error means nothing.
+	if handle := f.handle; f.size >= largeFile {
+		go handle.Close()
+	} else {
+		_ = handle.Close()
+	}
+	f.handle, f.size = nil, 0
 }
 
 func (f *File) explain(action string, err error) error {

@@ -193,7 +193,16 @@ func (v *Vector) reserve(n int) {
 	}
 }
 
-func grown[S ~[]T, T any](s S, n int) S { return slices.Grow(s, max(n-len(s), 0))[:n] }
+// grown doubles a buffer that is too small. append would add only a quarter to a large one, and touch all of that.
+func grown[S ~[]T, T any](s S, n int) S {
+	if n <= cap(s) {
+		return s[:n]
+	}
+
+	larger := make(S, n, max(n, 2*cap(s)))
+	copy(larger, s[:cap(s)])
+	return larger
+}
 
 // Grow adds n undefined rows to a vector that was Reset, and returns the first. It outdates what Values returned.
 func (v *Vector) Grow(n int) int {

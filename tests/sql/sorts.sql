@@ -130,3 +130,10 @@ bigint
 3034
 3841
 4648
+
+-- Arrays are compared in pieces, and these fill two.
+SELECT count_if(place <> 70000 - id)
+FROM (SELECT id, row_number() OVER (ORDER BY array(id div 9, id) DESC) AS place FROM range(70000));
+----
+bigint
+0

@@ -11,6 +11,7 @@
 #   make wheel       dist/fuseline-*.whl
 #   make release     dist/release/: wheels and jars for x86-64 and arm64 that load on an old glibc
 #   make bench       every benchmark beside its peers; narrow it with SUITE=name SF=n PEERS=none ONLY=pattern RUNS=n
+#   make chart       docs/benchmarks.svg, from the latest results of `make bench`
 #   make clean       remove .build/ and dist/
 #
 # PYTHON= picks the interpreter. VENV= and GOLANGCI_LINT= name an environment and a linter to use as they are.
@@ -39,7 +40,7 @@ include tests/oracle/oracle.mk
 include release/release.mk
 include tests/soak/soak.mk
 
-.PHONY: demo test test-full lint lib wheel bench clean $(LINTS) $(TESTS) $(FULL_TESTS)
+.PHONY: demo test test-full lint lib wheel bench chart clean $(LINTS) $(TESTS) $(FULL_TESTS)
 
 demo: lib python-for-demo
 	$(RUN_PYTHON) examples/demo.py .build/data/demo
@@ -59,6 +60,9 @@ wheel: lib python-for-wheel
 bench: lib python-for-bench
 	$(RUN_PYTHON) -m bench $(if $(SUITE),--suite '$(SUITE)') $(if $(SF),--scale '$(SF)') \
 		$(if $(PEERS),--peers '$(PEERS)') $(if $(ONLY),--only '$(ONLY)') $(if $(RUNS),--runs '$(RUNS)')
+
+chart: python-for-bench
+	$(RUN_PYTHON) -m bench.chart
 
 clean:
 	rm -rf .build dist

@@ -15,9 +15,9 @@ from bench.measure import Runner
 from bench.report import Report
 from bench.sparks import SETUPS
 from bench.suite import Suite
-from bench.suites import SUITES
+from bench.suites import SUITES, VARIANTS
 
-_PEERS = [engine for engine in (*ENGINES, *SETUPS) if engine != OURS]
+_PEERS = [engine for engine in (*ENGINES, *SETUPS, *VARIANTS) if engine != OURS]
 
 
 def main(arguments: list[str]) -> int:
@@ -48,17 +48,20 @@ def main(arguments: list[str]) -> int:
 def _run(suite: Suite, peers: list[str], report: Report) -> None:
     """Only one engine has a process at a time. Ours comes last, when there is an answer to compare with."""
     engines = [*peers, OURS]
-    turns = [(e, workload) for workload in suite.workloads for e in engines if e == OURS or e in workload.peers]
+    turns = [(e, workload, done) for workload in suite.workloads for e in engines if (done := workload.done_by(e))]
     if suite.method.one_process:
         turns.sort(key=lambda turn: engines.index(turn[0]))
 
     expected = {workload.name: workload.expected() for workload in suite.workloads if workload.expected}
     for engine, its_turns in itertools.groupby(turns, key=lambda turn: turn[0]):
         with contextlib.closing(Runner(engine, suite.method)) as runner:
-            for _, workload in its_turns:
-                result, answer = runner.measure(workload, expected.get(workload.name))
-                if answer is not None:
-                    expected.setdefault(workload.name, answer)
+            for _, workload, done in its_turns:
+                if done is not workload and done.expected:
+                    result, _ = runner.measure(done, done.expected())
+                else:
+                    result, answer = runner.measure(done, expected.get(workload.name))
+                    if answer is not None:
+                        expected.setdefault(workload.name, answer)
                 report.add(workload, engine, result)
 
 

@@ -1,5 +1,6 @@
 """Fuseline and its peers behind one interface. Each imports its library only in the process that measures it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -79,11 +80,11 @@ class Engine(ABC):
 class Fuseline(Engine):
     """The library in dist/, through the Python package."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int = THREADS) -> None:
         import fuseline
 
         self.version = fuseline.__version__
-        self._con = fuseline.connect(threads=THREADS)
+        self._con = fuseline.connect(threads=threads)
 
     def add_table(self, name: str, path: Path, *, in_memory: bool) -> None:
         self._con.register(name, pq.read_table(path) if in_memory else self._con.read_parquet(path))
@@ -127,6 +128,8 @@ class DuckDB(Engine):
         self._con.execute("SET default_null_order = 'nulls_first_on_asc_last_on_desc'")
         self._con.execute("SET max_expression_depth = 100000")  # a union is as deep as it has branches
         self._con.execute("CREATE MACRO concat(a, b) AS a || b, (a, b, c) AS a || b || c")  # its own skips NULLs
+        self._con.execute("CREATE MACRO octet_length(s) AS strlen(s)")  # its own takes no strings
+        self._con.execute("CREATE MACRO unix_date(d) AS d - DATE '1970-01-01'")
 
     def add_table(self, name: str, path: Path, *, in_memory: bool) -> None:
         if in_memory:
@@ -204,6 +207,7 @@ class DataFusion(Engine):
             self._context.register_parquet(name, str(path))
 
     def collect(self, sql: str) -> pa.Table:
+        sql = re.sub(r"\byear\(", "date_part('year', ", sql)  # it has no such function
         return self._context.sql(_with_double_quotes(sql)).to_arrow_table()
 
 

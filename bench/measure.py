@@ -21,6 +21,9 @@ from bench.suite import Method, Work, Workload
 _HUNG_SECONDS = 900
 _EXIT_SECONDS = 5
 
+# What a process can be asked, beside a new workload.
+_AGAIN, _PEAK = "again", "peak"
+
 
 @dataclass
 class Measurement:
@@ -30,6 +33,7 @@ class Measurement:
     figure: float | None = None
     samples: list[float] = field(default_factory=list)
     first_run: float | None = None
+    peak_megabytes: float | None = None  # of its process so far, which does not count a JVM
     stopped: bool = False  # it outlasted the workload's patience, so the true figure is greater
     error: str | None = None
     difference: str | None = None  # from the first engine's answer
@@ -61,6 +65,7 @@ class Runner:
             if method.runs and not result.stopped and (self._engine != OURS or result.difference is None):
                 result.samples = self._sample(warm_up - result.first_run)
                 result.figure = statistics.median(result.samples)
+                result.peak_megabytes = self._ask(_PEAK)
         except _FailedError as failure:
             result.error = str(failure)
 
@@ -77,11 +82,11 @@ class Runner:
 
     def _sample(self, warm_up: float) -> list[float]:
         while warm_up > 0:
-            warm_up -= self._ask(None)
+            warm_up -= self._ask(_AGAIN)
 
         samples, start = [], time.monotonic()
-        for _ in range(self._method.runs):
-            samples.append(self._ask(None))
+        for _ in range(1 if self._engine in self._method.timed_once else self._method.runs):
+            samples.append(self._ask(_AGAIN))
             if self._engine != OURS and time.monotonic() - start > self._method.peer_seconds:
                 break
         return samples
@@ -113,12 +118,14 @@ class Runner:
 
 
 def _serve(pipe: Connection, name: str) -> None:
-    """A request is a workload to set up and answer, or None to run the last one again."""
+    """A request is a workload to set up and answer, to run the last one again, or for the peak memory."""
     engine = None
     while True:
         request = pipe.recv()
         try:
-            if request is not None:
+            if request == _PEAK:
+                pipe.send(_peak_megabytes())
+            elif request != _AGAIN:
                 workload, tables = request
                 engine = engine or workload.start(name)
                 work = workload.set_up(engine, tables)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.engines import OURS, THREADS
 from bench.measure import Measurement
-from bench.suite import Figures, Suite, Workload
+from bench.suite import Figures, Leaner, Suite, Workload
 
 _CELL = 14
 
@@ -21,7 +21,7 @@ class Report:
 
     def __init__(self, name: str, suite: Suite, scale: float, peers: list[str], folder: Path) -> None:
         self._name, self._suite, self._scale = name, suite, scale
-        self._peers = [peer for peer in peers if any(peer in workload.peers for workload in suite.workloads)]
+        self._peers = [peer for peer in peers if any(workload.done_by(peer) for workload in suite.workloads)]
         self._width = max(len("geometric mean"), *(len(workload.name) for workload in suite.workloads))
         self._results: dict[str, dict[str, Measurement]] = {}
         self._time = datetime.datetime.now(datetime.timezone.utc)
@@ -50,6 +50,8 @@ class Report:
         """Prints the totals, the targets, what went wrong and the versions."""
         if self._suite.totaled:
             self._print_totals()
+        if any(isinstance(target, Leaner) for target in self._suite.targets):
+            self._print_peaks()
 
         print()
         for target in self._targets():
@@ -85,8 +87,13 @@ class Report:
         self._path.write_text(json.dumps(document, indent=1) + "\n")
 
     def we_were_right(self) -> bool:
-        """Reports whether Fuseline answered everything, and as the first peer did."""
-        return not any(results[OURS].error or results[OURS].difference for results in self._results.values())
+        """Reports whether Fuseline and the variants answered everything, and as was expected."""
+        return not any(
+            result.error or result.difference
+            for workload in self._suite.workloads
+            for engine, result in self._results[workload.name].items()
+            if engine not in workload.peers
+        )
 
     def _figures(self) -> Figures:
         return {
@@ -94,11 +101,17 @@ class Report:
             for name, results in self._results.items()
         }
 
+    def _peaks(self) -> Figures:
+        return {
+            name: {engine: result.peak_megabytes for engine, result in results.items() if result.peak_megabytes}
+            for name, results in self._results.items()
+        }
+
     def _targets(self) -> list[dict[str, object]]:
         verdicts: list[dict[str, object]] = []
         for target in self._suite.targets:
             try:
-                ratio = target.ratio(self._figures())
+                ratio = target.ratio(self._peaks() if isinstance(target, Leaner) else self._figures())
             except KeyError:  # one of its workloads or peers was left out, or failed
                 continue
             verdicts.append({"target": str(target), "ratio": ratio, "met": target.is_met(ratio)})
@@ -117,7 +130,15 @@ class Report:
         for label, combine in (f"total of {len(common)}", sum), ("geometric mean", statistics.geometric_mean):
             totals = {engine: combine([figures[engine] for figures in common]) for engine in engines}
             ratios = [f"{totals[peer] / totals[OURS]:.2f}x" for peer in self._peers]
-            self._print_row(label, [_duration(totals[engine]) for engine in engines] + ratios)
+            self._print_row(label, [duration(totals[engine]) for engine in engines] + ratios)
+
+    def _print_peaks(self) -> None:
+        engines = (OURS, *self._peers)
+        peaks = {engine: max(row.get(engine, 0) for row in self._peaks().values()) for engine in engines}
+        if peaks[OURS]:
+            cells = [f"{peaks[engine]:.0f} MB" if peaks[engine] else "" for engine in engines]
+            ratios = [f"{peaks[peer] / peaks[OURS]:.2f}x" if peaks[peer] else "" for peer in self._peers]
+            self._print_row("peak memory", cells + ratios)
 
     def _print_row(self, label: str, cells: list[str]) -> None:
         print((label.ljust(self._width) + "".join(cell.rjust(_CELL) for cell in cells)).rstrip(), flush=True)
@@ -129,11 +150,12 @@ def _cell(result: Measurement | None, unit: str) -> str:
     if result.figure is None:
         return "failed" if result.error else "differs" if result.difference else "answered"
 
-    text = _duration(result.figure) if unit == "s" else f"{result.figure:.0f} {unit}"
+    text = duration(result.figure) if unit == "s" else f"{result.figure:.0f} {unit}"
     return f">{text}" if result.stopped else f"({text})" if result.difference else text
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
+    """Returns a time with its unit."""
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 

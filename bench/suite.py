@@ -1,7 +1,7 @@
 """What a suite is made of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -29,6 +29,11 @@ class Workload:
     unit: Literal["s", "MB"] = "s"  # the time of a run, or the most memory that the process ever had
     expected: Callable[[], pa.Table] | None = None  # the answer, if it is known without a peer
     patience: float | None = None  # the seconds after which a peer's first run is stopped
+    variants: Mapping[str, "Workload"] = field(default_factory=dict)  # they have this answer, unless they expect one
+
+    def done_by(self, engine: str) -> "Workload | None":
+        """Returns what is done under the name of an engine or of a variant, if anything is."""
+        return self if engine == OURS or engine in self.peers else self.variants.get(engine)
 
     def start(self, engine: str) -> Engine:
         """Returns the engine that goes by a name in this workload."""
@@ -128,6 +133,41 @@ class Within:
 
 
 @dataclass(frozen=True)
+class WithinInTotal:
+    """The target of costing at most a factor more than a variant, over all the workloads together."""
+
+    of: str
+    factor: float
+
+    def __str__(self) -> str:
+        return f"in total: within {self.factor:g}x of {self.of}"
+
+    def ratio(self, figures: Figures) -> float:
+        """Raises KeyError if a figure is missing."""
+        return sum(row[OURS] for row in figures.values()) / sum(row[self.of] for row in figures.values())
+
+    def is_met(self, ratio: float) -> bool:
+        return ratio <= self.factor
+
+
+@dataclass(frozen=True)
+class Leaner:
+    """The target of a process that never has more memory than a peer's, in a suite that is done in one process."""
+
+    than: str
+
+    def __str__(self) -> str:
+        return f"peak memory: within 1x of {self.than}"
+
+    def ratio(self, peaks: Figures) -> float:
+        """Takes the peaks after each workload, in place of the figures. Raises KeyError if one is missing."""
+        return max(row[OURS] for row in peaks.values()) / max(row[self.than] for row in peaks.values())
+
+    def is_met(self, ratio: float) -> bool:
+        return ratio <= 1
+
+
+@dataclass(frozen=True)
 class AtMost:
     """The target of staying within a figure."""
 
@@ -146,12 +186,16 @@ class AtMost:
         return ratio <= 1
 
 
+Target = Faster | FasterInTotal | Within | WithinInTotal | Leaner | AtMost
+
+
 @dataclass(frozen=True)
 class Method:
     """How a suite's figures are taken. The first run of a workload gives its answer, and is never a sample."""
 
     runs: int = 5
     peer_seconds: float = 20  # a peer gets no more runs once its samples have taken this long
+    timed_once: Sequence[str] = ()  # the peers and variants that get one sample
     one_process: bool = False  # an engine does all the workloads in one process
     warm_up_seconds: float = 0  # how long a workload runs before its samples, the first run included
     first_warm_up_seconds: float = 0  # the same in a new process
@@ -162,6 +206,6 @@ class Suite:
     """Workloads that are run and reported together."""
 
     workloads: Sequence[Workload]
-    targets: Sequence[Faster | FasterInTotal | Within | AtMost] = ()
+    targets: Sequence[Target] = ()
     method: Method = Method()
     totaled: bool = False  # the workloads are alike enough to add up

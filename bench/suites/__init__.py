@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from bench.suite import Suite
-from bench.suites import cancel, files, memory, scaling, spark, streaming, tpc, udfs, unions, web, writing
+from bench.suites import cancel, files, floor, memory, scaling, spark, streaming, tpc, udfs, unions, web, writing
 
 SUITES: dict[str, Callable[[float], Suite]] = {
     "scans": tpc.scans,
+    "floor": floor.suite,
     "unions": unions.suite,
     "udfs": udfs.suite,
     "streaming": streaming.suite,
@@ -23,3 +24,6 @@ SUITES: dict[str, Callable[[float], Suite]] = {
     "spark-tpch": spark.tpch,
     "spark-tpcds": spark.tpcds,
 }
+
+# In the order in which they run, after the peers.
+VARIANTS = (tpc.ONE_THREAD, tpc.TENTH, floor.SNAPPY, floor.COPY)

@@ -1,10 +1,24 @@
 """TPC-H and TPC-DS. These are their queries and data, but not audited runs, so the figures are no TPC results."""
 
 import re
+from dataclasses import dataclass
 from functools import partial
 
 from bench import data
-from bench.suite import Faster, FasterAtEach, FasterInTotal, Method, Suite, Workload
+from bench.engines import THREADS, Engine, Fuseline
+from bench.suite import Faster, FasterAtEach, FasterInTotal, Leaner, Method, Suite, Target, WithinInTotal, Workload
+
+ONE_THREAD, TENTH = "one-thread", "tenth"
+
+
+@dataclass(frozen=True)
+class Ours(Workload):
+    """A variant that Fuseline does."""
+
+    threads: int = THREADS
+
+    def start(self, engine: str) -> Engine:
+        return Fuseline(self.threads)
 
 
 def scans(scale: float) -> Suite:
@@ -26,9 +40,16 @@ def scans(scale: float) -> Suite:
 
 
 def tpch(scale: float) -> Suite:
-    """All 22 queries, from Parquet."""
+    """All 22 queries, from Parquet. Fuseline also does them on one thread, and at a tenth of the scale."""
     tables, peers = partial(data.tpch, scale), ("duckdb", "polars", "datafusion")
-    return _whole([Workload(name, sql, tables, peers) for name, sql in data.queries("tpch").items()])
+
+    def workload(name: str, sql: str) -> Workload:
+        tenth = Ours(name, sql, partial(data.tpch, scale / 10), expected=partial(data.tpch_answer, scale / 10, name))
+        variants = {ONE_THREAD: Ours(name, sql, tables, threads=1), TENTH: tenth}
+        return Workload(name, sql, tables, peers, variants=variants)
+
+    workloads = [workload(name, sql) for name, sql in data.queries("tpch").items()]
+    return _whole(workloads, FasterInTotal([ONE_THREAD], 1.8), WithinInTotal(TENTH, 11), Leaner("duckdb"))
 
 
 def tpcds(scale: float) -> Suite:
@@ -37,9 +58,10 @@ def tpcds(scale: float) -> Suite:
     return _whole([Workload(name, _portable(sql), tables) for name, sql in data.queries("tpcds").items()])
 
 
-def _whole(workloads: list[Workload]) -> Suite:
-    targets = [FasterInTotal(workloads[0].peers, 1.5), FasterAtEach(["duckdb"], 1 / 1.5)]
-    return Suite(workloads, targets, Method(runs=3, peer_seconds=3, one_process=True), totaled=True)
+def _whole(workloads: list[Workload], *further: Target) -> Suite:
+    targets = [FasterInTotal(workloads[0].peers, 1.5), FasterAtEach(["duckdb"], 1 / 1.5), *further]
+    method = Method(runs=3, peer_seconds=3, timed_once=[ONE_THREAD], one_process=True)
+    return Suite(workloads, targets, method, totaled=True)
 
 
 def _portable(sql: str) -> str:

@@ -1,7 +1,9 @@
 import json
 import pickle
+import re
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -9,11 +11,14 @@ from typing import Any
 import pyarrow as pa
 import pytest
 
+from bench import data
 from bench.__main__ import main
 from bench.answers import difference
 from bench.measure import Runner
-from bench.suite import Faster, FasterAtEach, FasterInTotal, Method, Within, Workload
+from bench.suite import Faster, FasterAtEach, FasterInTotal, Leaner, Method, Suite, Within, WithinInTotal, Workload
+from bench.suites import SUITES
 from bench.suites.files import Reading
+from bench.suites.tpc import Ours
 
 
 @pytest.mark.parametrize(
@@ -50,6 +55,11 @@ def test_targets() -> None:
     figures["w"]["comet"] = 3.0  # which failed at the other
     assert FasterInTotal(["spark", "comet"], 2).ratio(figures) == 1.5
 
+    figures = {"w": {"fuseline": 20.0, "tenth": 1.0, "duckdb": 40.0}, "v": {"fuseline": 4.0, "tenth": 1.0, "duckdb": 2}}
+    grown, leaner = WithinInTotal("tenth", 11), Leaner("duckdb")
+    assert (grown.ratio(figures), leaner.ratio(figures)) == (12, 0.5)
+    assert (grown.is_met(12), grown.is_met(11), leaner.is_met(1), leaner.is_met(1.1)) == (False, True, True, False)
+
 
 def test_a_wrong_answer_or_a_failure_gets_no_figure() -> None:
     wrong, _ = Runner("fuseline", Method()).measure(Workload("w", "SELECT 1"), pa.table({"x": [2]}))
@@ -75,3 +85,47 @@ def test_a_suite_is_run_reported_and_saved(tmp_path: Path, capsys: pytest.Captur
     (saved,) = tmp_path.iterdir()
     ours = json.loads(saved.read_text())["workloads"]["2-ranges"]["engines"]["fuseline"]
     assert (ours["compared"], ours["difference"], len(ours["samples"])) == (True, None, 5)
+
+
+@pytest.fixture
+def small_data(tmp_path_factory: pytest.TempPathFactory, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Keeps the data out of .build/, and has a query that needs no Maven."""
+    build = tmp_path_factory.mktemp("build")
+    monkeypatch.setattr(data, "BUILD", build)
+    monkeypatch.setattr(data, "FOLDER", build / "data")
+    monkeypatch.setattr(data, "queries", lambda _: {"q1": "SELECT sum(l_quantity) AS total FROM lineitem"})
+
+
+@pytest.mark.usefixtures("small_data")
+def test_tpch_is_compared_with_one_thread_a_tenth_and_duckdbs_memory(
+    tmp_path: Path, capsys: pytest.CaptureFixture[str]
+) -> None:
+    assert main(["--suite=tpch", "--scale=0.01", "--peers=duckdb,one-thread,tenth", f"--output={tmp_path}"]) == 0
+    assert re.search(r"^peak memory( +\d+ MB){4}", capsys.readouterr().out, re.MULTILINE)
+
+    saved = json.loads(next(tmp_path.iterdir()).read_text())
+    duckdb, one, tenth, ours = saved["workloads"]["q1"]["engines"].values()
+    assert [(len(result["samples"]), result["compared"]) for result in (one, tenth)] == [(1, True), (3, True)]
+    assert [target["ratio"] for target in saved["targets"][-3:]] == [
+        one["figure"] / ours["figure"],
+        ours["figure"] / tenth["figure"],
+        ours["peak_megabytes"] / duckdb["peak_megabytes"],
+    ]
+
+
+@pytest.mark.usefixtures("small_data")
+def test_the_floor_has_the_bytes_that_the_footer_counts(tmp_path: Path) -> None:
+    assert main(["--suite=floor", "--scale=0.01", "--only=all", f"--output={tmp_path}"]) == 0
+
+    results = json.loads(next(tmp_path.iterdir()).read_text())["workloads"]["all-columns"]["engines"]
+    assert [engine for engine, r in results.items() if r["compared"] and r["figure"]] == ["snappy", "copy", "fuseline"]
+
+
+def test_a_variant_that_differs_fails_the_run(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    variants = {"tenth": Ours("w", "SELECT 2")}
+    workload = Workload("w", "SELECT 1", peers=(), expected=partial(pa.table, {"x": [1]}), variants=variants)
+    monkeypatch.setitem(SUITES, "tpch", lambda _: Suite([workload]))
+
+    assert main(["--suite=tpch", "--check", f"--output={tmp_path}"]) == 1
+    results = json.loads(next(tmp_path.iterdir()).read_text())["workloads"]["w"]["engines"]
+    assert [result["difference"] for result in results.values()] == ["x is 2, not 1", None]

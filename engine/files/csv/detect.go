@@ -67,10 +67,13 @@ func (t *table) detectLayout(file int) error {
 		return t.checkEmpty(file, head, isWhole)
 	}
 
-	l.emptyRows = t.judgeEmptyRows(s, vector.AsString(head[skipped:]))
+	l.emptyRows = t.judgeEmptyRows(file, s, vector.AsString(head[skipped:]))
+	if s.isAllEmpty && (l.emptyRows == areSpace || t.headerRows > 0) {
+		return t.checkEmpty(file, head, isWhole)
+	}
 
 	place := func(at line) string { return t.Place(file, text.CountLines(head[:skipped+int(at.start)])) }
-	headerRows, ok := t.countHeaderRows(lines)
+	headerRows, ok := t.countHeaderRows(s)
 	switch {
 	case !ok:
 		return errs.AmbiguousText.New("%s, %.100q, may be a second row of the header. Set the option headerRows "+
@@ -89,12 +92,17 @@ func (t *table) detectLayout(file int) error {
 		l.start = int64(skipped + int(lines[0].start))
 	}
 
-	t.layOut(l, lines, headerRows)
+	t.layOut(l, s, headerRows)
 	return nil
 }
 
 // countHeaderRows reports false if it cannot tell.
-func (t *table) countHeaderRows(lines []line) (count int, ok bool) {
+func (t *table) countHeaderRows(s *sample) (count int, ok bool) {
+	if s.isAllEmpty {
+		return 0, true
+	}
+
+	lines := s.lines[s.titles:]
 	if t.Options.Has("headerRows") || t.headerRows == 0 {
 		return min(t.headerRows, len(lines)), true
 	}
@@ -107,7 +115,8 @@ func (t *table) countHeaderRows(lines []line) (count int, ok bool) {
 }
 
 // layOut fills in what the lines of a table's start say of its layout.
-func (t *table) layOut(l *layout, lines []line, headerRows int) {
+func (t *table) layOut(l *layout, s *sample, headerRows int) {
+	lines := s.lines[s.titles:]
 	first, rows := lines[0], lines[headerRows:]
 
 	// A separator at the end of every line makes no column. Without a header, a second one does.
@@ -119,6 +128,8 @@ func (t *table) layOut(l *layout, lines []line, headerRows int) {
 	}
 	if t.Declared != nil {
 		_, l.width = t.positional(t.Declared)
+	} else if s.isAllEmpty {
+		l.width = int(first.count)
 	}
 
 	for position := range l.width {
@@ -139,8 +150,8 @@ func (t *table) layOut(l *layout, lines []line, headerRows int) {
 		l.trimsEnd = l.trimsEnd || !t.Options.Has("ignoreTrailingWhiteSpace")
 	}
 
-	isBare := func(field string) bool { return l.opening(field, 0) < 0 }
-	l.quotesAll = !slices.ContainsFunc(lines, func(each line) bool { return slices.ContainsFunc(each.fields, isBare) })
+	isUnquoted := func(field string) bool { return l.opening(field, 0) < 0 }
+	l.quotesAll = !slices.ContainsFunc(lines, func(each line) bool { return slices.ContainsFunc(each.fields, isUnquoted) })
 }
 
 func (t *table) matchNames() error {

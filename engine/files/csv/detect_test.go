@@ -123,6 +123,7 @@ func TestDetection(t *testing.T) {
 		{"\t\n1\t2\n\t\n3\t4\n", "_c0 bigint|_c1 bigint\nNULL|NULL\n1|2\nNULL|NULL\n3|4"},
 		{"a,b\n1,2\n,\n,\n\n", "a bigint|b bigint\n1|2\nNULL|NULL\nNULL|NULL"},
 		{"# made on Monday\na,b\n,\n1,2\n", "a bigint|b bigint\nNULL|NULL\n1|2"},
+		{",\n,\n\n", "_c0 string|_c1 string\nNULL|NULL\nNULL|NULL"},
 		{"a,b\n,\n", "a string|b string\nNULL|NULL"},
 		{"a,b,c\n1,2,3\n,\n , , \n", "a bigint|b bigint|c bigint\n1|2|3"},
 		{"a,b\n", "a string|b string"},
@@ -229,6 +230,37 @@ func TestRefusals(t *testing.T) {
 	} {
 		_, err := detect(c.contents, strings.Split(c.options, " ")...)
 		assert.ErrorContains(t, err, c.message)
+	}
+}
+
+func TestAPartKeepsItsRowsOfNulls(t *testing.T) {
+	set(t, &text.BlockSize, 1024)
+	const part, nulls = "part-00000-6f1c-c000.csv", "\nNULL|NULL"
+
+	for _, c := range []struct{ contents, want string }{
+		{"a,b\n1,x\n,\n,\n", "a bigint|b string\n1|x" + nulls + nulls},
+		{"a\tb\n1\tx\n\t\n\t\n", "a bigint|b string\n1|x" + nulls + nulls},
+		{"a,b\r\n,\r\n1,x\r\n,\r\n", "a bigint|b string" + nulls + "\n1|x" + nulls},
+		{"a;b\r\n;\r\n1;x\r\n;\r\n", "a bigint|b string" + nulls + "\n1|x" + nulls},
+		{"a,b\n1,x\n" + strings.Repeat(",\n", 2000), "a bigint|b string\n1|x" + strings.Repeat(nulls, 2000)},
+		{",\n,\n", "_c0 string|_c1 string" + nulls + nulls},
+		{strings.Repeat(",\n", 20_000) + "1,x\n", "_c0 bigint|_c1 string" + strings.Repeat(nulls, 20_000) + "\n1|x"},
+	} {
+		got, err := format.ReadFolder(filestest.Folder{part: c.contents}, "detect", "true")
+		if assert.NoError(t, err, "%.20q", c.contents) {
+			assert.Equal(t, c.want, got, "%.20q", c.contents)
+		}
+	}
+
+	folder := filestest.Folder{part: "1,x\n", "part-00001-6f1c-c000.csv": ",\n,\n"}
+	for options, want := range map[string]string{
+		"sep ,":                   "_c0 bigint|_c1 string\n1|x" + nulls + nulls,
+		"schema a\tint,b\tstring": "a int|b string\n1|x" + nulls + nulls,
+		"skipEmptyRows true":      "_c0 bigint|_c1 string\n1|x",
+	} {
+		got, err := format.ReadFolder(folder, strings.Split("detect true "+options, " ")...)
+		require.NoError(t, err, options)
+		assert.Equal(t, want, got, options)
 	}
 }
 

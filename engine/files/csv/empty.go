@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,20 +15,26 @@ import (
 type emptyRows uint8
 
 const (
-	areRows emptyRows = iota
+	areRows       emptyRows = iota
+	areRowsWithin           // the table, but several that end the file are a sheet's unused rows
 	areSpace
 	areInDoubt
 )
 
-var blankLine = regexp.MustCompile(`\n *\r?\n|\r *\r`)
+var (
+	blankLine = regexp.MustCompile(`\n *\r?\n|\r *\r`)
 
-// judgeEmptyRows goes by whether the head of a file is laid out for people. Only a spreadsheet pads a title with
-// separators. Its lines end with CRLF, but so do those of many programs, which seldom choose semicolons.
-func (t *table) judgeEmptyRows(s *sample, head string) emptyRows {
-	if t.Options.Has("skipEmptyRows") {
-		if t.skipsEmptyRows {
-			return areSpace
-		}
+	// partName is how Spark and package writing name the files of a folder, and no spreadsheet does.
+	partName = regexp.MustCompile(`^part-\d{5,}-`)
+)
+
+// judgeEmptyRows goes by a file's name, or else by whether its head is laid out for people. Only a spreadsheet pads a
+// title with separators. Its lines end with CRLF, but so do those of many programs, which seldom choose semicolons.
+func (t *table) judgeEmptyRows(file int, s *sample, head string) emptyRows {
+	switch {
+	case t.skipsEmptyRows:
+		return areSpace
+	case t.Options.Has("skipEmptyRows"), partName.MatchString(path.Base(t.Files[file].Path)):
 		return areRows
 	}
 
@@ -45,15 +52,19 @@ func (t *table) judgeEmptyRows(s *sample, head string) emptyRows {
 	case hasCRLF:
 		return areInDoubt
 	default:
-		return areRows
+		return areRowsWithin
 	}
+}
+
+// isBare reports whether a record is separators and nothing else.
+func (x *index) isBare(r record) bool {
+	return r.count > 1 && len(x.line(r)) == int(r.count-1)*len(x.separator)
 }
 
 // mayBeNulls reports whether a record is a separator between each two columns and nothing else, in a file where that is
 // not known to be space.
 func (f *rowFinder) mayBeNulls(r record) bool {
-	return f.layout.emptyRows != areSpace && r.count > 1 && int(r.count) >= f.layout.width &&
-		len(f.line(r)) == int(r.count-1)*len(f.separator)
+	return f.layout.emptyRows != areSpace && int(r.count) >= f.layout.width && f.isBare(r)
 }
 
 // trimEnd takes the footer from the rows of a file's last block, and the empty rows that are not a part of the table.
@@ -83,7 +94,7 @@ func (f *rowFinder) trimEnd(b *text.Block) error {
 // areUnusedRows reports whether the empty rows that end a file are those of a sheet below its table. A spreadsheet
 // writes no blank line after them, so package writing does where they are rows.
 func (f *rowFinder) areUnusedRows(last []record) bool {
-	return len(last) > 1 && !f.Options.Has("skipEmptyRows") &&
+	return len(last) > 1 && f.layout.emptyRows != areRows &&
 		text.CountLines([]byte(f.text[f.end(last[len(last)-1]):])) <= 1
 }
 

@@ -48,6 +48,9 @@ func TestAsSpark(t *testing.T) {
 			"a int|b string|c decimal(9,2)|_corrupt_record string\n1|x|2.50|NULL\nNULL|y|3.00|z,y,3\n2|q|NULL|2,q\n" +
 				"3|r|4.00|3,r,4,5\nNULL||NULL| 4,\"\", 1.5 \n5|NULL|1000.50|NULL",
 		},
+		{"a,b\n1,x\n,\n,\n", "header true schema a\tint,b\tstring", "a int|b string\n1|x\nNULL|NULL\nNULL|NULL"},
+		{"a\tb\n1\tx\n\t\n\t\n", "header true sep \t schema a\tint,b\tstring", "a int|b string\n1|x"},
+		{"a\tb\n1\tx\n\t\n\t\n", "header true sep \t multiLine true schema a\tint,b\tstring", "a int|b string\n1|x\nNULL|NULL\nNULL|NULL"},
 		{messy, "header true mode dropMalformed schema a\tint,b\tstring,c\tdouble", "a int|b string|c double\n1|x|2.5"},
 	} {
 		got, err := format.Read(c.contents, strings.Split(c.options, " ")...)

@@ -36,6 +36,8 @@ type sample struct {
 
 	lines  []line
 	titles int // how many of them precede the table
+
+	isAllEmpty bool // the head has only blank records, and the one line is the first that is bare separators
 }
 
 var separatorLine = regexp.MustCompile(`^"?[sS][eE][pP]=([^\r\n])"?[,;\t]*[\r\n]+`)
@@ -140,6 +142,11 @@ func (f *rowFinder) takeSample(d dialect, head []byte, isWhole bool) (*sample, e
 		}
 	}
 
+	if len(s.lines) == 0 {
+		if i := slices.IndexFunc(f.records, f.isBare); i >= 0 {
+			s.lines, s.isAllEmpty = []line{f.describe(f.records[i], 0)}, true
+		}
+	}
 	if f.skipRows == unset {
 		s.titles = s.countTitles()
 	}

@@ -25,7 +25,7 @@ func (t *table) Schema() []types.Field { return t.fields }
 func (t *table) Stats() source.Stats   { return source.Stats{Rows: -1} }
 
 func (t *table) Scan(request source.Request) (source.Scan, error) {
-	blocks, err := t.Table.Scan(source.Request{Fields: []int{0}})
+	blocks, err := t.Table.Scan(source.Request{Fields: []int{0}, Stopped: request.Stopped})
 	if err != nil {
 		return nil, err
 	}

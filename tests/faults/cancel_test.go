@@ -6,11 +6,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"fuseline/engine/arrowio"
 	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
+	"fuseline/engine/source"
+	"fuseline/engine/types"
 	"fuseline/fusion"
 	"fuseline/tests/sql"
 )
@@ -99,6 +103,41 @@ func TestACancelEndsWhatWouldNeverEnd(t *testing.T) {
 			})
 		}
 	}
+}
+
+// emptyBlocks is a stream of many batches without rows, which cancels its run when it is asked for one.
+type emptyBlocks struct {
+	run   *fusion.Run
+	asked int
+}
+
+var blockFields = []types.Field{{Name: "block", Type: types.Binary}}
+
+func (s *emptyBlocks) Next() (arrow.RecordBatch, error) {
+	s.run.Cancel()
+	if s.asked++; s.asked == 1000 {
+		return nil, nil
+	}
+	return arrowio.NewWriter(blockFields).Finish(), nil
+}
+
+func (*emptyBlocks) Close() {}
+
+func TestNoMoreBlocksAreAskedForAfterACancel(t *testing.T) {
+	c, err := fusion.Connect(map[string]string{"threads": "1"})
+	require.NoError(t, err)
+	query, err := c.PreparePlan([]byte(`{"version": 1, "nodes": [
+		{"op": "input", "name": "in", "blocks": true, "schema": [{"name": "id", "type": "bigint"}]}]}`), nil)
+	require.NoError(t, err)
+
+	stream := &emptyBlocks{}
+	blocks := arrowio.NewStreamTable(arrowio.Schema(blockFields), stream, -1)
+	stream.run, err = query.Start(fusion.Bindings{Inputs: map[string]source.Table{"in": blocks}})
+	require.NoError(t, err)
+
+	_, err = sql.Collect(query, stream.run)
+	assert.True(t, errs.Canceled.Matches(err), "%v", err)
+	assert.Equal(t, 1, stream.asked)
 }
 
 func TestNoMoreFilesAreOpenedAfterACancel(t *testing.T) {

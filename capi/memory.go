@@ -50,14 +50,3 @@ func goRunSpill(h C.uintptr_t, bytes C.int64_t, freed *C.int64_t) *C.failure {
 		return err
 	})
 }
-
-// holdWork reports whether the run still has its work, which it then keeps until the caller drops it.
-func (r *run) holdWork() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-
-	if !r.disowned {
-		r.work.hold()
-	}
-	return !r.disowned
-}

@@ -202,6 +202,17 @@ func (r *run) disown(asStream bool) {
 	r.work.drop()
 }
 
+// holdWork reports whether the run still has its work, which it then keeps until the caller drops it.
+func (r *run) holdWork() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+
+	if !r.disowned {
+		r.work.hold()
+	}
+	return !r.disowned
+}
+
 //export goRunError
 func goRunError(h C.uintptr_t) *C.failure {
 	return serveWith(h, func(r *run) error {

@@ -15,7 +15,6 @@ import (
 	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/memory"
-	"fuseline/engine/sql"
 	"fuseline/engine/types"
 )
 
@@ -121,18 +120,6 @@ func (l *Listing) addPathColumn(name string) error {
 		p.Values[i] = append(slices.Clip(p.Values[i]), file.Path)
 	}
 	return nil
-}
-
-// Fields returns an option that lists columns in SQL, or nil.
-func (o *Options) Fields(name string) []types.Field {
-	text := o.Text(name, "")
-	if text == "" {
-		return nil
-	}
-
-	fields, err := sql.ParseSchema(text)
-	o.Fail(err)
-	return fields
 }
 
 func (l *Listing) find(namePattern string) error {

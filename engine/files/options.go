@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/sql"
+	"fuseline/engine/types"
 )
 
 // Options are the options of a read. Their names match in any case, and with or without underscores.
@@ -105,6 +107,18 @@ func (o *Options) Count(name string, otherwise int) int {
 		o.Reject(name, "a whole number from 0 up")
 	}
 	return int(count)
+}
+
+// Fields returns an option that lists columns in SQL, or nil.
+func (o *Options) Fields(name string) []types.Field {
+	text := o.Text(name, "")
+	if text == "" {
+		return nil
+	}
+
+	fields, err := sql.ParseSchema(text)
+	o.Fail(err)
+	return fields
 }
 
 // Ignore accepts options that make no difference here.

@@ -12,7 +12,8 @@ import (
 	"fuseline/engine/types"
 )
 
-const nullPartition = "__HIVE_DEFAULT_PARTITION__"
+// NullPartition is the value by which Hive and Spark name the folder of NULL, and of the empty string.
+const NullPartition = "__HIVE_DEFAULT_PARTITION__"
 
 // Partitioning is the columns that the name=value folders above a table's files give it.
 type Partitioning struct {
@@ -57,7 +58,7 @@ func Partition(found []File, options PartitionOptions) (Partitioning, error) {
 		var value any
 		for i, text := range texts {
 			if i == 0 || text != texts[i-1] {
-				if value = parsePartition(text, field.Type, options.Zone); value == nil && text != nullPartition {
+				if value = parsePartition(text, field.Type, options.Zone); value == nil && text != NullPartition {
 					return Partitioning{}, errs.InvalidPartition.New(
 						"The value %q of the partition column %s in %s is not a %s.",
 						text, field.Name, found[i].Path, field.Type)
@@ -70,7 +71,7 @@ func Partition(found []File, options PartitionOptions) (Partitioning, error) {
 }
 
 func (o PartitionOptions) field(name string, texts []string) types.Field {
-	if i := slices.IndexFunc(o.Declared, func(f types.Field) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
+	if i := IndexOf(o.Declared, name); i >= 0 {
 		return o.Declared[i]
 	}
 	if o.AsStrings {
@@ -127,7 +128,7 @@ func inferPartition(text string) *types.Type {
 	digits := len(strings.TrimLeft(text, "+-0"))
 
 	switch isWhole := wholeNumber.MatchString(text); {
-	case text == nullPartition:
+	case text == NullPartition:
 		return types.Void
 	case isWhole && fits(types.Int):
 		return types.Int
@@ -171,7 +172,7 @@ func widerPartition(a, b *types.Type) *types.Type {
 // parsePartition returns the boxed value of a folder's text, or nil if the text is not of that type.
 func parsePartition(text string, t *types.Type, zone string) any {
 	switch {
-	case text == nullPartition, t.IsNested(), t.ID == types.VoidID:
+	case text == NullPartition, t.IsNested(), t.ID == types.VoidID:
 		return nil
 	case t.ID == types.StringID:
 		return text

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fuseline/engine/files"
 	"fuseline/engine/function/cast"
 	"fuseline/engine/keys"
 	"fuseline/engine/memory"
@@ -13,9 +14,6 @@ import (
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
-
-// nullFolder is what Hive and Spark call the folder of NULL, and of the empty string.
-const nullFolder = "__HIVE_DEFAULT_PARTITION__"
 
 // maxSorted is the most rows that a worker sorts into folders at a time.
 const maxSorted = 64 << 10
@@ -124,7 +122,7 @@ func (f *folderPacker) nameOf(in *vector.Tile, row int) string {
 			value = f.formatters[i](nil, v, row)
 		}
 		if len(value) == 0 {
-			value = []byte(nullFolder)
+			value = []byte(files.NullPartition)
 		}
 
 		// A name that starts with a dot would hide the folder from readers.

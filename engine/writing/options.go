@@ -63,6 +63,18 @@ func (o *options) character(name string, otherwise byte) byte {
 	return (text + "\x00")[0]
 }
 
+// lineEnd reads the options that all text has.
+func (o *options) lineEnd() string {
+	o.only("encoding", "utf-8", "utf8")
+	o.only("charset", "utf-8", "utf8")
+
+	end := o.text("\n", "lineSep")
+	if end == "" {
+		o.refuse("lineSep", "at least one character")
+	}
+	return end
+}
+
 // only refuses an option of Spark's that is not supported, unless it asks for what happens anyway.
 func (o *options) only(name string, harmless ...string) {
 	value, given := o.given[strings.ToLower(name)]

@@ -74,7 +74,6 @@ func (f *textFormat) Extension() string          { return f.extension }
 func (f *textFormat) Header() []byte             { return f.header }
 func (*textFormat) blockSize() (rows, bytes int) { return math.MaxInt, 1 << 20 }
 
-// newEncoder has no use for a way to stop, since a block of text is small.
 // Footer is given the end of each block as its note.
 func (f *textFormat) Footer(notes []any) ([]byte, error) {
 	ends := [][]byte{[]byte(f.lineEnd)}
@@ -97,6 +96,7 @@ func lastBytes(pieces [][]byte, count int) (last []byte) {
 	return last
 }
 
+// newEncoder has no use for a way to stop, since a block of text is small.
 func (f *textFormat) newEncoder(func() error) encoder {
 	return &textEncoder{format: f, lines: f.newLines()}
 }
@@ -132,16 +132,4 @@ func (e *textEncoder) Encode(out []byte, pieces [][]byte, _ int) (block []byte, 
 	}
 	err = e.compressor.Close()
 	return buffer.Bytes(), note, err
-}
-
-// lineEnd reads the options that all text has.
-func (o *options) lineEnd() string {
-	o.only("encoding", "utf-8", "utf8")
-	o.only("charset", "utf-8", "utf8")
-
-	end := o.text("\n", "lineSep")
-	if end == "" {
-		o.refuse("lineSep", "at least one character")
-	}
-	return end
 }

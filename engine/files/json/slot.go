@@ -56,13 +56,11 @@ type slot struct {
 	isDense bool    // each row has a value, which has its number
 }
 
-// The most members of an object that have slots: in a survey, beyond which it is a map or has too many columns, and
-// among those that are not wanted, which have one only to be guessed.
 const (
-	maxFields   = 1000
-	maxColumns  = 10_000
-	maxSlots    = 100_000
-	maxUnwanted = 1000
+	maxFields   = 1000    // of a nested object, beyond which detection takes it for a map
+	maxColumns  = 10_000  // of a row, or of any object in Spark's reader
+	maxSlots    = 100_000 // of a survey, at all depths together
+	maxUnwanted = 1000    // members of an object that have a slot only so that they can be guessed
 )
 
 func (p *parser) newSlot(parent *slot) *slot {

@@ -1,4 +1,4 @@
-// Package text is what the readers of CSV and JSON share: everything but their grammars.
+// Package text is what the readers of CSV, JSON and plain lines share: everything but their grammars.
 //
 // The words:
 //
@@ -37,7 +37,7 @@ const (
 	FailFast      Mode = "FAILFAST"      // the query fails
 )
 
-// Settings are the files of a table, and the options that CSV and JSON both have.
+// Settings are the files of a table, and the options that every format of text has.
 type Settings struct {
 	*files.Listing
 

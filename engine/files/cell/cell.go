@@ -6,6 +6,7 @@
 //	lenient   taking the spellings of people and spreadsheets, and not only those of Spark's readers
 //	style     what a cell cannot say by itself: which mark starts a fraction, and whether the day precedes the month
 //	evidence  what the cells of a column have shown so far, from which its type and its style follow
+//	verdict   that type, in a form to which those of other files can be added
 //
 // A column gets a type other than string only if every cell that was seen has that type, and loses nothing by it.
 package cell

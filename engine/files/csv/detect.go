@@ -249,21 +249,21 @@ func (t *table) conclude(evidence [][]cell.Evidence) {
 		}
 	}
 
-	common := slices.Repeat([]*types.Type{types.Void}, len(t.fields))
+	common := make([]cell.Verdict, len(t.fields))
 	for file, l := range t.layouts {
 		l.styles = make([]cell.Style, l.width)
 		context := cell.Context{File: habits[file], Table: whole, Separator: l.separator}
 		for field, position := range l.positions {
 			if position >= 0 && position < l.width {
-				var found *types.Type
+				var found cell.Verdict
 				found, l.styles[position] = t.Cells.Conclude(&evidence[file][position], context)
-				common[field] = cell.Wider(common[field], found)
+				common[field] = common[field].With(found)
 			}
 		}
 	}
 
-	for field, found := range common {
-		if t.Declared == nil && t.infers && found.ID != types.VoidID {
+	for field, verdict := range common {
+		if found := verdict.Type(); t.Declared == nil && t.infers && found.ID != types.VoidID {
 			t.fields[field].Type = found
 		}
 	}

@@ -273,3 +273,21 @@ func TestFilesThatDiffer(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "id string|n double|day date|extra string|y int\n1|2.0|2024-02-01|NULL|1\na7|2.5|2024-02-13|x|2", got)
 }
+
+func TestCuttingAFileInTwoChangesNoValue(t *testing.T) {
+	cells := []string{
+		"", "true", "7", "1.5", "1e3", "9007199254740993", "12345678901234567890123", "0.1234567890123456789",
+		strings.Repeat("9", 40), "2024-01-31", "2024-01-31 10:00", "2024-01-31 10:00+02:00", "word",
+	}
+	for _, a := range cells {
+		for _, b := range cells {
+			first, second := "1,"+a+"\n", "2,"+b+"\n"
+			want, err := format.Read("id,x\n"+first+second, "detect", "true")
+			require.NoError(t, err)
+
+			got, err := format.ReadFolder(filestest.Folder{"a": "id,x\n" + first, "b": "id,x\n" + second}, "detect", "true")
+			require.NoError(t, err)
+			assert.Equal(t, want, got)
+		}
+	}
+}

@@ -131,12 +131,14 @@ func (in *inference) columnOf(s *shape) *column {
 	case kinds == booleanKind:
 		c.typ = types.Boolean
 	case kinds&^numberKinds == 0 && in.Detects:
-		c.typ, _ = in.Cells.Conclude(&s.numbers, context)
+		verdict, _ := in.Cells.Conclude(&s.numbers, context)
+		c.typ = verdict.Type()
 	case kinds&^numberKinds == 0:
 		c.typ = sparkNumberType(s)
 	case kinds&^stringKinds == 0 && in.Detects:
-		if c.typ, c.style = in.Cells.Conclude(&s.strings, context); c.typ.ID == types.VoidID {
-			c.typ = types.String
+		var verdict cell.Verdict
+		if verdict, c.style = in.Cells.Conclude(&s.strings, context); verdict.Type().ID != types.VoidID {
+			c.typ = verdict.Type()
 		}
 	}
 	return c

@@ -14,8 +14,23 @@ const (
 	highBits = 0x8080808080808080
 )
 
+const wordBytes = 8
+
 // word returns the eight bytes at s[i].
 func word(s string, i int) uint64 { return binary.LittleEndian.Uint64(vector.AsBytes(s[i : i+8])) }
+
+// paddedWord is word with zeros for the bytes past the end of s.
+func paddedWord(s string, i int) (w uint64) {
+	if len(s) >= wordBytes {
+		at := min(i, len(s)-wordBytes)
+		return word(s, at) >> (8 * uint(i-at))
+	}
+
+	for j := len(s) - 1; j >= i; j-- {
+		w = w<<8 | uint64(s[j])
+	}
+	return w
+}
 
 func isASCII(s string) bool {
 	var seen uint64

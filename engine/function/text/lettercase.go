@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -51,10 +52,7 @@ func changingCase(from byte, caser cases.Caser, changeRecent func(rune) rune) fu
 	letters := alphabet{from: from, change: func(s string) string { return mapRecent(caser.String(s), changeRecent) }}
 
 	return function.Unary(func(b *function.Batch, s string) string {
-		if isASCII(s) {
-			return b.Out.Keep(appendFlipped(b.Out.Scratch(len(s)), s, from))
-		}
-		if out, ok := letters.appendChanged(b.Out.Scratch(len(s)), s); ok {
+		if out, ok := letters.appendChanged(b.Out.Scratch(len(s)+wordBytes), s); ok {
 			return b.Out.Keep(out)
 		}
 		return letters.change(madeValid(s))
@@ -72,17 +70,17 @@ const pageLetters = 128
 
 // appendChanged reports false for ill-formed text, and for a capital sigma, whose lower case depends on its neighbours.
 func (a *alphabet) appendChanged(out []byte, s string) (_ []byte, ok bool) {
-	for _, r := range s {
-		switch {
-		case r < utf8.RuneSelf && byte(r)-a.from < 26:
-			out = append(out, byte(r)^caseBit)
-		case r < utf8.RuneSelf:
-			out = append(out, byte(r))
-		case r == utf8.RuneError || r == 'Σ':
-			return nil, false
-		default:
-			out = append(out, a.changed(r)...)
+	for i := 0; i < len(s); {
+		if s[i] < utf8.RuneSelf {
+			out, i = appendFlipped(out, s, i, a.from)
+			continue
 		}
+
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if r == utf8.RuneError || r == 'Σ' {
+			return nil, false
+		}
+		out, i = append(out, a.changed(r)...), i+size
 	}
 	return out, true
 }
@@ -103,24 +101,23 @@ func (a *alphabet) changed(r rune) string {
 	return *known
 }
 
-const caseBit = 0x20
+// appendFlipped appends the run of ASCII at s[i], with the case changed of the 26 letters that start at the given one,
+// and returns where the run ends. It writes whole words, so out should have room for one more than it keeps.
+func appendFlipped(out []byte, s string, i int, from byte) (_ []byte, end int) {
+	toFirst, pastLast := lowBits*uint64(0x80-from), lowBits*uint64(0x80-from-26)
+	for {
+		w := paddedWord(s, i)
 
-// appendFlipped changes the case of the 26 letters that start at the given one, in an ASCII string, a word at a time.
-func appendFlipped(out []byte, s string, from byte) []byte {
-	i := 0
-	for ; i+8 <= len(s); i += 8 {
-		w := word(s, i)
-		atLeastFirst, pastLast := w+lowBits*uint64(0x80-from), w+lowBits*uint64(0x80-from-26)
-		out = binary.LittleEndian.AppendUint64(out, w^(atLeastFirst&^pastLast&highBits)>>2)
-	}
-	for ; i < len(s); i++ {
-		c := s[i]
-		if c-from < 26 {
-			c ^= caseBit
+		// A byte beyond ASCII carries only into those after it, which are not kept.
+		letters := (w + toFirst) &^ (w + pastLast) & highBits
+		out = binary.LittleEndian.AppendUint64(out, w^letters>>2)
+
+		if others := w & highBits; others != 0 || i+wordBytes >= len(s) {
+			kept := min(bits.TrailingZeros64(others)/8, len(s)-i)
+			return out[:len(out)-wordBytes+kept], i + kept
 		}
-		out = append(out, c)
+		i += wordBytes
 	}
-	return out
 }
 
 // recentLetters are the pairs that Unicode 16 added, which Spark knows and Go's tables do not.
@@ -159,9 +156,9 @@ func bindInitcap(function.Signature) function.Kernel {
 	lower, title := cases.Lower(language.Und), cases.Title(language.Und)
 
 	return function.Unary(func(b *function.Batch, s string) string {
-		out := b.Out.Scratch(len(s))
+		out := b.Out.Scratch(len(s) + wordBytes)
 		if isASCII(s) {
-			out = appendFlipped(out, s, 'A')
+			out, _ = appendFlipped(out, s, 0, 'A')
 			for i, c := range out {
 				if c-'a' < 26 && (i == 0 || out[i-1] == ' ') {
 					out[i] -= 'a' - 'A'

@@ -45,6 +45,16 @@ var transitions = func() (rows [256]uint64) {
 // isWellFormed is utf8.ValidString without a branch for each character, which text in mixed scripts makes a guess.
 func isWellFormed(s string) bool {
 	state := uint64(between)
+	for ; len(s) >= wordBytes; s = s[wordBytes:] {
+		if word(s, 0)&highBits == 0 {
+			state = transitions[0] >> (state & 63) // eight bytes of ASCII do what one does
+			continue
+		}
+		for i := range wordBytes {
+			state = transitions[s[i]] >> (state & 63)
+		}
+	}
+
 	for i := range len(s) {
 		state = transitions[s[i]] >> (state & 63)
 	}

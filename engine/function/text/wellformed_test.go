@@ -3,6 +3,8 @@ package text
 import (
 	"testing"
 	"unicode/utf8"
+
+	"pgregory.net/rapid"
 )
 
 func TestWellFormedAgreesWithGo(t *testing.T) {
@@ -18,4 +20,17 @@ func TestWellFormedAgreesWithGo(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWellFormedAgreesWithGoAcrossWords(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		whole := mostlyASCII("é", "ы", "語", "😀", "\xC3", "\xA9", "\xE8\xAA", "\xED\xA0\x80").Draw(t, "text")
+		for start := range len(whole) {
+			for end := start; end <= len(whole); end++ {
+				if s := whole[start:end]; isWellFormed(s) != utf8.ValidString(s) {
+					t.Fatalf("They disagree on %q.", s)
+				}
+			}
+		}
+	})
 }

@@ -2,8 +2,6 @@ package fusion
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
@@ -24,9 +22,9 @@ func (c *Connection) execute(statement plan.Statement, params map[string]plan.Ex
 	case *plan.ShowSettings:
 		return c.snapshot().showSettings(s.Key)
 	case *plan.ShowTables:
-		return c.snapshot().showTables(s), nil
+		return c.snapshot().showTables(s)
 	case *plan.ShowFunctions:
-		return c.snapshot().showFunctions(s), nil
+		return c.snapshot().showFunctions(s)
 	case *plan.Describe:
 		return c.snapshot().describeColumns(s.Query, params)
 	case *plan.Explain:
@@ -107,45 +105,6 @@ func (c *Connection) reset(key string) error {
 		}
 		return o.set(&now.settings, o.get(&c.initial))
 	})
-}
-
-func (s session) showSettings(key string) (plan.Node, error) {
-	if key != "" {
-		o, err := findOption(key)
-		if err != nil {
-			return nil, err
-		}
-		return answer(settingFields, []any{key, o.get(&s.settings)}), nil
-	}
-
-	var rows [][]any
-	for _, o := range publicOptions() {
-		rows = append(rows, []any{o.name, o.get(&s.settings)})
-	}
-	return answer(settingFields, rows...), nil
-}
-
-// namePattern compiles the pattern of a SHOW statement.
-func namePattern(text string) *regexp.Regexp {
-	choices := strings.NewReplacer(`\*`, ".*", `\|`, "|").Replace(regexp.QuoteMeta(strings.ToValidUTF8(text, "?")))
-	return regexp.MustCompile("(?is)^(?:" + choices + ")$")
-}
-
-func (s session) showTables(show *plan.ShowTables) plan.Node {
-	pattern := namePattern(show.Pattern)
-
-	var rows [][]any
-	for _, relation := range s.catalog.Relations() {
-		if pattern.MatchString(relation.Name) {
-			rows = append(rows, []any{"", relation.Name, true})
-		}
-	}
-
-	fields := append(textFields("namespace", "tableName"), types.Field{Name: "isTemporary", Type: types.Boolean})
-	if show.Views {
-		fields[1].Name = "viewName"
-	}
-	return answer(fields, rows...)
 }
 
 func (s session) describeColumns(root plan.Node, params map[string]plan.Expr) (plan.Node, error) {

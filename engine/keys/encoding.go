@@ -26,6 +26,7 @@ const (
 func Encode(buf []byte, v *vector.Vector, row int) []byte { return encode(buf, v, row, true) }
 
 // EncodeExact is Encode for a value that must come back as it is: it keeps -0.0, and the order of a map's entries.
+// All NaNs are still one, since nothing in SQL tells them apart.
 func EncodeExact(buf []byte, v *vector.Vector, row int) []byte { return encode(buf, v, row, false) }
 
 func encode(buf []byte, v *vector.Vector, row int, canonical bool) []byte {
@@ -49,14 +50,21 @@ func encode(buf []byte, v *vector.Vector, row int, canonical bool) []byte {
 			return buf
 		}
 		return binary.LittleEndian.AppendUint64(buf, uint64(x.Hi))
-	case kind == vector.Float64 && canonical:
-		return binary.LittleEndian.AppendUint64(buf, FloatBits(vector.Values[float64](v)[row]))
-	case kind == vector.Float32 && canonical:
-		x := math.Float64frombits(FloatBits(float64(vector.Values[float32](v)[row])))
+	case kind == vector.Float64:
+		return binary.LittleEndian.AppendUint64(buf, encodeFloat(vector.Values[float64](v)[row], canonical))
+	case kind == vector.Float32:
+		x := math.Float64frombits(encodeFloat(float64(vector.Values[float32](v)[row]), canonical))
 		return binary.LittleEndian.AppendUint32(buf, math.Float32bits(float32(x)))
 	default:
 		return append(buf, v.Bytes()[row*kind.Width():][:kind.Width()]...)
 	}
+}
+
+func encodeFloat(x float64, canonical bool) uint64 {
+	if x == 0 && !canonical {
+		return math.Float64bits(x)
+	}
+	return FloatBits(x)
 }
 
 func encodeList(buf []byte, v *vector.Vector, span vector.Span, canonical bool) []byte {

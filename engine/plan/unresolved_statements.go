@@ -40,8 +40,8 @@ type Describe struct {
 	Query Node
 }
 
-// ShowTables is SHOW TABLES or SHOW VIEWS. In Pattern, * matches any characters and | separates choices; without LIKE
-// it is "*".
+// ShowTables is SHOW TABLES or SHOW VIEWS. Pattern is regular expressions with | between them, in which * matches any
+// characters; without LIKE it is "*".
 type ShowTables struct {
 	statement
 	Views   bool

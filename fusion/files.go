@@ -3,6 +3,7 @@ package fusion
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
@@ -19,25 +20,33 @@ import (
 
 // readers has the formats that can be read.
 var readers = map[string]func(*files.Listing) (source.Table, error){
-	"parquet": parquet.FromListing, "csv": csv.Open, "json": json.Open, "arrow": ipc.Open, "text": lines.Open,
+	"parquet": parquet.Open, "csv": csv.Open, "json": json.Open, "arrow": ipc.Open, "text": lines.Open,
 }
 
-// OpenFiles returns the table that a JSON description names. system is nil for local files.
+// OpenFiles returns the table that a JSON description names: by paths and options or, for Parquet, by a parquet.Spec.
+// system is nil for local files.
 func OpenFiles(format string, description []byte, system files.System, flag *cancel.Flag) (source.Table, error) {
-	if format == "parquet" {
-		return parquet.FromJSON(system, description, flag)
-	}
-
 	var d struct {
+		*parquet.Spec
+
 		Paths   []string          `json:"paths"`
 		Options map[string]string `json:"options"`
 	}
-	if err := files.DecodeDescription(description, &d); err != nil {
+
+	switch err := files.DecodeDescription(description, &d); {
+	case err != nil:
 		return nil, err
+	case d.Spec == nil:
+		return openListed(new(files.Memo), format, files.Description{
+			System: system, Paths: d.Paths, Options: files.NewOptions(d.Options), Threads: defaultThreads, Cancel: flag,
+		})
+	case format != "parquet":
+		return nil, errs.InvalidOption.New("Only Parquet files can be described by more than paths and options.")
+	case d.Paths != nil || d.Options != nil:
+		return nil, errs.InvalidOption.New("Parquet files are described by paths and options, or by splits, not by both.")
+	default:
+		return parquet.FromSpec(system, *d.Spec)
 	}
-	return openListed(new(files.Memo), format, files.Description{
-		System: system, Paths: d.Paths, Options: files.NewOptions(d.Options), Threads: defaultThreads, Cancel: flag,
-	})
 }
 
 // openFiles returns the table that a plan names.
@@ -86,4 +95,29 @@ func openListed(memo *files.Memo, format string, d files.Description) (source.Ta
 		return readers[format](listing) // its footers are cheap to read again, and large to keep
 	}
 	return memo.Open(format, listing, readers[format])
+}
+
+// ServeFiles has a file system of the host's serve the paths with a scheme, in queries prepared from now on. It can
+// write them if it is a writing.System.
+func (c *Connection) ServeFiles(system files.System) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.current.remote = system
+}
+
+// systemFor returns the file system that some paths are in, which is nil for the local one.
+func (s session) systemFor(paths ...string) (files.System, error) {
+	if !s.files {
+		return nil, errs.UnsupportedFeature.New("A query cannot name files while internal.files is false.")
+	}
+
+	remote := slices.IndexFunc(paths, files.IsRemote)
+	if remote < 0 {
+		return nil, nil
+	}
+	if local := slices.IndexFunc(paths, func(path string) bool { return !files.IsRemote(path) }); local >= 0 {
+		return nil, errs.InvalidOption.New("One table cannot have both the local %s and the remote %s.",
+			paths[local], paths[remote])
+	}
+	return s.remote, nil
 }

@@ -1,39 +1,10 @@
 package fusion
 
 import (
-	"slices"
-
-	"fuseline/engine/errs"
-	"fuseline/engine/files"
 	"fuseline/engine/plan"
 	"fuseline/engine/writing"
 	"fuseline/fusion/stage"
 )
-
-// ServeFiles has a file system of the host's serve the paths with a scheme, in queries prepared from now on. It can
-// write them if it is a writing.System.
-func (c *Connection) ServeFiles(system files.System) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.current.remote = system
-}
-
-// systemFor returns the file system that some paths are in, which is nil for the local one.
-func (s session) systemFor(paths ...string) (files.System, error) {
-	if !s.files {
-		return nil, errs.UnsupportedFeature.New("A query cannot name files while internal.files is false.")
-	}
-
-	remote := slices.IndexFunc(paths, files.IsRemote)
-	if remote < 0 {
-		return nil, nil
-	}
-	if local := slices.IndexFunc(paths, func(path string) bool { return !files.IsRemote(path) }); local >= 0 {
-		return nil, errs.InvalidOption.New("One table cannot have both the local %s and the remote %s.",
-			paths[local], paths[remote])
-	}
-	return s.remote, nil
-}
 
 // Writes reports whether each run of the query writes files.
 func (q *Query) Writes() bool {

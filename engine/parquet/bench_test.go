@@ -25,13 +25,13 @@ func lineitem(b *testing.B) []string {
 func BenchmarkOpen(b *testing.B) {
 	paths := lineitem(b)
 	for b.Loop() {
-		_, err := Open(paths, nil)
+		_, err := openIn(nil, paths, nil)
 		require.NoError(b, err)
 	}
 }
 
 func BenchmarkScan(b *testing.B) {
-	table, err := Open(lineitem(b), nil)
+	table, err := openIn(nil, lineitem(b), nil)
 	require.NoError(b, err)
 
 	shapes := map[string][]string{

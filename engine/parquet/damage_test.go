@@ -54,7 +54,7 @@ func (m *memorySystem) ReadAt(path string, buffer []byte, offset int64) error {
 func checkSurvives(t *testing.T, contents []byte) {
 	const path, enoughTiles = "mem://damaged", 100
 
-	table, err := OpenIn(&memorySystem{files: map[string][]byte{path: contents}}, []string{path}, nil)
+	table, err := openIn(&memorySystem{files: map[string][]byte{path: contents}}, []string{path}, nil)
 	if err == nil {
 		table.Stats()
 		request := everything(table)

@@ -7,29 +7,11 @@ import (
 	"fuseline/engine/source"
 )
 
-// Open returns the table in some local files, folders or patterns, with a partition for each file. Its columns are
-// those of all the files, widened where they differ, and then those of Hive's partition folders.
+// Open returns the table in some files, with a partition for each. Its columns are those of all the files, widened where
+// they differ, and then those of Hive's partition folders. It is called on the host's thread.
 //
-// docs/parquet.md lists the options.
-func Open(paths []string, options map[string]string) (source.Table, error) {
-	return OpenIn(nil, paths, options)
-}
-
-// OpenIn is Open on a file system that the host serves. It is called on the host's thread.
-func OpenIn(system files.System, paths []string, options map[string]string) (source.Table, error) {
-	return open(files.Description{System: system, Paths: paths, Options: files.NewOptions(options)})
-}
-
-func open(d files.Description) (source.Table, error) {
-	listing, err := files.List(d)
-	if err != nil {
-		return nil, err
-	}
-	return FromListing(listing)
-}
-
-// FromListing is OpenIn for files that have been found. As in Spark, it ignores an option that it does not know.
-func FromListing(l *files.Listing) (_ source.Table, err error) {
+// docs/parquet.md lists the options. As in Spark, one that is not known is ignored.
+func Open(l *files.Listing) (_ source.Table, err error) {
 	o := l.Options
 	merge, binaryAsString := o.Bool("mergeSchema", true), o.Bool("binaryAsString", false)
 	datetimeMode, int96Mode := RebaseMode(o.Text("datetimeRebaseMode", "")), RebaseMode(o.Text("int96RebaseMode", ""))

@@ -137,7 +137,7 @@ func TestIntervalsThatSparkWrote(t *testing.T) {
 
 func TestAFooterInUseIsNotDecodedAgain(t *testing.T) {
 	read := func(path string) *footer {
-		table, err := Open([]string{path}, nil)
+		table, err := openIn(nil, []string{path}, nil)
 		require.NoError(t, err)
 		return table.(*Table).parts[0].footer
 	}

@@ -65,7 +65,7 @@ func FuzzPage(f *testing.F) {
 
 				var p loosePage
 				schemas[i], p = takeApart(f, s.bytes(f))
-				table, err := OpenIn(&memorySystem{files: map[string][]byte{"m://f": p.file(f, schemas[i])}}, []string{"m://f"}, nil)
+				table, err := openIn(&memorySystem{files: map[string][]byte{"m://f": p.file(f, schemas[i])}}, []string{"m://f"}, nil)
 				require.NoError(f, err)
 				require.Equal(f, slices.Repeat(s.columns[0], 2), mustRead(f, table)[0])
 

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"fuseline/engine/errs"
+	"fuseline/engine/files"
 	"fuseline/engine/source"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -81,16 +82,24 @@ func mustRead(t testing.TB, table source.Table) [][]any {
 	return columns
 }
 
+func openIn(system files.System, paths []string, options map[string]string) (source.Table, error) {
+	listing, err := files.List(files.Description{System: system, Paths: paths, Options: files.NewOptions(options)})
+	if err != nil {
+		return nil, err
+	}
+	return Open(listing)
+}
+
 func mustOpen(t testing.TB, path string, options map[string]string) source.Table {
 	t.Helper()
-	table, err := Open([]string{path}, options)
+	table, err := openIn(nil, []string{path}, options)
 	require.NoError(t, err)
 	return table
 }
 
 // openAndRead returns the first error in reading all of a path.
 func openAndRead(path string, options map[string]string) ([][]any, error) {
-	table, err := Open([]string{path}, options)
+	table, err := openIn(nil, []string{path}, options)
 	if err != nil {
 		return nil, err
 	}

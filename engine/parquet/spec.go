@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/files"
 	"fuseline/engine/planjson"
@@ -62,29 +61,8 @@ type FieldID struct {
 	ID   int32    `json:"id"`
 }
 
-// FromJSON returns the table that a host describes: either by the "paths" and "options" of OpenIn, or by a Spec.
-func FromJSON(system files.System, description []byte, flag *cancel.Flag) (source.Table, error) {
-	var d struct {
-		*Spec
-
-		Paths   []string          `json:"paths"`
-		Options map[string]string `json:"options"`
-	}
-
-	switch err := files.DecodeDescription(description, &d); {
-	case err != nil:
-		return nil, err
-	case d.Spec == nil:
-		return open(files.Description{System: system, Paths: d.Paths, Options: files.NewOptions(d.Options), Cancel: flag})
-	case d.Paths != nil || d.Options != nil:
-		return nil, errs.InvalidOption.New("Parquet files are described by paths and options, or by splits, not by both.")
-	default:
-		return New(system, *d.Spec)
-	}
-}
-
-// New returns the table that a Spec describes.
-func New(system files.System, spec Spec) (source.Table, error) {
+// FromSpec returns the table that a Spec describes.
+func FromSpec(system files.System, spec Spec) (source.Table, error) {
 	t := &Table{system: system, onePartition: true}
 
 	var err error

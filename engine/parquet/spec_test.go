@@ -22,7 +22,7 @@ import (
 // readSpec reads a whole file by a spec.
 func readSpec(t *testing.T, contents []byte, spec Spec) ([][]any, error) {
 	spec.Splits = []Split{{Path: "mem://file", Size: int64(len(contents))}}
-	table, err := New(&memorySystem{files: map[string][]byte{"mem://file": contents}}, spec)
+	table, err := FromSpec(&memorySystem{files: map[string][]byte{"mem://file": contents}}, spec)
 	require.NoError(t, err)
 	return readColumns(table, everything(table), vector.TileRows)
 }
@@ -114,10 +114,12 @@ func TestSplitsShareOutTheRows(t *testing.T) {
 	for _, length := range []int64{97, 1500, size} {
 		var got []any
 		for offset := int64(0); offset < size; offset += length {
-			table, err := FromJSON(nil, fmt.Appendf(nil, `{
+			var spec Spec
+			require.NoError(t, json.Unmarshal(fmt.Appendf(nil, `{
 				"schema": "n bigint", "constants": "p decimal(3,1), file struct<name:string>", "rowIndex": "row",
 				"splits": [{"path": %q, "size": %d, "offset": %d, "length": %d, "values": ["1.5", ["f"]]}]
-			}`, "file://"+path, size, offset, length), nil)
+			}`, "file://"+path, size, offset, length), &spec))
+			table, err := FromSpec(nil, spec)
 			require.NoError(t, err)
 
 			columns := mustRead(t, table)
@@ -128,20 +130,6 @@ func TestSplitsShareOutTheRows(t *testing.T) {
 			}
 		}
 		assert.Equal(t, numbers, got)
-	}
-}
-
-func TestBadDescriptions(t *testing.T) {
-	for description, mention := range map[string]string{
-		`{"path": "a"}`:                                                      "unknown field",
-		`{"paths": ["a"]} {}`:                                                "goes on",
-		`{"paths": ["a"], "schema": "n int"}`:                                "not by both",
-		`{"splits": [{"path": "a", "length": -1}]}`:                          "negative",
-		`{"constants": "p int", "splits": [{"path": "a"}]}`:                  "0 values for 1 constants",
-		`{"constants": "p int", "splits": [{"path": "a", "values": ["x"]}]}`: "wrong value for p",
-	} {
-		_, err := FromJSON(nil, json.RawMessage(description), nil)
-		assertFails(t, err, errs.InvalidOption, mention)
 	}
 }
 
@@ -158,7 +146,7 @@ func TestHostServesFewLargeReads(t *testing.T) {
 	contents := s.bytes(t)
 	system, host := &memorySystem{files: map[string][]byte{"s3://b/f": contents}}, &countingHost{}
 
-	table, err := New(system, Spec{Schema: everyKind, Splits: []Split{{Path: "s3://b/f", Size: int64(len(contents))}}})
+	table, err := FromSpec(system, Spec{Schema: everyKind, Splits: []Split{{Path: "s3://b/f", Size: int64(len(contents))}}})
 	require.NoError(t, err)
 	scan, err := table.Scan(everything(table))
 	require.NoError(t, err)

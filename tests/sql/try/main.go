@@ -16,6 +16,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"fuseline/engine/arrowio"
+	"fuseline/engine/files"
 	"fuseline/engine/parquet"
 	"fuseline/engine/plan"
 	"fuseline/fusion"
@@ -37,7 +38,8 @@ func main() {
 
 	if *tables != "" {
 		for _, path := range must(filepath.Glob(filepath.Join(*tables, "*"))) {
-			connection.RegisterTable(strings.TrimSuffix(filepath.Base(path), ".parquet"), must(parquet.Open([]string{path}, nil)))
+			listing := must(files.List(files.Description{Paths: []string{path}, Options: files.NewOptions(nil)}))
+			connection.RegisterTable(strings.TrimSuffix(filepath.Base(path), ".parquet"), must(parquet.Open(listing)))
 		}
 	}
 	if *inMemory != "" {

@@ -1,9 +1,8 @@
 package eval
 
 import (
-	"math/bits"
-
 	"fuseline/engine/decimal"
+	"fuseline/engine/kernel"
 	"fuseline/engine/vector"
 )
 
@@ -69,16 +68,5 @@ func blend(out, src *vector.Vector, rows vector.Bits) {
 }
 
 func blendValues[T vector.Value](out, src *vector.Vector, rows vector.Bits) {
-	to, from, stride := vector.Values[T](out), vector.Values[T](src), src.Stride()
-
-	for w, word := range rows {
-		if word == ^uint64(0) && stride != 0 {
-			copy(to[w<<6:][:64], from[w<<6:])
-			continue
-		}
-		for ; word != 0; word &= word - 1 {
-			row := w<<6 + bits.TrailingZeros64(word)
-			to[row] = from[row&stride]
-		}
-	}
+	kernel.Blend(vector.Values[T](out), vector.Values[T](src), rows)
 }

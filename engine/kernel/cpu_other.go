@@ -13,5 +13,3 @@ func call(int, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, int, int, int, ui
 // Go has no portable prefetch, and leaving it out changes no result.
 
 func prefetchIndexes(unsafe.Pointer, uintptr, unsafe.Pointer, int) {}
-
-func prefetchSlots(unsafe.Pointer, uintptr, []uint64, uint, uint64) {}

@@ -20,14 +20,3 @@ func Hash[T Integer](hashes []uint64, xs []T) {
 		hashes[lane] = Mix(uint64(xs[lane]))
 	}
 }
-
-// Rehash mixes a further column into hashes: each becomes Mix(hash ^ value).
-func Rehash[T Integer](hashes []uint64, xs []T) {
-	hashes = hashes[:len(xs)]
-	done := covered[T](rehashRoutines, len(xs))
-	run[T](rehashRoutines, done, start(hashes), start(xs), nil, mixer)
-
-	for lane := done; lane < len(xs); lane++ {
-		hashes[lane] = Mix(hashes[lane] ^ uint64(xs[lane]))
-	}
-}

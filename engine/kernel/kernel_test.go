@@ -324,13 +324,11 @@ func extremes[T Number](t trial) {
 func TestHash(t *testing.T) { check(t, hashes[int8], hashes[int32], hashes[int64]) }
 
 func hashes[T Integer](t trial) {
-	xs, ys, got := column[T](t), column[T](t), make([]uint64, t.n)
+	xs, got := column[T](t), make([]uint64, t.n)
 	Hash(got, xs)
-	Rehash(got, ys)
-	lanesAre(t, view[int64](got), func(i int) int64 { return int64(Mix(Mix(uint64(xs[i])) ^ uint64(ys[i]))) })
+	lanesAre(t, view[int64](got), func(i int) int64 { return int64(Mix(uint64(xs[i]))) })
 
 	Prefetch(xs, column[int32](t))
-	PrefetchSlots(xs, got, 7, math.MaxUint64)
 }
 
 func TestUnpack(t *testing.T) {

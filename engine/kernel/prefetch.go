@@ -16,13 +16,3 @@ func Prefetch[T any, I int32 | uint32](table []T, indexes []I) {
 	prefetchIndexes(unsafe.Pointer(unsafe.SliceData(table)), unsafe.Sizeof(table[0]),
 		unsafe.Pointer(unsafe.SliceData(indexes)), len(indexes))
 }
-
-// PrefetchSlots is Prefetch for the index hash>>shift&mask of each hash.
-func PrefetchSlots[T any](table []T, hashes []uint64, shift uint, mask uint64) {
-	if checked.On {
-		checked.Rehearse(checked.Buffers{checked.Bytes(hashes)}, func(b checked.Buffers) {
-			prefetchSlots(nil, unsafe.Sizeof(table[0]), checked.As[uint64](b[0]), shift, mask)
-		})
-	}
-	prefetchSlots(unsafe.Pointer(unsafe.SliceData(table)), unsafe.Sizeof(table[0]), hashes, shift, mask)
-}

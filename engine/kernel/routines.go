@@ -28,7 +28,6 @@ const (
 	tallyRoutines
 	extremesRoutines
 	hashRoutines
-	rehashRoutines
 	unpackRoutines
 )
 
@@ -59,6 +58,5 @@ var written = [...]uint8{
 	tallyRoutines:     0b101000,
 	extremesRoutines:  0b111100,
 	hashRoutines:      0b001100,
-	rehashRoutines:    0b001100,
 	unpackRoutines:    0b000100,
 }

@@ -2092,88 +2092,6 @@ turn:
 #undef STEP
 
 #define STEP(k) \
-	VPMOVSXDQ (4*4*k)(SI), Y0; \
-	VPXOR (32*k)(DI), Y0, Y0; \
-	VPSRLQ $32, Y0, Y1; \
-	VPXOR Y1, Y0, Y0; \
-	VPMULUDQ Y8, Y1, Y1; \
-	VPMULUDQ Y9, Y0, Y2; \
-	VPADDQ Y2, Y1, Y1; \
-	VPSLLQ $32, Y1, Y1; \
-	VPMULUDQ Y8, Y0, Y0; \
-	VPADDQ Y1, Y0, Y0; \
-	VPSRLQ $32, Y0, Y1; \
-	VPXOR Y1, Y0, Y0; \
-	VPMULUDQ Y8, Y1, Y1; \
-	VPMULUDQ Y9, Y0, Y2; \
-	VPADDQ Y2, Y1, Y1; \
-	VPSLLQ $32, Y1, Y1; \
-	VPMULUDQ Y8, Y0, Y0; \
-	VPADDQ Y1, Y0, Y0; \
-	VPSRLQ $32, Y0, Y1; \
-	VPXOR Y1, Y0, Y0; \
-	VMOVDQU Y0, (32*k)(DI)
-TEXT rehashInt32<>(SB), NOSPLIT|NOFRAME, $0
-	ANDQ $64, R8
-	ANDQ $0, R9
-	SPLAT(R10, Y8)
-	VPSRLQ $32, Y8, Y9
-	PCALIGN $32
-turn:
-	STEP(0)
-	STEP(1)
-	STEP(2)
-	STEP(3)
-	ADDQ $128, DI
-	ADDQ R8, SI
-	ADDQ R9, DX
-	SUBQ $16, CX
-	JGT turn
-	RET
-#undef STEP
-
-#define STEP(k) \
-	VMOVDQU (4*8*k)(SI), Y0; \
-	VPXOR (32*k)(DI), Y0, Y0; \
-	VPSRLQ $32, Y0, Y1; \
-	VPXOR Y1, Y0, Y0; \
-	VPMULUDQ Y8, Y1, Y1; \
-	VPMULUDQ Y9, Y0, Y2; \
-	VPADDQ Y2, Y1, Y1; \
-	VPSLLQ $32, Y1, Y1; \
-	VPMULUDQ Y8, Y0, Y0; \
-	VPADDQ Y1, Y0, Y0; \
-	VPSRLQ $32, Y0, Y1; \
-	VPXOR Y1, Y0, Y0; \
-	VPMULUDQ Y8, Y1, Y1; \
-	VPMULUDQ Y9, Y0, Y2; \
-	VPADDQ Y2, Y1, Y1; \
-	VPSLLQ $32, Y1, Y1; \
-	VPMULUDQ Y8, Y0, Y0; \
-	VPADDQ Y1, Y0, Y0; \
-	VPSRLQ $32, Y0, Y1; \
-	VPXOR Y1, Y0, Y0; \
-	VMOVDQU Y0, (32*k)(DI)
-TEXT rehashInt64<>(SB), NOSPLIT|NOFRAME, $0
-	ANDQ $128, R8
-	ANDQ $0, R9
-	SPLAT(R10, Y8)
-	VPSRLQ $32, Y8, Y9
-	PCALIGN $32
-turn:
-	STEP(0)
-	STEP(1)
-	STEP(2)
-	STEP(3)
-	ADDQ $128, DI
-	ADDQ R8, SI
-	ADDQ R9, DX
-	SUBQ $16, CX
-	JGT turn
-	RET
-#undef STEP
-
-#define STEP(k) \
 	VMOVDQU (SI), X0; \
 	VINSERTI128 $1, (SI)(BX*1), Y0, Y0; \
 	VPSHUFB Y8, Y0, Y0; \
@@ -2272,7 +2190,5 @@ DATA routines<>+1136(SB)/8, $extremesFloat32<>(SB)
 DATA routines<>+1144(SB)/8, $extremesFloat64<>(SB)
 DATA routines<>+1168(SB)/8, $hashInt32<>(SB)
 DATA routines<>+1176(SB)/8, $hashInt64<>(SB)
-DATA routines<>+1216(SB)/8, $rehashInt32<>(SB)
-DATA routines<>+1224(SB)/8, $rehashInt64<>(SB)
-DATA routines<>+1264(SB)/8, $unpackInt32<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1296
+DATA routines<>+1216(SB)/8, $unpackInt32<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1248

@@ -1,5 +1,7 @@
 package kernel
 
+import "math/bits"
+
 // positions has the places of the bits that are set in each byte.
 var positions = func() (table [256][8]uint8) {
 	for value := range table {
@@ -83,8 +85,16 @@ func Blend[T any](out, xs []T, mask []uint64) {
 	}
 
 	xStride := stride(xs)
-	for lane := range lanesOf(mask, done) {
-		out[lane] = xs[lane&xStride]
+	for w := done / block; w < len(mask); w++ {
+		word := mask[w]
+		if word == ^uint64(0) && xStride != 0 {
+			copy(out[w<<6:][:block], xs[w<<6:][:block])
+			continue
+		}
+		for ; word != 0; word &= word - 1 {
+			lane := w<<6 + bits.TrailingZeros64(word)
+			out[lane] = xs[lane&xStride]
+		}
 	}
 }
 

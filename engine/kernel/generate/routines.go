@@ -181,8 +181,7 @@ var routines = []routine{
 		VPCMPGTQ Y11, Y0, Y1; VBLENDVPD Y1, Y0, Y11, Y11`),
 	extremes(floats, `VMIN<f> Y0, Y10, Y10; VMAX<f> Y0, Y11, Y11; VCMP<f> $3, Y0, Y0, Y1; VPOR Y1, Y12, Y12`),
 
-	hashing("hash", ``),
-	hashing("rehash", `VPXOR <out>, Y0, Y0`),
+	hashing(),
 	{
 		// Eight values take R10 bytes, the width. ys holds the bytes that each lane reads, its shift, and the mask.
 		family: "unpack", lanes: []lane{i32}, bits: shape{32, 0, 0}, steps: 1,
@@ -293,12 +292,12 @@ func extremes(lanes []lane, op string) routine {
 }
 
 // hashing is kernel.Mix, whose multiplier is in R10, with each product made of three of 32 bits by 32.
-func hashing(family, combine string) routine {
+func hashing() routine {
 	const (
 		fold  = `; VPSRLQ $32, Y0, Y1; VPXOR Y1, Y0, Y0`
 		times = `; VPMULUDQ Y8, Y1, Y1; VPMULUDQ Y9, Y0, Y2; VPADDQ Y2, Y1, Y1; VPSLLQ $32, Y1, Y1
 			VPMULUDQ Y8, Y0, Y0; VPADDQ Y1, Y0, Y0`
 	)
-	return widening(family, []lane{i32, i64}, `SPLAT(R10, Y8); VPSRLQ $32, Y8, Y9`,
-		`<loadWide>;`+combine+fold+times+fold+times+fold)
+	return widening("hash", []lane{i32, i64}, `SPLAT(R10, Y8); VPSRLQ $32, Y8, Y9`,
+		`<loadWide>`+fold+times+fold+times+fold)
 }

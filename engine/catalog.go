@@ -34,7 +34,6 @@ type View struct {
 	Catalog    *Catalog
 	Parameters map[string]plan.Expr
 	Env        plan.Env // the settings that it was defined under; if zero, those of the query that uses it
-	Columns    []string // other names for the query's columns, or nil
 }
 
 // Function is a host function and its code, which only the host's side of the engine understands.

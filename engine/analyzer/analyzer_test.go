@@ -161,7 +161,7 @@ func TestParameters(t *testing.T) {
 
 func TestAViewKeepsTheNamesItWasDefinedWith(t *testing.T) {
 	first := catalog.WithView("v", &engine.View{
-		Plan: parse(t, "SELECT a + :step FROM t"), Catalog: catalog, Columns: []string{"x"},
+		Plan: parse(t, "SELECT a + :step AS x FROM t"), Catalog: catalog,
 		Parameters: map[string]plan.Expr{"step": plan.NewLiteral(int64(1), types.BigInt)},
 	})
 	second := first.WithView("V", &engine.View{Plan: parse(t, "SELECT x AS y FROM v"), Catalog: first}).

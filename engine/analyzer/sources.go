@@ -83,7 +83,7 @@ func (s *scope) view(view *engine.View, name string, pos errs.Pos) (*relation, e
 	if places {
 		placeAt(result.node, pos, map[plan.Node]bool{})
 	}
-	return alias(result, name, view.Columns, errs.AliasCountMismatch, pos)
+	return alias(result, name, nil, errs.AliasCountMismatch, pos)
 }
 
 func (s *session) scan(table source.Table, name string) *relation {

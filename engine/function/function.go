@@ -98,20 +98,13 @@ func Stateless(kernel Kernel) Binder { return func(Signature) Kernel { return ke
 
 // Overload is one list of argument types that a function takes. Other types are cast to it where Spark would.
 type Overload struct {
-	Params   []*types.Type // an interval or decimal type here takes all of its family, as they are
-	Variadic bool          // the last parameter may come any number of times, or not at all
-	Returns  *types.Type
-	Bind     Binder
+	Params  []*types.Type // an interval or decimal type here takes all of its family, as they are
+	Returns *types.Type
+	Bind    Binder
 }
 
 // Takes starts an overload.
 func Takes(params ...*types.Type) Overload { return Overload{Params: params} }
-
-// AndMore lets the last parameter repeat.
-func (o Overload) AndMore() Overload {
-	o.Variadic = true
-	return o
-}
 
 // Gives ends an overload with a kernel that has no state, and so serves every worker.
 func (o Overload) Gives(result *types.Type, kernel Kernel) Overload {
@@ -124,16 +117,10 @@ func (o Overload) Binds(result *types.Type, bind Binder) Overload {
 	return o
 }
 
-func (o Overload) takes(count int) bool {
-	return count == len(o.Params) || o.Variadic && count >= len(o.Params)-1
-}
-
-func (o Overload) param(i int) *types.Type { return o.Params[min(i, len(o.Params)-1)] }
-
 // mismatch returns the first argument that does not fit its parameter, or -1.
 func (o Overload) mismatch(args []*types.Type, fits func(arg, param *types.Type) bool) int {
 	for i, arg := range args {
-		if !fits(arg, o.param(i)) {
+		if !fits(arg, o.Params[i]) {
 			return i
 		}
 	}
@@ -141,7 +128,7 @@ func (o Overload) mismatch(args []*types.Type, fits func(arg, param *types.Type)
 }
 
 func (f *Function) overload(args []*types.Type, fits func(arg, param *types.Type) bool) (Overload, bool) {
-	i := slices.IndexFunc(f.Overloads, func(o Overload) bool { return o.takes(len(args)) && o.mismatch(args, fits) < 0 })
+	i := slices.IndexFunc(f.Overloads, func(o Overload) bool { return len(o.Params) == len(args) && o.mismatch(args, fits) < 0 })
 	if i < 0 {
 		return Overload{}, false
 	}

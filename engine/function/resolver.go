@@ -109,16 +109,16 @@ func (f *Function) ResolveOverloads(r *Resolver, call *plan.Call) (plan.Expr, er
 	}
 	if !ok {
 		for _, nearest := range f.Overloads {
-			if nearest.takes(len(args)) {
+			if len(nearest.Params) == len(args) {
 				i := nearest.mismatch(args, castable)
-				return nil, WrongType(call, i, nearest.param(i).SQL())
+				return nil, WrongType(call, i, nearest.Params[i].SQL())
 			}
 		}
 		return nil, wrongCount(call, f.counts())
 	}
 
 	for i, arg := range args {
-		if param := overload.param(i); !exactly(arg, param) {
+		if param := overload.Params[i]; !exactly(arg, param) {
 			call.Args[i] = r.Cast(call.Args[i], param)
 		}
 	}
@@ -129,11 +129,7 @@ func (f *Function) ResolveOverloads(r *Resolver, call *plan.Call) (plan.Expr, er
 func (f *Function) counts() string {
 	var counts []string
 	for _, overload := range f.Overloads {
-		if overload.Variadic {
-			counts = append(counts, fmt.Sprintf("at least %d", len(overload.Params)-1))
-		} else {
-			counts = append(counts, fmt.Sprint(len(overload.Params)))
-		}
+		counts = append(counts, fmt.Sprint(len(overload.Params)))
 	}
 	slices.Sort(counts)
 	return strings.Join(slices.Compact(counts), " or ")

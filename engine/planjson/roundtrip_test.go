@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -53,7 +54,7 @@ func requireRoundTrip(t *testing.T, text string) {
 func grammarTour(t testing.TB) []string {
 	script, err := os.ReadFile("../sql/testdata/tour.sql")
 	require.NoError(t, err)
-	return sql.Split(string(script))
+	return strings.Split(strings.TrimSuffix(string(script), ";\n"), ";\n")
 }
 
 func TestRoundTripOfTheGrammar(t *testing.T) {

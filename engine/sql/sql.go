@@ -10,8 +10,6 @@
 package sql
 
 import (
-	"strings"
-
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -47,9 +45,6 @@ func ParseInterval(text string) (*plan.Literal, error) {
 	return literal, nil
 }
 
-// ParseName reads a name with dots between its parts, such as "t.`unit price`".
-func ParseName(text string) ([]string, error) { return parse(text, (*parser).qualifiedName) }
-
 func parse[T any](text string, rule func(*parser) T) (T, error) {
 	var none T
 	if len(text) > MaxText {
@@ -64,26 +59,4 @@ func parse[T any](text string, rule func(*parser) T) (T, error) {
 		return none, p.err
 	}
 	return result, nil
-}
-
-// Split cuts a script at the semicolons that are outside quotes and comments, and leaves out empty statements.
-func Split(script string) []string {
-	var statements []string
-
-	lexer := newLexer(script)
-	for start, empty := 0, true; ; {
-		next := lexer.next()
-		if next.kind != endToken && next.word != ";" {
-			empty = false
-			continue
-		}
-
-		if !empty {
-			statements = append(statements, strings.TrimSpace(script[start:next.offset]))
-		}
-		if next.kind == endToken {
-			return statements
-		}
-		start, empty = next.offset+1, true
-	}
 }

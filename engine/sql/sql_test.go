@@ -133,11 +133,6 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-func TestSplit(t *testing.T) {
-	script := "select ';', `;` /* ; */ -- ;\n;; -- only a comment\n; select 'open;"
-	assert.Equal(t, []string{"select ';', `;` /* ; */ -- ;", "select 'open;"}, Split(script))
-}
-
 func TestChainsAreFlat(t *testing.T) {
 	const n = 100_000
 
@@ -191,12 +186,11 @@ func TestSizeLimits(t *testing.T) {
 func grammarTour(t testing.TB) []string {
 	script, err := os.ReadFile("testdata/tour.sql")
 	require.NoError(t, err)
-	return Split(string(script))
+	return strings.Split(strings.TrimSuffix(string(script), ";\n"), ";\n")
 }
 
 // parseAnyhow requires a plan, or an error that says where it is.
 func parseAnyhow(t *testing.T, text string) {
-	Split(text)
 	if n, err := Parse(text); err != nil {
 		require.NotZero(t, errs.From(err).Pos, "%s: %v", text, err)
 	} else {

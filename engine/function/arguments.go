@@ -1,6 +1,7 @@
 package function
 
 import (
+	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -33,43 +34,15 @@ func (r *Resolver) Require(call *plan.Call, i int, want *types.Type) error {
 	return r.Expect(call, i, want)
 }
 
-// Trying is the Resolve of the try_ form of a function.
-func Trying(name string) func(*Resolver, *plan.Call) (plan.Expr, error) {
-	return func(r *Resolver, call *plan.Call) (plan.Expr, error) {
-		call.Mode = plan.Try
-		return r.Call(call, name, call.Args...)
+// Refusal returns the error of parsing a constant pattern or format that Spark would take and we cannot, so that a host
+// can compute the call itself. One that is malformed fails as it does in Spark, when a row reaches it.
+func Refusal[T any](r *Resolver, arg plan.Expr, parse func(string) (T, error)) error {
+	literal, _ := r.Evaluate(arg)
+	if literal == nil || literal.Value == nil {
+		return nil
 	}
-}
-
-// UnlessTried is the Fails of a function whose kernel calls Raise.
-func UnlessTried(call *plan.Call) bool { return call.Mode != plan.Try }
-
-// Attempt names the function that gives the value of a lambda without parameters, or NULL where that fails.
-const Attempt = "attempt"
-
-// forgiving returns a resolved call with NULL for whatever fails in its arguments, as some of Spark's try_ forms have.
-func (r *Resolver) forgiving(e plan.Expr) plan.Expr {
-	canFail := func(e plan.Expr) bool {
-		call, ok := e.(*plan.Call)
-		return ok && r.Lookup(call.Name).Fails != nil && r.Lookup(call.Name).Fails(call)
+	if _, err := parse(literal.Value.(string)); errs.UnsupportedFeature.Matches(err) {
+		return err
 	}
-	isSubquery := func(e plan.Expr) bool { _, ok := e.(*plan.Subquery); return ok }
-
-	return plan.MapOperands(e, func(arg plan.Expr) plan.Expr {
-		if !plan.Contains(arg, canFail) || plan.Contains(arg, isSubquery) {
-			return arg
-		}
-		return &plan.Call{Name: Attempt, Args: []plan.Expr{&plan.Lambda{Body: arg}}, T: arg.Type(), Env: r.Env}
-	})
-}
-
-// TryingAll is Trying for a form that forgives its arguments too.
-func TryingAll(name string) func(*Resolver, *plan.Call) (plan.Expr, error) {
-	return func(r *Resolver, call *plan.Call) (plan.Expr, error) {
-		e, err := Trying(name)(r, call)
-		if err != nil {
-			return nil, err
-		}
-		return r.forgiving(e), nil
-	}
+	return nil
 }

@@ -42,7 +42,7 @@ type Function struct {
 
 	// Resolve checks a call whose arguments are resolved, and returns it with its arguments cast and its type set, or
 	// an equivalent expression. The call is Resolve's own copy. Resolving the result again must change nothing.
-	Resolve func(r *Resolver, call *plan.Call) (plan.Expr, error)
+	Resolve ResolveFunc
 
 	// Lower restates a resolved call for the evaluator, in a form that runs faster but that the optimizer would not
 	// know, or returns nil. No plan holds the result.
@@ -68,6 +68,9 @@ type Function struct {
 	// DivisorFirst marks a function of two arguments whose second Spark evaluates first.
 	DivisorFirst bool
 }
+
+// ResolveFunc is the type of a function's Resolve.
+type ResolveFunc = func(r *Resolver, call *plan.Call) (plan.Expr, error)
 
 // Parameter is the name of an argument, and its value if it may be left out.
 type Parameter struct {
@@ -147,6 +150,9 @@ func (f *Function) NewKernel(signature Signature) Kernel {
 	overload, _ := f.overload(signature.Args, exactly)
 	return overload.Bind(signature)
 }
+
+// CanFail reports whether a resolved call of f can itself fail, whatever its arguments do.
+func (f *Function) CanFail(call *plan.Call) bool { return f.Fails != nil && f.Fails(call) }
 
 // Always is the Fails of a function that can fail in any mode.
 func Always(*plan.Call) bool { return true }

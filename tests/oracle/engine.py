@@ -10,7 +10,7 @@ COMMAND = BUILD / "answer"  # make builds it from the folder of that name
 
 
 def functions():
-    """Return the name, kind, example and volatility of each function."""
+    """Return the name, aliases, kind and example of each function."""
     return json.loads(subprocess.run([COMMAND, "-functions"], check=True, capture_output=True).stdout)
 
 

@@ -20,7 +20,7 @@
 // the file.
 //
 // A value is written as a cast to string gives it, a binary in hex, and in JSON's quotes if it could be misread.
-// Floating-point columns may differ in their last digits.
+// Doubles may differ in their last digits.
 //
 // The answers are real Spark's. Write the statements and the dashes, and tests/oracle/record.py fills in the rest.
 // Spark cannot answer a statement whose dashes are followed by "ours", so that one is left alone.

@@ -105,7 +105,7 @@ var tries = []function.Function{
 	},
 }
 
-func trying(operator string) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
+func trying(operator string) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if err := function.Count(call, 2, 2); err != nil {
 			return nil, err

@@ -55,8 +55,8 @@ func resolveSign(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isTemporal(arg) {
-		return temporal.ResolveArithmetic(r, call)
+	if arg.Type().IsInterval() {
+		return temporal.ResolveSign(r, call)
 	}
 
 	call.Args[0], call.T = arg, arg.Type()

@@ -24,7 +24,7 @@ var hashes = []function.Function{
 	},
 }
 
-func resolveHash(result *types.Type) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
+func resolveHash(result *types.Type) function.ResolveFunc {
 	return func(_ *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		for _, arg := range call.Args {
 			if arg.Type().Find(types.MapID) != nil {

@@ -20,7 +20,7 @@ var formatted = []function.Function{
 		Name:    "to_number",
 		Doc:     "The decimal that a string has in a format of `0`, `9`, `,`, `.`, `$`, `S`, `MI` and `PR`.",
 		Example: function.Example{SQL: "to_number('$1,234.5-', '$9,999.99S')", Result: "-1234.50"},
-		Resolve: resolveToNumber, Bind: bindToNumber, Fails: unlessTry,
+		Resolve: resolveToNumber, Bind: bindToNumber, Fails: function.UnlessTried,
 	},
 	{
 		Name:    "try_to_number",
@@ -38,7 +38,7 @@ var formatted = []function.Function{
 		Name:    "to_binary",
 		Doc:     "The bytes that a string has as `hex`, which is the default, as `base64` or as `utf-8`.",
 		Example: function.Example{SQL: "to_binary('YWJj', 'base64')", Result: "abc"},
-		Resolve: resolveToBinary, Bind: bindToBinary, Fails: unlessTry,
+		Resolve: resolveToBinary, Bind: bindToBinary, Fails: function.UnlessTried,
 	},
 	{
 		Name:    "try_to_binary",
@@ -47,8 +47,6 @@ var formatted = []function.Function{
 		Resolve: function.TryingAll("to_binary"),
 	},
 }
-
-func unlessTry(call *plan.Call) bool { return call.Mode != plan.Try }
 
 // pictureOf returns the picture in a call's second argument, or nil if that is NULL.
 func pictureOf(r *function.Resolver, call *plan.Call) (*picture, error) {

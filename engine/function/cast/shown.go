@@ -24,7 +24,7 @@ var shown = function.Function{
 func shownFormatter(t *types.Type, env plan.Env) Formatter {
 	switch {
 	case t.IsNested():
-		return nestedFormatter(t, "NULL", func(child *types.Type) Formatter { return shownFormatter(child, env) })
+		return NestedFormatter(t, "NULL", " NULL", func(child *types.Type) Formatter { return shownFormatter(child, env) })
 	case t.ID == types.BinaryID:
 		return formatter(func(text []byte, bytes string) []byte { return fmt.Appendf(text, "[% X]", bytes) })
 	default:

@@ -74,7 +74,7 @@ func NewFormatter(t *types.Type, env plan.Env) Formatter {
 	case types.DayTimeID:
 		return formatter(func(text []byte, micros int64) []byte { return datetime.AppendInterval(text, micros, t) })
 	case types.ArrayID, types.MapID, types.StructID:
-		return nestedFormatter(t, "null", func(child *types.Type) Formatter { return NewFormatter(child, env) })
+		return NestedFormatter(t, "null", " null", func(child *types.Type) Formatter { return NewFormatter(child, env) })
 	default:
 		return formatter(func(text []byte, s string) []byte { return append(text, s...) })
 	}
@@ -88,14 +88,15 @@ func appendInteger[T kernel.Integer](text []byte, x T) []byte {
 	return strconv.AppendInt(text, int64(x), 10)
 }
 
-// nestedFormatter writes a value's members between brackets, with a joint between the children of each member.
-func nestedFormatter(t *types.Type, null string, ofChild func(*types.Type) Formatter) Formatter {
-	brackets, joint := "{}", ", "
+// NestedFormatter writes a value's members between brackets. NULL is firstNull right after the opening bracket, and
+// elsewhere laterNull, which also takes the place of the space before it.
+func NestedFormatter(t *types.Type, firstNull, laterNull string, ofChild func(*types.Type) Formatter) Formatter {
+	brackets, joint := "{}", ","
 	switch t.ID {
 	case types.ArrayID:
 		brackets = "[]"
 	case types.MapID:
-		joint = " -> "
+		joint = " ->"
 	}
 
 	var formatters []Formatter
@@ -111,19 +112,15 @@ func nestedFormatter(t *types.Type, null string, ofChild func(*types.Type) Forma
 		}
 
 		text = append(text, brackets[0])
-		for member := int(span.Start); member < int(span.End()); member++ {
-			if member > int(span.Start) {
-				text = append(text, ", "...)
-			}
+		before, space, null := "", "", firstNull
+		for member := int(span.Start); member < int(span.End()); member, before = member+1, "," {
 			for i, child := range v.Children {
-				if i > 0 {
-					text = append(text, joint...)
-				}
-				if child.IsNull(member) {
+				if text = append(text, before...); child.IsNull(member) {
 					text = append(text, null...)
 				} else {
-					text = formatters[i](text, child, member)
+					text = formatters[i](append(text, space...), child, member)
 				}
+				before, space, null = joint, " ", laterNull
 			}
 		}
 		return append(text, brackets[1])

@@ -111,7 +111,7 @@ func resolveBetween(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !isVolatile(r, call.Args[0]) {
+	if !function.IsVolatile(call.Args[0], r.Lookup) {
 		return plan.Test(plan.And, above, below), nil
 	}
 
@@ -142,7 +142,7 @@ func resolveIn(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 
 	// Spark stops at the first match, so the items before one that can fail must guard it.
 	needsGuard := func(item plan.Expr) bool { return canFail(r, item) && constant(r, item) == nil }
-	if len(items) > maxGuardedItems || !slices.ContainsFunc(items, needsGuard) || isVolatile(r, value) {
+	if len(items) > maxGuardedItems || !slices.ContainsFunc(items, needsGuard) || function.IsVolatile(value, r.Lookup) {
 		return call, nil
 	}
 
@@ -156,26 +156,10 @@ func resolveIn(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	return plan.Test(plan.Or, terms...), nil
 }
 
-func isVolatile(r *function.Resolver, e plan.Expr) bool {
-	return plan.Contains(e, func(e plan.Expr) bool {
-		detour, isDetour := e.(*plan.Detour)
-		call, isCall := e.(*plan.Call)
-		return isDetour && !detour.Function.Deterministic || isCall && declaration(r, call).Volatile
-	})
-}
-
 func canFail(r *function.Resolver, e plan.Expr) bool {
 	return plan.Contains(e, func(e plan.Expr) bool {
 		_, isDetour := e.(*plan.Detour)
 		call, isCall := e.(*plan.Call)
-		return isDetour || isCall && declaration(r, call).Fails != nil && declaration(r, call).Fails(call)
+		return isDetour || isCall && r.Lookup(call.Name).CanFail(call)
 	})
-}
-
-// declaration returns the scalar function that a call names, or a blank one for an aggregate.
-func declaration(r *function.Resolver, call *plan.Call) *function.Function {
-	if f := r.Lookup(call.Name); f != nil {
-		return f
-	}
-	return &function.Function{}
 }

@@ -69,9 +69,7 @@ var choices = []function.Function{
 	},
 }
 
-type resolveFunc = func(*function.Resolver, *plan.Call) (plan.Expr, error)
-
-func rewrite(arity int, resolve resolveFunc) resolveFunc {
+func rewrite(arity int, resolve function.ResolveFunc) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if err := function.Count(call, arity, arity); err != nil {
 			return nil, err
@@ -80,7 +78,7 @@ func rewrite(arity int, resolve resolveFunc) resolveFunc {
 	}
 }
 
-func withZero(name string) resolveFunc {
+func withZero(name string) function.ResolveFunc {
 	return rewrite(1, func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		return r.Call(call, name, call.Args[0], plan.NewLiteral(int32(0), types.Int))
 	})

@@ -20,7 +20,7 @@ var readers = []function.Function{{
 	Name:    "from_csv",
 	Doc:     "A line of CSV as the struct that a schema describes. What does not fit is NULL. Options may follow.",
 	Example: function.Example{SQL: `from_csv('1,"x,y",z', 'a INT, b STRING, c DOUBLE')`, Result: "{1, x,y, null}"},
-	Resolve: resolveReader, Bind: bindReader, Fails: func(call *plan.Call) bool { return len(call.Args) == 3 },
+	Resolve: resolveReader, Bind: bindReader, Fails: record.WithOptions(2),
 }}
 
 const readerOptions = record.ReadingOptions + dialectOptions + "nanValue positiveInf negativeInf"
@@ -74,14 +74,9 @@ func newReader(t *types.Type, o record.Options, zone string) (*reader, error) {
 }
 
 func bindReader(signature function.Signature) function.Kernel {
-	return record.Configured(2, func(o record.Options) function.Kernel {
-		r, _ := newReader(signature.Result, o, signature.Zone)
-
-		return func(b *function.Batch) {
-			b.Out.Reset(b.Len)
-			texts := function.Arg[string](b, 0)
-			function.Each(b, func(row int) { b.Fail(r.read(b.Out, row, texts.At(row))) })
-		}
+	return record.Reader(func(o record.Options) record.ReadFunc {
+		r, _ := newReader(signature.Result, o, signature.Zone) // checked when the call was resolved
+		return r.read
 	})
 }
 

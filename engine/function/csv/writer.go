@@ -18,7 +18,7 @@ var writers = []function.Function{{
 	Name:    "to_csv",
 	Doc:     "A struct as a line of CSV. Options may follow.",
 	Example: function.Example{SQL: "to_csv(named_struct('a', 1, 'b', 'x,y'))", Result: `1,"x,y"`},
-	Resolve: resolveWriter, Bind: bindWriter, Fails: func(call *plan.Call) bool { return len(call.Args) == 2 },
+	Resolve: resolveWriter, Bind: bindWriter, Fails: record.WithOptions(1),
 }}
 
 func resolveWriter(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
@@ -82,7 +82,10 @@ func bindWriter(signature function.Signature) function.Kernel {
 }
 
 func (w *writer) recordFormatter(t *types.Type) cast.Formatter {
-	fields := w.formatters(t)
+	var fields []cast.Formatter
+	for _, field := range t.Fields {
+		fields = append(fields, w.formatter(field.Type))
+	}
 	var cell []byte
 
 	return func(out []byte, v *vector.Vector, row int) []byte {
@@ -138,17 +141,10 @@ func (w *writer) appendCell(out, cell []byte, isFirst bool) []byte {
 	return append(out, w.quote)
 }
 
-func (w *writer) formatters(parent *types.Type) (children []cast.Formatter) {
-	for _, t := range parent.Children() {
-		children = append(children, w.formatter(t))
-	}
-	return children
-}
-
 func (w *writer) formatter(t *types.Type) cast.Formatter {
 	switch {
 	case t.IsNested():
-		return w.nestedFormatter(t)
+		return cast.NestedFormatter(t, w.nestedNull, w.nestedNull, w.formatter)
 	case t.IsDatetime():
 		return w.Formatter(t, &w.err)
 	case t.ID == types.BinaryID:
@@ -157,38 +153,5 @@ func (w *writer) formatter(t *types.Type) cast.Formatter {
 		}
 	default:
 		return cast.NewFormatter(t, plan.Env{Mode: plan.Legacy})
-	}
-}
-
-// nestedFormatter writes as a cast to string does, but for NULL, which also takes the place of the space before it.
-func (w *writer) nestedFormatter(t *types.Type) cast.Formatter {
-	children, brackets, joint := w.formatters(t), "{}", ","
-	switch t.ID {
-	case types.ArrayID:
-		brackets = "[]"
-	case types.MapID:
-		joint = " ->"
-	}
-
-	return func(out []byte, v *vector.Vector, row int) []byte {
-		v, row = v.Locate(row)
-		span := vector.Span{Start: int32(row), Len: 1}
-		if v.Kind == vector.List {
-			span = vector.Values[vector.Span](v)[row]
-		}
-
-		out = append(out, brackets[0])
-		before, space := "", ""
-		for member := int(span.Start); member < int(span.End()); member, before = member+1, "," {
-			for i, child := range v.Children {
-				if out = append(out, before...); child.IsNull(member) {
-					out = append(out, w.nestedNull...)
-				} else {
-					out = children[i](append(out, space...), child, member)
-				}
-				before, space = joint, " "
-			}
-		}
-		return append(out, brackets[1])
 	}
 }

@@ -48,11 +48,7 @@ func resolveNumber(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		return call, r.Require(call, 1, types.Int)
 	}
 
-	pattern, _ := r.Evaluate(call.Args[1])
-	return call, refusal(pattern, func(text string) error {
-		_, err := parseLayout(text)
-		return err
-	})
+	return call, function.Refusal(r, call.Args[1], parseLayout)
 }
 
 func numberFails(call *plan.Call) bool {

@@ -41,10 +41,8 @@ func resolveString(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	}
 
 	call.T = types.String
-	format, _ := r.Evaluate(call.Args[0])
-	return call, refusal(format, func(format string) error {
-		_, err := parseFormat(format, plan.Types(call.Args))
-		return err
+	return call, function.Refusal(r, call.Args[0], func(format string) ([]specifier, error) {
+		return parseFormat(format, plan.Types(call.Args))
 	})
 }
 

@@ -11,7 +11,7 @@ type Formatter func(out []byte, v *vector.Vector, row int) ([]byte, error)
 
 // NewFormatter returns the formatter for a type. It takes the options of to_json, by their names in lower case.
 func NewFormatter(t *types.Type, given map[string]string) (Formatter, error) {
-	if hasKey(t, func(key *types.Type) bool { return key.IsNested() || key.ID == types.BinaryID }) {
+	if hasKey(t, isUnwritableKey) {
 		return nil, errs.UnwritableType.New("JSON cannot hold keys that are nested or binary, as in %s.", t.SQL())
 	}
 	w, err := newWriter(given, "UTC")

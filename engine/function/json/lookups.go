@@ -36,7 +36,7 @@ var lookups = []function.Function{
 }
 
 // ofStrings is the Resolve of a function whose arguments must be strings already.
-func ofStrings(count int, result *types.Type) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
+func ofStrings(count int, result *types.Type) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		err := function.Count(call, count, count)
 		for i := 0; i < count && err == nil; i++ {

@@ -16,7 +16,7 @@ var readers = []function.Function{{
 	Name:    "from_json",
 	Doc:     "A JSON text as the struct, array or map that a schema, in DDL or JSON, describes. What does not fit is NULL. Options may follow.",
 	Example: function.Example{SQL: `from_json('{"a": 1, "b": "x"}', 'a INT, b INT')`, Result: "{1, null}"},
-	Resolve: resolveReader, Bind: bindReader, Fails: func(call *plan.Call) bool { return len(call.Args) == 3 },
+	Resolve: resolveReader, Bind: bindReader, Fails: record.WithOptions(2),
 }}
 
 // idleOptions are those of files and of inference, which Spark takes here too, to no effect.
@@ -79,14 +79,9 @@ func newReader(t *types.Type, o record.Options, zone string) (*reader, error) {
 }
 
 func bindReader(signature function.Signature) function.Kernel {
-	return record.Configured(2, func(o record.Options) function.Kernel {
-		r, _ := newReader(signature.Result, o, signature.Zone)
-
-		return func(b *function.Batch) {
-			b.Out.Reset(b.Len)
-			texts := function.Arg[string](b, 0)
-			function.Each(b, func(row int) { b.Fail(r.readText(b.Out, row, texts.At(row))) })
-		}
+	return record.Reader(func(o record.Options) record.ReadFunc {
+		r, _ := newReader(signature.Result, o, signature.Zone) // checked when the call was resolved
+		return r.readText
 	})
 }
 

@@ -19,7 +19,7 @@ var writers = []function.Function{{
 	Name:    "to_json",
 	Doc:     "A struct, an array or a map as JSON, without the fields that are NULL. Options may follow.",
 	Example: function.Example{SQL: "to_json(named_struct('a', 1, 'b', array('x')))", Result: `{"a":1,"b":["x"]}`},
-	Resolve: resolveWriter, Bind: bindWriter, Fails: func(call *plan.Call) bool { return len(call.Args) == 2 },
+	Resolve: resolveWriter, Bind: bindWriter, Fails: record.WithOptions(1),
 }}
 
 func resolveWriter(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
@@ -34,7 +34,7 @@ func resolveWriter(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	switch t := call.Args[0].Type(); {
 	case !t.IsNested():
 		return nil, notNested(call, t)
-	case hasKey(t, func(key *types.Type) bool { return key.IsNested() || key.ID == types.BinaryID }):
+	case hasKey(t, isUnwritableKey):
 		return nil, errs.UnsupportedFeature.New("`to_json` cannot write keys that are nested or binary, as in %s.", t.SQL())
 	}
 
@@ -42,6 +42,8 @@ func resolveWriter(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	_, err = newWriter(o, call.Zone)
 	return call, err
 }
+
+func isUnwritableKey(key *types.Type) bool { return key.IsNested() || key.ID == types.BinaryID }
 
 // writer makes the formatters that write JSON.
 type writer struct {

@@ -2,7 +2,6 @@
 package maths
 
 import (
-	"math"
 	"slices"
 
 	"fuseline/engine/function"
@@ -27,19 +26,5 @@ func ofDoubles(name, doc, example, result string, op func(x, y float64) float64,
 		Overloads: []function.Overload{
 			function.Takes(types.Double, types.Double).Gives(types.Double, function.Pure2(op)),
 		},
-	}
-}
-
-// toLong converts as Java does: NaN is zero, and a value out of range is the nearest in range.
-func toLong(x float64) int64 {
-	switch {
-	case x >= 1<<63:
-		return math.MaxInt64
-	case x > -1<<63:
-		return int64(x)
-	case math.IsNaN(x):
-		return 0
-	default:
-		return math.MinInt64
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"fuseline/engine/function"
+	"fuseline/engine/function/cast"
 	"fuseline/engine/kernel"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -65,7 +66,7 @@ var numbers = []function.Function{
 	},
 }
 
-func resolveConstant(value float64) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
+func resolveConstant(value float64) function.ResolveFunc {
 	return func(_ *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		return plan.NewLiteral(value, types.Double), function.Count(call, 0, 0)
 	}
@@ -147,6 +148,6 @@ func bucket(x, first, last float64, count int64) (index int64, ok bool) {
 	case x >= last:
 		return count + 1, true
 	default:
-		return toLong(float64(count)*(x-first)/(last-first)) + 1, true
+		return cast.Saturate(float64(count)*(x-first)/(last-first)) + 1, true
 	}
 }

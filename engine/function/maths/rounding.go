@@ -9,6 +9,7 @@ import (
 	"fuseline/engine/decimal"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/function/cast"
 	"fuseline/engine/kernel"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -143,9 +144,9 @@ func bindRounding(rounding decimal.Rounding) function.Binder {
 		case t.ID == types.DecimalID:
 			return roundDecimals(rounding)
 		case t.ID == types.DoubleID && rounding == decimal.Floor:
-			return function.Pure1(func(x float64) int64 { return toLong(math.Floor(x)) })
+			return function.Pure1(func(x float64) int64 { return cast.Saturate(math.Floor(x)) })
 		case t.ID == types.DoubleID && rounding == decimal.Ceiling:
-			return function.Pure1(func(x float64) int64 { return toLong(math.Ceil(x)) })
+			return function.Pure1(func(x float64) int64 { return cast.Saturate(math.Ceil(x)) })
 		case t.ID == types.DoubleID:
 			return roundDoubles(rounding)
 		case t.ID == types.FloatID:

@@ -66,7 +66,7 @@ var Functions = []function.Function{
 	},
 }
 
-func resolveSeeded(result *types.Type) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
+func resolveSeeded(result *types.Type) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if err := function.Count(call, 0, 1); err != nil {
 			return nil, err

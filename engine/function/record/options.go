@@ -48,6 +48,11 @@ func optionsOf(boxed any) Options {
 	return o
 }
 
+// WithOptions is the Fails of a function that can fail only by what the options in argument i ask for.
+func WithOptions(i int) func(*plan.Call) bool {
+	return func(call *plan.Call) bool { return i < len(call.Args) }
+}
+
 // Configured returns a kernel that is made from the options in argument i, which a kernel sees only with a batch.
 // Branches that share the kernel may differ in them.
 func Configured(i int, newKernel func(Options) function.Kernel) function.Kernel {

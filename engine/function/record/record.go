@@ -8,6 +8,7 @@ import (
 	"fuseline/engine/datetime"
 	"fuseline/engine/decimal"
 	"fuseline/engine/errs"
+	"fuseline/engine/function"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -35,6 +36,22 @@ func (o Options) Reading(t *types.Type, zone string) (r Reading, err error) {
 	}
 	r.Calendar, err = o.calendar(zone, datetime.NewParser)
 	return r, err
+}
+
+// ReadFunc stores a record in a row.
+type ReadFunc func(v *vector.Vector, row int, text string) error
+
+// Reader returns the kernel of a function of a record, a schema and perhaps options.
+func Reader(configure func(Options) ReadFunc) function.Kernel {
+	return Configured(2, func(o Options) function.Kernel {
+		read := configure(o)
+
+		return func(b *function.Batch) {
+			b.Out.Reset(b.Len)
+			texts := function.Arg[string](b, 0)
+			function.Each(b, func(row int) { b.Fail(read(b.Out, row, texts.At(row))) })
+		}
+	})
 }
 
 // FieldIndex returns the last field of a name, or -1.

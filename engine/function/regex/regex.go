@@ -4,7 +4,6 @@ package regex
 import (
 	"slices"
 
-	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/function/text"
 	"fuseline/engine/javaregex"
@@ -21,7 +20,7 @@ func compile(source string) (*javaregex.Pattern, error) {
 }
 
 // taking is the Resolve of a function of a string, a pattern and more. The last arguments may be left out for defaults.
-func taking(result *types.Type, more []*types.Type, defaults ...any) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
+func taking(result *types.Type, more []*types.Type, defaults ...any) function.ResolveFunc {
 	params := slices.Concat([]*types.Type{types.String, types.String}, more)
 	required := len(params) - len(defaults)
 
@@ -39,21 +38,8 @@ func taking(result *types.Type, more []*types.Type, defaults ...any) func(*funct
 			}
 		}
 		call.T = result
-		return call, refusal(r, call.Args[1])
+		return call, function.Refusal(r, call.Args[1], compile)
 	}
-}
-
-// refusal returns the error for a constant pattern that Spark would take and we cannot, so that a host can compute
-// the call itself. A pattern that is malformed fails as it does in Spark, when a row reaches it.
-func refusal(r *function.Resolver, pattern plan.Expr) error {
-	literal, _ := r.Evaluate(pattern)
-	if literal == nil || literal.Value == nil {
-		return nil
-	}
-	if _, err := compile(literal.Value.(string)); errs.UnsupportedFeature.Matches(err) {
-		return err
-	}
-	return nil
 }
 
 // safePattern returns the pattern in an argument if it is a constant that cannot fail, or else nil.

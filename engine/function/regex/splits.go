@@ -72,7 +72,7 @@ func resolveToMap(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if _, err := taking(types.Map(types.String, types.String), []*types.Type{types.String}, ",", ":")(r, call); err != nil {
 		return nil, err
 	}
-	return call, refusal(r, call.Args[2])
+	return call, function.Refusal(r, call.Args[2], compile)
 }
 
 func bindToMap(signature function.Signature) function.Kernel {

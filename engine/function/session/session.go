@@ -40,7 +40,7 @@ var Functions = []function.Function{
 	},
 }
 
-func telling(text func() string) func(*function.Resolver, *plan.Call) (plan.Expr, error) {
+func telling(text func() string) function.ResolveFunc {
 	return func(_ *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		return plan.NewLiteral(text(), types.String), function.Count(call, 0, 0)
 	}

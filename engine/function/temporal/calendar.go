@@ -13,10 +13,10 @@ import (
 // calendarShifts stand for a time plus or minus a calendar interval. The engine lacks that type, so between the call
 // that makes one and the shift that uses it, it is a struct of its parts.
 var calendarShifts = []function.Function{
-	{Name: "plus_calendar", Internal: true, Resolve: resolveCalendarShift, Bind: bindCalendarShift(1), Fails: unlessTry},
-	{Name: "minus_calendar", Internal: true, Resolve: resolveCalendarShift, Bind: bindCalendarShift(-1), Fails: unlessTry},
+	{Name: "plus_calendar", Internal: true, Resolve: resolveCalendarShift, Bind: bindCalendarShift(1), Fails: function.UnlessTried},
+	{Name: "minus_calendar", Internal: true, Resolve: resolveCalendarShift, Bind: bindCalendarShift(-1), Fails: function.UnlessTried},
 	{
-		Name: "calendar_of_amounts", Internal: true, Bind: stateless(calendarOfAmounts), Fails: function.UnderANSI,
+		Name: "calendar_of_amounts", Internal: true, Bind: function.Stateless(calendarOfAmounts), Fails: function.UnderANSI,
 		Resolve: padded(calendarParts, types.Int, types.Int, types.Int, types.Int, types.Int, types.Int, types.Decimal(18, 6)),
 	},
 	{

@@ -41,7 +41,7 @@ var clock = []function.Function{
 	},
 }
 
-func reading(read func(now int64, zone *datetime.Zone) *plan.Literal) resolveFunc {
+func reading(read func(now int64, zone *datetime.Zone) *plan.Literal) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if err := function.Count(call, 0, 0); err != nil {
 			return nil, err

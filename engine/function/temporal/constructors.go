@@ -33,7 +33,7 @@ var constructors = []function.Function{
 		Doc:     "The interval of some years and months, which are 0 if left out.",
 		Example: function.Example{SQL: "make_ym_interval(1, 14)", Result: "INTERVAL '2-2' YEAR TO MONTH"},
 		Resolve: padded(types.YearMonth, types.Int, types.Int),
-		Bind:    stateless(function.Binary(makeYearMonth)),
+		Bind:    function.Stateless(function.Binary(makeYearMonth)),
 		Fails:   function.Always,
 	},
 	{
@@ -44,7 +44,7 @@ var constructors = []function.Function{
 			Result: "INTERVAL '2 01:00:01.5' DAY TO SECOND",
 		},
 		Resolve: padded(types.DayTime, types.Int, types.Int, types.Int, types.Decimal(18, 6)),
-		Bind:    stateless(makeDayTime),
+		Bind:    function.Stateless(makeDayTime),
 		Fails:   function.Always,
 	},
 }
@@ -61,7 +61,7 @@ func expectAll(r *function.Resolver, call *plan.Call, result *types.Type, params
 }
 
 // padded resolves a function whose arguments are 0 if they are left out.
-func padded(result *types.Type, params ...*types.Type) resolveFunc {
+func padded(result *types.Type, params ...*types.Type) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if err := function.Count(call, 0, len(params)); err != nil {
 			return nil, err

@@ -50,13 +50,13 @@ var differences = []function.Function{
 		Fails: function.Always,
 	},
 	{
-		Name: dateMinusDate, Internal: true, Fails: unlessTry,
+		Name: dateMinusDate, Internal: true, Fails: function.UnlessTried,
 		Overloads: []function.Overload{
 			function.Takes(types.Date, types.Date).Gives(dayInterval, function.Binary(subtractDates)),
 		},
 	},
 	{
-		Name: timestampMinusTimestamp, Internal: true, Fails: unlessTry,
+		Name: timestampMinusTimestamp, Internal: true, Fails: function.UnlessTried,
 		Overloads: bothTimestamps(func(timestamp *types.Type) function.Overload {
 			return function.Takes(timestamp, timestamp).Binds(types.DayTime, zoned(0, subtractTimestamps))
 		}),

@@ -48,8 +48,8 @@ var epochs = []function.Function{
 func sameDays(b *function.Batch) { copy(function.Results[int32](b), vector.Values[int32](b.Args[0])) }
 
 // uncast narrows a function to the arguments that pass a test, and NULL: Spark casts nothing else for it.
-func uncast(want string, accepts func(*types.Type) bool) func(resolveFunc) resolveFunc {
-	return func(resolve resolveFunc) resolveFunc {
+func uncast(want string, accepts func(*types.Type) bool) func(function.ResolveFunc) function.ResolveFunc {
+	return func(resolve function.ResolveFunc) function.ResolveFunc {
 		return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 			if err := function.Count(call, 1, 1); err != nil {
 				return nil, err

@@ -107,7 +107,7 @@ func timeField(name, doc, result string, field func(time int64) int32) function.
 }
 
 // ofFirstArgument ignores any further arguments, as Spark does.
-func ofFirstArgument(resolve resolveFunc) resolveFunc {
+func ofFirstArgument(resolve function.ResolveFunc) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		call.Args = call.Args[:min(len(call.Args), 1)]
 		return resolve(r, call)

@@ -31,11 +31,11 @@ var intervals = []function.Function{
 	keepingUnits(intervalNegative, 1, function.Unary(negateInterval[int32]), function.Unary(negateInterval[int64])),
 	keepingUnits(intervalAbs, 1, function.Unary(absInterval[int32]), function.Unary(absInterval[int64])),
 	{
-		Name: intervalTimes, Internal: true, Fails: unlessTry,
+		Name: intervalTimes, Internal: true, Fails: function.UnlessTried,
 		Overloads: append(products[int32](types.YearMonth), products[int64](types.DayTime)...),
 	},
 	{
-		Name: intervalOver, Internal: true, Fails: unlessTry,
+		Name: intervalOver, Internal: true, Fails: function.UnlessTried,
 		Overloads: append(ratios[int32](types.YearMonth), ratios[int64](types.DayTime)...),
 	},
 	{
@@ -50,7 +50,7 @@ var intervals = []function.Function{
 // keepingUnits declares an operator whose operands and result are intervals of one type.
 func keepingUnits(name string, arity int, ofMonths, ofMicros function.Kernel) function.Function {
 	return function.Function{
-		Name: name, Internal: true, Fails: unlessTry,
+		Name: name, Internal: true, Fails: function.UnlessTried,
 		Resolve: func(r *function.Resolver, call *plan.Call) (_ plan.Expr, err error) {
 			if err := function.Count(call, arity, arity); err != nil {
 				return nil, err

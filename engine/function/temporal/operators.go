@@ -8,13 +8,17 @@ import (
 	"fuseline/engine/types"
 )
 
-// ResolveArithmetic resolves a call of an arithmetic operator, negative, positive or abs that has a date, a timestamp
-// or an interval among its operands. The result calls this package's functions.
-func ResolveArithmetic(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
-	if len(call.Args) == 1 {
-		return resolveSign(r, call)
+// ResolveSign resolves a call of negative or abs on an interval.
+func ResolveSign(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
+	if call.Name == "abs" {
+		return r.Call(call, intervalAbs, call.Args...)
 	}
+	return r.Call(call, intervalNegative, call.Args...)
+}
 
+// ResolveArithmetic resolves a call of a binary operator that has a date, a timestamp or an interval among its
+// operands. The result calls this package's functions.
+func ResolveArithmetic(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	o := operation{r, call, call.Args[0], call.Args[1]}
 	switch call.Name {
 	case "+":
@@ -32,19 +36,6 @@ func ResolveArithmetic(r *function.Resolver, call *plan.Call) (plan.Expr, error)
 		return o.combine(intervalQuotient)
 	default:
 		return nil, o.mismatch()
-	}
-}
-
-func resolveSign(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
-	switch {
-	case !call.Args[0].Type().IsInterval():
-		return nil, function.WrongType(call, 0, "a number or an interval")
-	case call.Name == "positive":
-		return call.Args[0], nil
-	case call.Name == "abs":
-		return r.Call(call, intervalAbs, call.Args...)
-	default:
-		return r.Call(call, intervalNegative, call.Args...)
 	}
 }
 

@@ -25,13 +25,13 @@ var shifts = []function.Function{
 		Name: "date_add", Aliases: []string{"dateadd"},
 		Doc:     "The date some days later.",
 		Example: function.Example{SQL: "date_add(DATE '2024-02-28', 2)", Result: "2024-03-01"},
-		Resolve: refusingUnit(resolveDayShift), Bind: stateless(wrapping(kernel.Add[int32])), Cheap: true,
+		Resolve: refusingUnit(resolveDayShift), Bind: function.Stateless(wrapping(kernel.Add[int32])), Cheap: true,
 	},
 	{
 		Name:    "date_sub",
 		Doc:     "The date some days earlier.",
 		Example: function.Example{SQL: "date_sub(DATE '2024-03-01', 2)", Result: "2024-02-28"},
-		Resolve: resolveDayShift, Bind: stateless(wrapping(kernel.Subtract[int32])), Cheap: true,
+		Resolve: resolveDayShift, Bind: function.Stateless(wrapping(kernel.Subtract[int32])), Cheap: true,
 	},
 	{
 		Name:    "add_months",
@@ -40,7 +40,7 @@ var shifts = []function.Function{
 		Overloads: []function.Overload{
 			function.Takes(types.Date, types.Int).Gives(types.Date, function.Binary(addMonths)),
 		},
-		Fails: unlessTry,
+		Fails: function.UnlessTried,
 	},
 	{
 		Name:      "last_day",
@@ -65,14 +65,14 @@ var shifts = []function.Function{
 		Overloads: bothTimestamps(func(timestamp *types.Type) function.Overload {
 			return function.Takes(types.String, types.BigInt, timestamp).Binds(timestamp, zoned(2, addUnits))
 		}),
-		Fails: unlessTry,
+		Fails: function.UnlessTried,
 	}, keepingTimestamp),
-	{Name: plusInterval, Internal: true, Overloads: moves(1), Fails: unlessTry},
-	{Name: minusInterval, Internal: true, Overloads: moves(-1), Fails: unlessTry},
+	{Name: plusInterval, Internal: true, Overloads: moves(1), Fails: function.UnlessTried},
+	{Name: minusInterval, Internal: true, Overloads: moves(-1), Fails: function.UnlessTried},
 }
 
 // refusingUnit explains a call with three arguments that the parser did not take for timestampadd or timestampdiff.
-func refusingUnit(resolve resolveFunc) resolveFunc {
+func refusingUnit(resolve function.ResolveFunc) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if len(call.Args) == 3 {
 			return nil, errs.WrongArgCount.New(
@@ -83,7 +83,7 @@ func refusingUnit(resolve resolveFunc) resolveFunc {
 }
 
 // keepingTimestamp casts the unit and the count first, so that the kind of timestamp alone chooses the overload.
-func keepingTimestamp(resolve resolveFunc) resolveFunc {
+func keepingTimestamp(resolve function.ResolveFunc) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if err := function.Count(call, 3, 3); err != nil {
 			return nil, err

@@ -20,8 +20,6 @@ var Functions = slices.Concat(
 	windows, calendarShifts,
 )
 
-type resolveFunc = func(*function.Resolver, *plan.Call) (plan.Expr, error)
-
 // zoneOf returns the zone in which a value of a type has its wall.
 func zoneOf(t *types.Type, env plan.Env) *datetime.Zone {
 	if t.ID == types.TimestampNTZID {
@@ -39,9 +37,6 @@ func zoned(arg int, kernel func(*datetime.Zone) function.Kernel) function.Binder
 func bothTimestamps(overload func(timestamp *types.Type) function.Overload) []function.Overload {
 	return []function.Overload{overload(types.Timestamp), overload(types.TimestampNTZ)}
 }
-
-// unlessTry is the Fails of a function that fails with ANSI mode off too.
-func unlessTry(call *plan.Call) bool { return call.Mode != plan.Try }
 
 // checked returns an instant, or raises an error if it did not fit.
 func checked(b *function.Batch, instant int64, fits bool) int64 {
@@ -74,7 +69,7 @@ func castLike(call *plan.Call, e plan.Expr, to *types.Type) plan.Expr {
 }
 
 // leniently resolves a call as another function's with ANSI mode off, which is what Spark's try_ forms here are.
-func leniently(name string) resolveFunc {
+func leniently(name string) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		call.Mode = plan.Legacy
 		return r.Call(call, name, call.Args...)
@@ -82,13 +77,9 @@ func leniently(name string) resolveFunc {
 }
 
 // resolvedBy returns a function with a step of its own around the resolution of its overloads.
-func resolvedBy(f function.Function, around func(resolveFunc) resolveFunc) function.Function {
+func resolvedBy(f function.Function, around func(function.ResolveFunc) function.ResolveFunc) function.Function {
 	f.Resolve = around(f.ResolveOverloads)
 	return f
-}
-
-func stateless(kernel function.Kernel) function.Binder {
-	return func(function.Signature) function.Kernel { return kernel }
 }
 
 func isTimestamp(t *types.Type) bool { return t.IsDatetime() && t.ID != types.DateID }

@@ -23,7 +23,7 @@ var truncations = []function.Function{
 		Overloads: []function.Overload{
 			function.Takes(types.String, types.Timestamp).Binds(types.Timestamp, zoned(1, truncateTimestamp)),
 		},
-		Fails: unlessTry,
+		Fails: function.UnlessTried,
 	},
 }
 

@@ -1,6 +1,7 @@
 package temporal
 
 import (
+	"fuseline/engine/datetime"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
@@ -11,7 +12,7 @@ import (
 
 var windows = []function.Function{
 	// time_windows takes the arguments of window, and gives an array of the windows that a time is in.
-	{Name: "time_windows", Internal: true, Resolve: resolveWindows, Bind: stateless(timeWindows)},
+	{Name: "time_windows", Internal: true, Resolve: resolveWindows, Bind: function.Stateless(timeWindows)},
 
 	// session_span takes the arguments of session_window, and gives the session that a row would be by itself.
 	{Name: "session_span", Internal: true, Resolve: resolveSessionSpan},
@@ -106,7 +107,7 @@ func timeWindows(b *function.Batch) {
 		windows := b.Out.Children[0]
 		first := windows.Len
 
-		for age := floorMod(time-offsets.At(row), slide); 0 <= age && age < length; age += slide {
+		for age := datetime.FloorMod(time-offsets.At(row), slide); 0 <= age && age < length; age += slide {
 			at := windows.Grow(1)
 			vector.Values[int64](windows.Children[0])[at] = time - age
 			vector.Values[int64](windows.Children[1])[at] = time - age + length
@@ -114,8 +115,6 @@ func timeWindows(b *function.Batch) {
 		return vector.Span{Start: int32(first), Len: int32(windows.Len - first)}
 	})
 }
-
-func floorMod(x, positive int64) int64 { return x%positive + positive&(x%positive>>63) }
 
 func resolveWindowTime(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err := function.Count(call, 1, 1); err != nil {

@@ -71,7 +71,7 @@ func againstUTC(convert func(zone *datetime.Zone, instant int64) (int64, bool)) 
 	return []function.Overload{function.Takes(types.Timestamp, types.String).Binds(types.Timestamp, bind)}
 }
 
-func fromSessionZone(resolve resolveFunc) resolveFunc {
+func fromSessionZone(resolve function.ResolveFunc) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if len(call.Args) == 2 {
 			call.Args = append([]plan.Expr{zoneName(call)}, call.Args...)

@@ -9,18 +9,17 @@ import (
 
 // declaration is what the fuzzer needs to know of a function.
 type declaration struct {
-	Name     string   `json:"name"`
-	Aliases  []string `json:"aliases,omitempty"`
-	Kind     string   `json:"kind"`
-	Example  string   `json:"example"`
-	Volatile bool     `json:"volatile"`
+	Name    string   `json:"name"`
+	Aliases []string `json:"aliases,omitempty"`
+	Kind    string   `json:"kind"`
+	Example string   `json:"example"`
 }
 
 func functions() (all []declaration) {
 	for _, family := range library.Families {
 		for _, f := range family.Functions {
 			if !f.Internal {
-				all = append(all, declaration{f.Name, f.Aliases, "scalar", f.Example.SQL, f.Volatile})
+				all = append(all, declaration{f.Name, f.Aliases, "scalar", f.Example.SQL})
 			}
 		}
 	}

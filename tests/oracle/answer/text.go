@@ -17,7 +17,7 @@ func castText(value any, t *types.Type, env plan.Env) string {
 	if t.ID == types.BinaryID {
 		return fmt.Sprintf("%X", value)
 	}
-	return string(cast.NewFormatter(t, env)(nil, vector.Of(t, value), 0))
+	return cast.Text(vector.Of(t, value), 0, env)
 }
 
 // hiveText writes a boxed value as Spark's shell does, which is how its tests record them.

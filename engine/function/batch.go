@@ -2,6 +2,7 @@ package function
 
 import (
 	"fuseline/engine/cancel"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/vector"
 )
@@ -34,10 +35,13 @@ type Batch struct {
 	Err error
 }
 
-// Stops reports whether the kernel is to stop at the current row: that has failed, or else fails now for a cancel.
+// Stops reports whether the kernel is to stop at the current row: that has failed, or else fails now, for a cancel or
+// because the strings so far are more than a tile may have.
 func (b *Batch) Stops() bool {
-	if b.Cancel.IsRaised() {
-		b.Err = b.Cancel.Err()
+	if err := b.Cancel.Err(); err != nil {
+		b.Err = err
+	} else if b.Out.TextSize() > limit.TileBytes.Most {
+		b.Err = errTileBytes
 	}
 	return b.Err != nil
 }

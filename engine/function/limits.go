@@ -65,6 +65,8 @@ func (r *repeats) check(e plan.Expr) error {
 	return nil
 }
 
+var errTileBytes = limit.TileBytes.Check(limit.TileBytes.Most + 1)
+
 // Allows reports whether the current row may have a string of so many bytes, and fails the row if not. The evaluator
 // checks every string once it is made, so this is for a kernel that can make one far longer than its arguments.
 func (b *Batch) Allows(size int) bool {

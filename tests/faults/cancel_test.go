@@ -105,6 +105,20 @@ func TestACancelEndsWhatWouldNeverEnd(t *testing.T) {
 	}
 }
 
+func TestACancelDoesNotWaitForAPatternToGiveUp(t *testing.T) {
+	c, err := fusion.Connect(nil)
+	require.NoError(t, err)
+
+	for _, call := range []string{"s RLIKE '(?=a)(a|aa|a)+b'", "parse_url(s, 'QUERY', '(?=a)(a|aa|a)+b')"} {
+		start := time.Now()
+		statement := "SELECT " + call + " FROM (SELECT concat('/?', repeat('a', 99), id, 'b=') AS s FROM range(1))"
+		err := askUntil(t, c, statement, func(cancel func()) { time.AfterFunc(100*time.Millisecond, cancel) })
+
+		require.True(t, errs.Canceled.Matches(err), "%v", err)
+		assert.Less(t, time.Since(start), 4*time.Second, "%s gives up after five seconds", call)
+	}
+}
+
 // emptyBlocks is a stream of many batches without rows, which cancels its run when it is asked for one.
 type emptyBlocks struct {
 	run   *fusion.Run

@@ -77,7 +77,9 @@ func bindString(signature function.Signature) function.Kernel {
 			for i := 0; i < len(specifiers) && err == nil; i++ {
 				s := &specifiers[i]
 				err = w.convert(s, b.Args[s.argument], row)
-				out = s.appendJustified(append(out, s.before...), w.field)
+				if out = s.appendJustified(append(out, s.before...), w.field); !b.Allows(len(out)) {
+					return ""
+				}
 			}
 			b.Fail(err)
 			return b.Out.Keep(out)

@@ -5,6 +5,7 @@ import (
 
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -124,7 +125,7 @@ func concatSeparated(b *function.Batch) {
 
 		joined, separator := b.Out.Scratch(0), ""
 		add := func(v *vector.Vector, i int) {
-			if !v.IsNull(i) {
+			if !v.IsNull(i) && len(joined) <= limit.StringBytes.Most {
 				joined = append(append(joined, separator...), vector.At[string](v, i)...)
 				separator = separators.At(row)
 			}
@@ -139,6 +140,10 @@ func concatSeparated(b *function.Batch) {
 					add(arg.Children[0], int(i))
 				}
 			}
+		}
+
+		if !b.Allows(len(joined)) {
+			return ""
 		}
 		return b.Out.Keep(joined)
 	})

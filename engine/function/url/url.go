@@ -146,6 +146,7 @@ func bindExtractValue(function.Signature) function.Kernel {
 		var value part
 		pattern, err := patterns.Get(key, keyPattern)
 		if err == nil {
+			pattern.Cancel = b.Cancel
 			err = pattern.Scan(query, func(match javaregex.Match) bool {
 				if pattern.Groups >= 2 && match[4] >= 0 {
 					value = present(match.Group(query, 2))

@@ -1,13 +1,14 @@
 """Arrow arrays as the Python values that PySpark would collect, or pass to a row UDF."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any
 
 import pyarrow as pa
 
-from fuseline._row import make_row
+from fuseline._errors import UnsupportedError
+from fuseline._row import Row, make_row
 
 _MICROSECONDS = 1_000_000
 
@@ -37,6 +38,15 @@ def to_values(array: pa.Array) -> list[Any]:
     return values
 
 
+def refuse_months(fields: Iterable[pa.Field]) -> None:
+    """Raises an error if any of some columns holds a year-month interval, at any depth."""
+    for field in fields:
+        if field.type.id == pa.lib.Type_INTERVAL_MONTHS:
+            message = "Python has no value for a year-month interval. Cast it to a string or an int first."
+            raise UnsupportedError(message, "UNSUPPORTED_DATATYPE", "0A000")
+        refuse_months(map(field.type.field, range(field.type.num_fields)))
+
+
 def _collections(make: Callable[[list[Any]], Any], elements: list[Any], array: pa.Array) -> list[Any]:
     bounds = itertools.pairwise(array.offsets.to_pylist())
     return _with_nulls([make(elements[start:end]) for start, end in bounds], array)
@@ -49,6 +59,8 @@ def _with_nulls(values: list[Any], array: pa.Array) -> list[Any]:
 
 
 def _hashable(key: Any) -> Any:
+    if isinstance(key, Row):
+        return make_row(key._names(), map(_hashable, key))
     return tuple(map(_hashable, key)) if isinstance(key, list) else key
 
 

@@ -7,7 +7,7 @@ from fuseline._dataframe import DataFrame
 from fuseline._errors import ArgumentError, expect
 from fuseline._plan import Node
 from fuseline._session import Session
-from fuseline._writer import OPTIONS_BY_SETTING
+from fuseline._writer import WRITE_SETTINGS
 
 _UNDEFINED = "<undefined>"  # one of Spark's settings for tuning, until it is set
 
@@ -84,15 +84,18 @@ class Conf:
         """Changes a setting. One that only tunes Spark, such as its number of shuffle partitions, does nothing."""
         encode(key, "key")
         text = str(value).lower() if isinstance(value, bool) else str(value)
-        if key in OPTIONS_BY_SETTING:
-            self._session.spark_settings[key] = text
+        if key in WRITE_SETTINGS:
+            self._session.write_settings[key] = text
         else:
             self._session.change_setting(Node("set", key=key, value=text))
 
     def get(self, key: str, default: str | None = _ABSENT) -> str | None:
         """Returns a setting as text, or the default if there is no such setting."""
+        if expect(key, str, "key") in WRITE_SETTINGS:
+            return self._session.write_settings.get(key, WRITE_SETTINGS[key].default if default is _ABSENT else default)
+
         try:
-            value = self._session.spark_settings.get(key) or self._session.setting(key)
+            value = self._session.setting(key)
         except ArgumentError:
             if default is _ABSENT:
                 raise
@@ -101,7 +104,7 @@ class Conf:
 
     def unset(self, key: str) -> None:
         """Gives a setting the value that it had when the connection was opened."""
-        if expect(key, str, "key") in OPTIONS_BY_SETTING:
-            self._session.spark_settings.pop(key, None)
+        if expect(key, str, "key") in WRITE_SETTINGS:
+            self._session.write_settings.pop(key, None)
         else:
             self._session.change_setting(Node("reset", key=key))

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import pyarrow as pa
@@ -12,10 +13,11 @@ import pyarrow as pa
 from fuseline._errors import ArgumentError
 from fuseline._plan import Node
 from fuseline._row import Row
-from fuseline._types import sql_type
+from fuseline._types import is_list, sql_type
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _MICROSECOND = timedelta(microseconds=1)
+_MICROSECONDS_IN = {"s": Fraction(1_000_000), "ms": Fraction(1000), "us": Fraction(1), "ns": Fraction(1, 1000)}
 _MOST_DIGITS = 38
 
 
@@ -26,7 +28,7 @@ def literal(value: Any) -> Node:
     if isinstance(value, enum.Enum):
         return literal(value.value)
     if isinstance(value, pa.Scalar):
-        return _cast(literal(value.as_py()), sql_type(value.type))
+        return _from_arrow(value)
 
     if isinstance(value, Row) and hasattr(value, "__fields__"):
         fields = [part for pair in zip(value.__fields__, value, strict=True) for part in pair]
@@ -91,12 +93,44 @@ def _decimal(value: Decimal) -> tuple[str, str]:
 
 
 def _from_numpy(value: Any) -> Node:
-    values = pa.array(value if value.ndim else [value])
+    if value.ndim > 1:
+        raise ArgumentError(f"An array of {value.ndim} dimensions cannot be a constant. Give its tolist().")
+
+    values = pa.array(value if value.ndim else value[None])
     if value.ndim:
-        return _cast(literal(values.to_pylist()), f"array<{sql_type(values.type)}>")
-    if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
-        return _cast(literal(value.item()), sql_type(values.type))
-    return literal(values[0].as_py())
+        return _from_arrow(pa.ListArray.from_arrays([0, len(values)], values)[0])
+    return _from_arrow(values[0]) if is_numpy_number(value) else literal(values[0].as_py())
+
+
+def _from_arrow(value: pa.Scalar) -> Node:
+    return _cast(_exactly(value), sql_type(value.type))
+
+
+def _exactly(value: pa.Scalar) -> Node:
+    """Returns what a cast to its type makes that very value of. Python's own values cannot stand for all of Arrow's."""
+    kind = value.type
+    if not value.is_valid:
+        return literal(None)
+
+    if isinstance(value, pa.DictionaryScalar | pa.RunEndEncodedScalar | pa.ExtensionScalar):
+        return _exactly(value.value)
+    if pa.types.is_struct(kind):
+        fields = [part for i, field in enumerate(kind) for part in (literal(field.name), _from_arrow(value[i]))]
+        return Node("call", name="named_struct", args=fields)
+    if pa.types.is_map(kind):
+        return Node("call", name="map", args=[_exactly(entry[i]) for entry in value.values for i in (0, 1)])
+    if is_list(kind):
+        return Node("call", name="array", args=list(map(_exactly, value.values)))
+
+    if pa.types.is_timestamp(kind):
+        micros = value.value * _MICROSECONDS_IN[kind.unit] // 1
+        return Node("literal", type="timestamp" if kind.tz else "timestamp_ntz", value=str(micros))
+    if pa.types.is_date32(kind):
+        return Node("literal", type="date", value=value.value)
+    try:
+        return literal(value.as_py())
+    except UnicodeDecodeError:  # a string of Spark's need not be UTF-8
+        return _cast(literal(value.as_buffer().to_pybytes()), "string")
 
 
 def _cast(constant: Node, kind: str) -> Node:

@@ -1,6 +1,7 @@
 """Values to and from pandas as PySpark passes them, with a timestamp as the time of day in the session's zone."""
 
 import contextlib
+import re
 from typing import Any
 
 import pyarrow as pa
@@ -33,8 +34,10 @@ def from_answer(answer: Any, want: pa.DataType, zone: str) -> Any:
         ordered = answer[[field.name for field in want]] if by_name else answer
         return list(ordered.astype(object).where(ordered.notna(), None).itertuples(index=False, name=None))
 
-    if _is_instant(want) and str(getattr(answer, "dtype", "")).startswith("datetime64") and answer.dt.tz is None:
-        return answer.dt.tz_localize(zone, ambiguous=True, nonexistent="shift_forward")
+    if _is_instant(want) and re.fullmatch(r"datetime64\[\w+\]", str(getattr(answer, "dtype", ""))):  # without a zone
+        import pandas
+
+        return pandas.Series(answer).dt.tz_localize(zone, ambiguous=True, nonexistent="shift_forward")
     return answer
 
 

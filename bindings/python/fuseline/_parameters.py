@@ -1,6 +1,7 @@
 """The values of a query's parameters, in the types that Spark gives to literals."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -46,6 +47,9 @@ def _elements(values: list[Any]) -> pa.Array:
         return pa.concat_tables(tables, promote_options="permissive").column(0).combine_chunks()
 
     present = [value for value in values if value is not None]
+    # pyarrow would give them all the type of the first, and drop a time of day or a zone.
+    if len({_kind_of_time(value) for value in present if isinstance(value, date)}) > 1:
+        raise TypeError("it mixes dates, times with a zone or times without one")
     if not present or any(type(value) is not int for value in present):
         return pa.array(values)
 
@@ -53,3 +57,9 @@ def _elements(values: list[Any]) -> pa.Array:
     if bits < 64:
         return pa.array(values, pa.int32() if bits < 32 else pa.int64())
     return pa.array([None if value is None else Decimal(value) for value in values])
+
+
+def _kind_of_time(value: date) -> str:
+    if not isinstance(value, datetime):
+        return "date"
+    return "timestamp_ntz" if value.tzinfo is None else "timestamp"

@@ -100,7 +100,9 @@ class Node:
 
     def changed(self, **fields: Any) -> "Node":
         """Returns a node like this one, but for some fields."""
-        return Node(**{**self.fields, **fields})
+        other = Node(**{**self.fields, **fields})
+        other.private = self.private
+        return other
 
 
 class Leaf(Node):

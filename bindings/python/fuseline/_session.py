@@ -24,7 +24,7 @@ class Session:
         self.handle = Handle("connection").open("connect", (ctypes.c_char_p * (len(texts) + 1))(*texts))
         self.loans = Loans()
         self.shows_progress = shows_progress
-        self.spark_settings: dict[str, str] = {}
+        self.write_settings: dict[str, str] = {}
         self.cached: weakref.WeakSet[_plan.Node] = weakref.WeakSet()
         self._settings: list[_plan.Settings] = []
         self._naming = threading.RLock()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from fuseline._errors import ArgumentError, UnsupportedError, expect
 from fuseline._plan import Node
@@ -23,11 +23,19 @@ _MODES = {
     "default": "error",
 }
 
-# Spark's settings that stand for an option of every write, and the format that it is for if only one.
-OPTIONS_BY_SETTING = {
-    "spark.sql.sources.partitionOverwriteMode": ("partitionoverwritemode", None),
-    "spark.sql.files.maxRecordsPerFile": ("maxrecordsperfile", None),
-    "spark.sql.parquet.compression.codec": ("compression", "parquet"),
+
+class WriteSetting(NamedTuple):
+    """One of Spark's settings that stands for an option of every write."""
+
+    option: str
+    default: str
+    only_for: str | None = None  # a format
+
+
+WRITE_SETTINGS = {
+    "spark.sql.sources.partitionOverwriteMode": WriteSetting("partitionoverwritemode", "STATIC"),
+    "spark.sql.files.maxRecordsPerFile": WriteSetting("maxrecordsperfile", "0"),
+    "spark.sql.parquet.compression.codec": WriteSetting("compression", "snappy", "parquet"),
 }
 
 
@@ -91,10 +99,10 @@ class DataFrameWriter:
         if len(paths) != 1:
             raise ArgumentError("A write needs one path, either as an argument or as the option path.")
 
-        settings = self._frame._session.spark_settings
-        for key, (option, only_for) in OPTIONS_BY_SETTING.items():
-            if key in settings and only_for in (None, self._format) and rest.get(option) is None:
-                rest[option] = settings[key]
+        for key, value in self._frame._session.write_settings.copy().items():
+            option, _, only_for = WRITE_SETTINGS[key]
+            if only_for in (None, self._format) and rest.get(option) is None:
+                rest[option] = value
         write(self._frame, paths[0], self._format, rest, mode=self._mode, partition_by=self._partition_by)
 
     def parquet(

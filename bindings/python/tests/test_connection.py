@@ -84,6 +84,12 @@ def test_bad_parameters_are_refused(args: Any) -> None:
         fuseline.connect().sql("SELECT :v", args)
 
 
+@pytest.mark.parametrize("first", [date(2020, 1, 1), datetime(2020, 1, 1)], ids=repr)
+def test_a_list_of_different_kinds_of_time_is_refused(first: date) -> None:
+    with pytest.raises(fuseline.ArgumentError, match="mixes"):
+        fuseline.connect().sql("SELECT ?", [[first, datetime(2020, 1, 1, 5, tzinfo=timezone.utc)]])
+
+
 def test_statements_take_effect_once(con: fuseline.Connection) -> None:
     created = con.sql("CREATE TEMPORARY VIEW v AS SELECT 1 AS x")
     assert column(con.table("V")) == [1]

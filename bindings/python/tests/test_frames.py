@@ -6,9 +6,10 @@ import pickle
 import statistics
 import weakref
 from collections.abc import Callable, Iterator
-from datetime import datetime, time
+from datetime import date, datetime, time
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -297,6 +298,8 @@ def test_clearing_the_cache_computes_rows_again(con: fuseline.Connection) -> Non
     con.catalog.clearCache()
     frame.limit(1).collect()
     assert (frame.is_cached, calls) == (False, [0, 0])
+    frame.collect()
+    assert calls == [0, 0, 0]
 
 
 def test_what_is_absent_names_what_to_use(con: fuseline.Connection) -> None:
@@ -316,3 +319,59 @@ def test_the_times_of_pandas_are_values(con: fuseline.Connection) -> None:
     frame = con.createDataFrame([(pd.Timestamp(noon),)], ["t"])
 
     assert tuple(frame.select("t", frame.t == pd.Timestamp(noon), F.lit(pd.NaT)).collect()[0]) == (noon, True, None)
+
+
+# Python has no value for some of these, and takes a time without a zone for an instant.
+ODD_VALUES = [
+    "timestamp_ntz'2020-01-01 05:00'",
+    "timestamp'+12345-01-01'",
+    "date'+12345-01-01'",
+    "string(x'ff')",
+    "interval 3 hours",
+    "array(timestamp_ntz'2020-01-01 05:00', NULL)",
+    "named_struct('a', timestamp_ntz'2020-01-01 05:00', 'b', string(NULL))",
+]
+
+
+@pytest.mark.parametrize("value", ODD_VALUES)
+def test_a_pivot_finds_the_rows_of_each_value(value: str) -> None:
+    frame = fuseline.connect(timezone="Asia/Kathmandu").sql(f"SELECT {value} AS key, 3 AS n")
+    assert rows(frame.groupBy().pivot("key").sum("n").toDF("n")) == [(3,)]
+
+
+@pytest.mark.parametrize("value", [*ODD_VALUES, "map('a', array(1Y), 'b', NULL)"])
+def test_a_scalar_of_arrows_is_the_same_constant(value: str) -> None:
+    frame = fuseline.connect(timezone="Asia/Kathmandu").sql(f"SELECT {value} AS x")
+    (scalar,) = frame.to_arrow()["x"]
+    assert frame.select(F.lit(scalar).alias("x")).to_arrow() == frame.to_arrow()
+
+
+def test_the_times_of_numpy_are_values() -> None:
+    con, noon = fuseline.connect(timezone="Asia/Kathmandu"), datetime(2024, 2, 1, 12)
+    times = np.array([noon], "M8[ns]")
+    same = F.pandas_udf(lambda _: times, "timestamp")("id").cast("timestamp_ntz")
+
+    frame = con.range(1).select(F.lit(times), F.lit(np.datetime64("2024-02-01")), same)
+    assert rows(frame) == [([noon], date(2024, 2, 1), noon)]
+
+
+def test_only_the_type_of_a_year_month_interval_stops_a_collect(con: fuseline.Connection) -> None:
+    assert con.sql("SELECT 1 AS month_interval").collect() == [Row(month_interval=1)]
+    with pytest.raises(fuseline.UnsupportedError, match="year-month"):
+        con.sql("SELECT map(1, struct(array(INTERVAL 1 MONTH)))").collect()
+
+
+def test_a_key_of_a_map_may_hold_an_array_at_any_depth(con: fuseline.Connection) -> None:
+    assert con.sql("SELECT map(named_struct('a', array(1)), 2)").collect()[0][0] == {Row(a=(1,)): 2}
+
+
+def test_a_udf_may_be_of_an_outer_column(con: fuseline.Connection) -> None:
+    doubled = F.udf(lambda x: 2 * x, "bigint")("a.id").outer()
+    assert column(con.range(3).alias("a").select(con.range(1).select(doubled).scalar())) == [0, 2, 4]
+
+
+def test_a_setting_of_writes_has_sparks_default(con: fuseline.Connection) -> None:
+    key = "spark.sql.sources.partitionOverwriteMode"
+    assert (con.conf.get(key), con.conf.get(key, None)) == ("STATIC", None)
+    con.conf.set(key, "dynamic")
+    assert con.conf.get(key, None) == "dynamic"

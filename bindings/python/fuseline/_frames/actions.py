@@ -7,9 +7,9 @@ from typing import overload
 
 import pyarrow as pa
 
-from fuseline._arguments import to_values
+from fuseline._arguments import refuse_months, to_values
 from fuseline._column import function
-from fuseline._errors import ArgumentError, UnsupportedError, expect
+from fuseline._errors import ArgumentError, expect
 from fuseline._frames.base import Frame
 from fuseline._plan import Node
 from fuseline._row import Row, make_row
@@ -79,10 +79,7 @@ class Actions(Frame):
 
 
 def _rows(batch: pa.RecordBatch) -> list[Row]:
-    if "month_interval" in str(batch.schema):
-        message = "Python has no value for a year-month interval. Cast it to a string or an int first."
-        raise UnsupportedError(message, "UNSUPPORTED_DATATYPE", "0A000")
-
+    refuse_months(batch.schema)
     names = batch.schema.names
     values = zip(*map(to_values, batch.columns), strict=True) if names else itertools.repeat((), len(batch))
     return [make_row(names, row) for row in values]

@@ -114,6 +114,10 @@ class Frame:
         return struct
 
     def _query(self) -> Query:
+        # A query over kept rows is not held on to, or `clearCache` could not free them.
+        if self._plan.is_cached:
+            return self._session.prepare_plan(self._plan)
+
         if self._prepared is None:
             self._prepared = self._session.prepare_plan(self._plan)
         return self._prepared

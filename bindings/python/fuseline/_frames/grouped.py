@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from fuseline import _mapping
+from fuseline._arguments import refuse_months
 from fuseline._column import Column, ColumnOrName, column_of, constant, expressions, function, is_cast, spread
 from fuseline._errors import AnalysisError, ArgumentError, UnsupportedError, expect
 from fuseline._frames.base import Frame
@@ -144,12 +145,14 @@ class GroupedData:
 
     def _values_of(self, key: Column) -> list[Node]:
         distinct = self._frame.select(key.alias("key")).distinct()
-        if len(rows := distinct.orderBy("key").take(_MOST_PIVOT_VALUES + 1)) > _MOST_PIVOT_VALUES:
+        found = distinct.orderBy("key").limit(_MOST_PIVOT_VALUES + 1).to_arrow()
+        refuse_months(found.schema)
+        if len(found) > _MOST_PIVOT_VALUES:
             message = f"The pivot's column has over {_MOST_PIVOT_VALUES} values. Say which of them are wanted."
             raise AnalysisError(message, "LIMIT_EXCEEDED", "54000")
 
         kind = distinct._struct()[0].dataType._sql()
-        return [Node("call", name="cast", type=kind, args=[literal(value)]) for (value,) in rows]
+        return [Node("call", name="cast", type=kind, args=[literal(value)]) for value in found["key"]]
 
     def _of_numbers(self, name: str, cols: Sequence[str]) -> "DataFrame":
         if not cols:

@@ -238,3 +238,8 @@ func TestReleasedBuffersAreUsedAgain(t *testing.T) {
 	require.Equal(t, maxIdle, buffers.bytes)
 	Trim()
 }
+
+func TestTheNamesOfASchemaAreUTF8(t *testing.T) {
+	schema := Schema([]types.Field{{Name: "a\xff", Type: types.Int}})
+	require.Equal(t, "a\uFFFD", schema.Field(0).Name)
+}

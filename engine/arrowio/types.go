@@ -7,6 +7,7 @@ package arrowio
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -55,7 +56,8 @@ func DataType(t *types.Type) arrow.DataType {
 func arrowFields(fields []types.Field) []arrow.Field {
 	out := make([]arrow.Field, len(fields))
 	for i, field := range fields {
-		out[i] = arrow.Field{Name: field.Name, Type: DataType(field.Type), Nullable: true}
+		// A name may come from a value, as a pivot's does, and Arrow's must be UTF-8.
+		out[i] = arrow.Field{Name: strings.ToValidUTF8(field.Name, "\uFFFD"), Type: DataType(field.Type), Nullable: true}
 	}
 	return out
 }

@@ -12,10 +12,15 @@ This package only translates between Python and the C library, where all the sem
 the first `connect`, so a process that has only imported the package may still fork.
 """
 
+# The modules here are the API's objects and the plans that they build, with a dataframe's methods in `_frames`. Beneath
+# them `_bridge` calls the library, `_values` converts values, and `_display` shows results. `_shell` is the command.
+
 from fuseline import functions, types
+from fuseline._bridge.library import VERSION
 from fuseline._column import Column
 from fuseline._connection import Connection, connect
 from fuseline._dataframe import DataFrame
+from fuseline._display.profile import Profile
 from fuseline._errors import (
     AnalysisError,
     ArgumentError,
@@ -27,8 +32,6 @@ from fuseline._errors import (
 )
 from fuseline._frames.grouped import GroupedData
 from fuseline._frames.keeping import StorageLevel
-from fuseline._library import VERSION
-from fuseline._profile import Profile
 from fuseline._reader import DataFrameReader
 from fuseline._row import Row
 from fuseline._writer import DataFrameWriter

@@ -3,14 +3,14 @@
 import operator
 from typing import TYPE_CHECKING
 
+from fuseline._bridge.query import Query
 from fuseline._creation import held
 from fuseline._errors import AnalysisError
 from fuseline._plan import Node, flatten
-from fuseline._query import Query
 from fuseline.types import _from_engine
 
 if TYPE_CHECKING:
-    from fuseline._session import Session
+    from fuseline._bridge.session import Session
 
 _kept_rows = operator.attrgetter("rows")
 

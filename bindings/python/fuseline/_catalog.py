@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from fuseline._calls import encode
+from fuseline._bridge.calls import encode
+from fuseline._bridge.session import Session
 from fuseline._dataframe import DataFrame
 from fuseline._errors import ArgumentError, expect
 from fuseline._plan import Node
-from fuseline._session import Session
 from fuseline._writer import WRITE_SETTINGS
 
 _UNDEFINED = "<undefined>"  # one of Spark's settings for tuning, until it is set

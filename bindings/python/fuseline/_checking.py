@@ -8,9 +8,9 @@ decides.
 
 from collections.abc import Iterable
 
+from fuseline._bridge.session import Session
 from fuseline._errors import Error
 from fuseline._plan import Node, flatten
-from fuseline._session import Session
 
 # Every step of a plan of up to this many nodes is checked.
 _SMALL_PLAN = 500

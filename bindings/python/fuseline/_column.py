@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import pyarrow as pa
 
+from fuseline._bridge.types import arrow_type, sql_type
+from fuseline._display.wording import wording
 from fuseline._errors import ArgumentError, expect
-from fuseline._literals import is_numpy_number, literal
 from fuseline._names import name_parts, reference
 from fuseline._plan import Node
-from fuseline._types import arrow_type, sql_type
-from fuseline._wording import wording
+from fuseline._values.literals import is_numpy_number, literal
 from fuseline.types import DataType
 
 if TYPE_CHECKING:

@@ -1,29 +1,28 @@
 """Connections."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fuseline import _creation, _reader, _tables, _templates
-from fuseline._calls import encode
+from fuseline import _creation, _reader, _templates
+from fuseline._bridge import tables
+from fuseline._bridge.calls import encode
+from fuseline._bridge.session import Session
+from fuseline._bridge.tables import Path, Paths
 from fuseline._catalog import Catalog, Conf
 from fuseline._dataframe import DataFrame
 from fuseline._errors import Error, expect
-from fuseline._parameters import parameter_batch
 from fuseline._plan import Leaf, Node
 from fuseline._reader import DataFrameReader
 from fuseline._registry import UdfRegistry
-from fuseline._session import Session
+from fuseline._values.parameters import parameter_batch
 from fuseline.types import DataType, Schema
-
-_Path = str | os.PathLike[str]
 
 
 def connect(
     *,
     threads: int | None = None,
     memory_limit: int | str | None = None,
-    temp_dir: _Path | None = None,
+    temp_dir: Path | None = None,
     ansi: bool = True,
     timezone: str = "UTC",
     union_fusion: bool = True,
@@ -134,7 +133,7 @@ class Connection:
     def _checked(self, plan: Node) -> DataFrame:
         return DataFrame(self._session, plan)._derive(plan)
 
-    def read_parquet(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
+    def read_parquet(self, paths: Paths, **options: object) -> DataFrame:
         """Returns the rows of Parquet files, whose names and schemas are read now.
 
         Args:
@@ -143,7 +142,7 @@ class Connection:
         """
         return _reader.read(self._session, "parquet", paths, options)
 
-    def read_csv(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
+    def read_csv(self, paths: Paths, **options: object) -> DataFrame:
         """Returns the rows of CSV files, after finding their encoding, separator, header and types.
 
         A value that does not fit, or that could mean two things, is an error that names its line and an option.
@@ -155,7 +154,7 @@ class Connection:
         """
         return _reader.read(self._session, "csv", paths, {"detect": True, **options})
 
-    def read_json(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
+    def read_json(self, paths: Paths, **options: object) -> DataFrame:
         """Returns the rows of JSON files: a value on each line, an array, or documents of many lines.
 
         Objects become structs and arrays stay arrays. A record that is not JSON is an error that names its line.
@@ -166,7 +165,7 @@ class Connection:
         """
         return _reader.read(self._session, "json", paths, {"detect": True, **options})
 
-    def read_arrow(self, paths: _Path | Iterable[_Path], **options: object) -> DataFrame:
+    def read_arrow(self, paths: Paths, **options: object) -> DataFrame:
         """Returns the rows of Arrow IPC files (Feather) or streams. The arguments are as for `read_parquet`."""
         return _reader.read(self._session, "arrow", paths, options)
 
@@ -199,7 +198,7 @@ class Connection:
         if isinstance(data, DataFrame):
             data._register(session, name)
         else:
-            session.register(name, _tables.from_python(data, session.loans))
+            session.register(name, tables.from_python(data, session.loans))
 
     @property
     def udf(self) -> UdfRegistry:

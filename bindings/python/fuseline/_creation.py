@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from fuseline import _inference, _tables
 from fuseline import types as t
-from fuseline._answers import from_rows
+from fuseline._bridge import tables
+from fuseline._bridge.types import arrow_type
 from fuseline._errors import ArgumentError, expect
 from fuseline._plan import Leaf, Node
-from fuseline._types import arrow_type
+from fuseline._values.answers import as_text, from_rows
+from fuseline._values.inference import schema_of
 
 if TYPE_CHECKING:
-    from fuseline._session import Session
+    from fuseline._bridge.session import Session
 
 _BATCH_ROWS = 1 << 16
 
@@ -31,7 +32,7 @@ def create(session: "Session", data: Any, schema: "t.Schema | t.DataType | Seque
 
     if (table := _as_table(data, declared)) is not None:
         if declared is None and not _has_wall_times(table):
-            return _renamed(Leaf(_tables.from_python(table, session.loans)), table.schema.names, names)
+            return _renamed(Leaf(tables.from_python(table, session.loans)), table.schema.names, names)
 
         struct = _with_instants(table) if declared is None else _as_struct(declared)
         if len(struct) != table.num_columns:
@@ -41,7 +42,7 @@ def create(session: "Session", data: Any, schema: "t.Schema | t.DataType | Seque
             raise ArgumentError(f"The rows must be in a list, a pandas dataframe or an Arrow table: {data!r:.100}")
 
         rows = list(data) if declared is None or isinstance(declared, t.StructType) else [(value,) for value in data]
-        struct = _inference.schema_of(rows) if declared is None else _as_struct(declared)
+        struct = schema_of(rows) if declared is None else _as_struct(declared)
         try:
             table = _table_of_rows(rows, struct)
         except ArgumentError as error:
@@ -68,7 +69,7 @@ def held(session: "Session", table: pa.Table, struct: t.StructType) -> Node:
             column = Node("call", name="cast", type=kind, args=[column])
         items.append({"name": field.name, "expr": column})
 
-    leaf = Leaf(_tables.from_python(table, session.loans))
+    leaf = Leaf(tables.from_python(table, session.loans))
     if table.schema.names == struct.names and all(item["expr"].op == "column" for item in items):
         return Node("aliased", input=leaf)
     return Node("project", input=leaf, items=items)
@@ -83,7 +84,7 @@ def _as_struct(kind: t.DataType) -> t.StructType:
 
 
 def _as_table(data: Any, declared: t.DataType | None) -> pa.Table | None:
-    if _tables.is_instance(data, "pandas", "DataFrame"):
+    if tables.is_instance(data, "pandas", "DataFrame"):
         columns = [series for _, series in data.items()]
 
         # Only the schema can say whether a dict is a map or a struct.
@@ -93,7 +94,7 @@ def _as_table(data: Any, declared: t.DataType | None) -> pa.Table | None:
                 columns[index] = _array(list(values), field, arrow_type(field.dataType._sql()))
         return _table_of_columns(columns, list(map(str, data.columns)))
 
-    if _tables.is_instance(data, "numpy", "ndarray"):
+    if tables.is_instance(data, "numpy", "ndarray"):
         if data.ndim not in (1, 2):
             raise ArgumentError(f"A NumPy array of rows has one or two dimensions, not {data.ndim}.")
         columns = [data] if data.ndim == 1 else list(data.T)
@@ -198,10 +199,3 @@ def _converter(kind: t.DataType) -> Callable[[Any], Any] | None:
         positional, fields = _positional(kind), [part(field.dataType) for field in kind]
         return lambda v: None if v is None else [field(x) for field, x in zip(fields, positional(v), strict=True)]
     return None
-
-
-def as_text(value: object) -> str | None:
-    """Returns any value as PySpark's strings take it."""
-    if value is None or type(value) is str:
-        return value
-    return str(value).lower() if isinstance(value, bool) else str(value)

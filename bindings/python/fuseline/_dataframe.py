@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import pyarrow as pa
 
-from fuseline import _html, _mapping, _pandas, _show
+from fuseline import _mapping
+from fuseline._bridge.query import Run
+from fuseline._display import notebook, show
+from fuseline._display.profile import Profile
 from fuseline._errors import ArgumentError
 from fuseline._frames.actions import Actions
 from fuseline._frames.columns import Columns
@@ -18,8 +21,7 @@ from fuseline._frames.missing import Missing
 from fuseline._frames.rows import Rows
 from fuseline._frames.statistics import Statistics
 from fuseline._frames.writing import Writing
-from fuseline._profile import Profile
-from fuseline._query import Run
+from fuseline._values.pandas import to_frame
 from fuseline.types import Schema
 
 if TYPE_CHECKING:
@@ -72,7 +74,7 @@ class DataFrame(Columns, Rows, Combining, Grouping, Missing, Statistics, Actions
     def toPandas(self) -> "pandas.DataFrame":
         """Runs the query. As in PySpark, a timestamp is the time of day in the session's zone, and a map a dict."""
         _require("pandas")
-        frame: pandas.DataFrame = _pandas.to_frame(self.to_arrow(), self._session.settings().zone)
+        frame: pandas.DataFrame = to_frame(self.to_arrow(), self._session.settings().zone)
         return frame
 
     def toJSON(self, use_unicode: bool = True) -> "JsonRows":
@@ -115,15 +117,15 @@ class DataFrame(Columns, Rows, Combining, Grouping, Missing, Statistics, Actions
             raise ArgumentError(f"The number of rows to show must be an int that is not negative, not {n!r}.")
 
         # The row after the last tells whether there are more.
-        texts = self._session.prepare_plan(_show.first_rows_as_text(self._plan, self.schema, n + 1)).collect()
-        print(_show.render(texts, self.schema, n, 20 if truncate is True else int(truncate), vertical=vertical))
+        texts = self._session.prepare_plan(show.first_rows_as_text(self._plan, self.schema, n + 1)).collect()
+        print(show.render(texts, self.schema, n, 20 if truncate is True else int(truncate), vertical=vertical))
 
     def _repr_html_(self) -> str | None:
         """Gives a notebook the first rows."""
         if not (schema := self.schema):
             return None
-        texts = self._session.prepare_plan(_show.first_rows_as_text(self._plan, schema, _html.ROWS + 1)).collect()
-        return _html.table(texts, schema, [kind for _, kind in self.dtypes])
+        texts = self._session.prepare_plan(show.first_rows_as_text(self._plan, schema, notebook.ROWS + 1)).collect()
+        return notebook.table(texts, schema, [kind for _, kind in self.dtypes])
 
     def explain(self, analyze: bool | str = False, *, extended: object = None, mode: str | None = None) -> str:
         """Describes the query's stages, branches, shared scans and detours.

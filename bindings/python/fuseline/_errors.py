@@ -1,7 +1,8 @@
 """The exceptions, and how one is shown."""
 
-import unicodedata
 from typing import TypeVar
+
+from fuseline._display.text import display_width
 
 _EXCERPT_WIDTH = 100
 
@@ -93,11 +94,6 @@ def classify(message: str, condition: str, sqlstate: str) -> Error:
 
     kind = next((kind for prefix, kind in _CLASSES.items() if sqlstate.startswith(prefix)), Error)
     return kind(message, condition, sqlstate)
-
-
-def display_width(text: str) -> int:
-    """Returns how many cells of a terminal some text fills."""
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def _point_at(line: str, index: int) -> str:

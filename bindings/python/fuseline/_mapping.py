@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from fuseline import _pandas, _tables
-from fuseline._answers import MismatchError, from_vector
+from fuseline._bridge import tables
+from fuseline._bridge.types import arrow_type
 from fuseline._column import Column, function
 from fuseline._errors import Error
 from fuseline._plan import Leaf, Node
-from fuseline._types import arrow_type
+from fuseline._values.answers import MismatchError, from_vector
+from fuseline._values.pandas import from_answer, to_frame
 from fuseline.types import Schema, _struct_of
 from fuseline.window import Window
 
@@ -49,7 +50,7 @@ class Pandas(Arrow):
     """The same as pandas dataframes."""
 
     def rows(self, rows: pa.Table | pa.RecordBatch) -> Any:
-        return _pandas.to_frame(pa.table(rows), self._zone)
+        return to_frame(pa.table(rows), self._zone)
 
     def key(self, key: pa.Table) -> tuple[Any, ...]:
         return tuple(series.iloc[0] for _, series in self.rows(key).items())
@@ -60,7 +61,7 @@ class Pandas(Arrow):
         return list(answer.columns), [series for _, series in answer.items()]
 
     def column(self, values: Any, want: pa.DataType) -> pa.Array:
-        return from_vector(_pandas.from_answer(values, want, self._zone), want)
+        return from_vector(from_answer(values, want, self._zone), want)
 
 
 def map_batches(frame: "DataFrame", func: Callable[..., Any], schema: Schema, form: type[Arrow]) -> "DataFrame":
@@ -116,7 +117,7 @@ def _produced(
                 message = f"The function {getattr(func, '__name__', func)} returned {mismatch}."
                 raise Error(message, "HOST_FUNCTION_WRONG_ANSWER", "39000") from None
 
-    return frame._derive(Node("aliased", input=Leaf(_tables.replayed(want, batches, frame._session.loans))))
+    return frame._derive(Node("aliased", input=Leaf(tables.replayed(want, batches, frame._session.loans))))
 
 
 def _batch(answer: Any, want: pa.Schema, how: Arrow) -> pa.RecordBatch | None:

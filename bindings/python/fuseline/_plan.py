@@ -5,10 +5,10 @@ import json
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from fuseline._calls import Handle
+from fuseline._bridge.calls import Handle
 
 if TYPE_CHECKING:
-    from fuseline._session import Session
+    from fuseline._bridge.session import Session
 
 _FORMAT_VERSION = 1
 

@@ -1,20 +1,17 @@
 """Files as dataframes: PySpark's builder of reads."""
 
-import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 import pyarrow as pa
 
-from fuseline import _tables
+from fuseline._bridge import tables
+from fuseline._bridge.session import Session
+from fuseline._bridge.tables import Path, Paths
+from fuseline._bridge.types import quote
 from fuseline._dataframe import DataFrame
 from fuseline._errors import ArgumentError, expect
 from fuseline._plan import Leaf
-from fuseline._session import Session
-from fuseline._types import quote
 from fuseline.types import DataType, Schema, StructType, _type_of
-
-Path = str | os.PathLike[str]
-Paths = Path | Iterable[Path]
 
 
 class DataFrameReader:
@@ -102,7 +99,7 @@ def read(session: Session, file_format: str, paths: object, options: Mapping[str
     # A table belongs to no connection, so it is told this one's zone.
     if "timezone" not in {name.lower().replace("_", "") for name in texts}:
         texts["timeZone"] = session.settings().zone
-    return DataFrame(session, Leaf(_tables.from_files(file_format, paths, texts, session.stores)))
+    return DataFrame(session, Leaf(tables.from_files(file_format, paths, texts, session.stores)))
 
 
 def _text(option: str, value: object) -> str:

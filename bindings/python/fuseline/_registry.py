@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
+from fuseline._bridge.session import Session
+from fuseline._bridge.udf import Udf
 from fuseline._column import TypeOrText
 from fuseline._errors import ArgumentError
-from fuseline._session import Session
-from fuseline._udf import Udf
 from fuseline.functions._udfs import UserDefinedFunction
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])

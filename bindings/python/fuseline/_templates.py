@@ -5,13 +5,13 @@ import string
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from fuseline._calls import call
+from fuseline._bridge.calls import call
+from fuseline._bridge.session import Session
+from fuseline._bridge.types import quote
 from fuseline._column import Column
 from fuseline._dataframe import DataFrame
 from fuseline._errors import ArgumentError
 from fuseline._plan import private_name
-from fuseline._session import Session
-from fuseline._types import quote
 
 
 @contextlib.contextmanager

@@ -1,17 +1,15 @@
 """PySpark's builder of writes."""
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
+from fuseline._bridge.tables import Path, path_text
 from fuseline._errors import ArgumentError, UnsupportedError, expect
 from fuseline._plan import Node
-from fuseline._tables import path_text
 
 if TYPE_CHECKING:
     from fuseline._frames.base import Frame
 
-Path = str | os.PathLike[str]
 Names = str | Iterable[str]
 
 _MODES = {

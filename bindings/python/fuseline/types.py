@@ -10,9 +10,9 @@ from typing import Any, ClassVar, TypeAlias
 
 import pyarrow as pa
 
+from fuseline._bridge.types import arrow_type, quote, sql_type
 from fuseline._errors import ArgumentError, Error
 from fuseline._row import Row
-from fuseline._types import arrow_type, quote, sql_type
 
 __all__ = [
     "ArrayType",

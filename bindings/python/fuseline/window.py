@@ -5,7 +5,7 @@ from typing import Any
 
 from fuseline._column import ColumnOrName, expressions, sort_key, spread
 from fuseline._errors import expect
-from fuseline._literals import literal
+from fuseline._values.literals import literal
 
 __all__ = ["Window", "WindowSpec"]
 

@@ -12,7 +12,7 @@ import pytest
 from conftest import PATIENCE_SECONDS
 
 import fuseline
-from fuseline import _progress
+from fuseline._display import progress
 
 MARKUP = "<script>\"&'"
 
@@ -67,8 +67,8 @@ def test_the_picture_of_a_profile_is_escaped_and_stands_alone(con: fuseline.Conn
 
 @pytest.mark.parametrize(("branches", "squares", "listed"), [(100, 100, 100), (250, 84, 100)])
 def test_many_branches_get_a_map(monkeypatch: pytest.MonkeyPatch, branches: int, squares: int, listed: int) -> None:
-    monkeypatch.setattr("fuseline._profile._MOST_CELLS", 100)
-    monkeypatch.setattr("fuseline._profile._MOST_BRANCHES", 100)
+    monkeypatch.setattr("fuseline._display.profile._MOST_CELLS", 100)
+    monkeypatch.setattr("fuseline._display.profile._MOST_BRANCHES", 100)
     union = " UNION ALL ".join(f"SELECT id FROM range({n + 1}) WHERE id = 0" for n in range(branches))
     page = Page(fuseline.connect().sql(union).profile().to_html())
 
@@ -90,7 +90,7 @@ def test_a_notebook_gets_a_bar_and_then_loses_it(monkeypatch: pytest.MonkeyPatch
     kernel = types.SimpleNamespace(kernel=None)
     monkeypatch.setitem(sys.modules, "IPython", types.SimpleNamespace(get_ipython=lambda: kernel))
     monkeypatch.setitem(sys.modules, "IPython.display", types.SimpleNamespace(display=display))
-    monkeypatch.setattr(_progress, "DELAY_SECONDS", 0)
+    monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
 
     con = fuseline.connect(threads=1, progress=is_wanted)
 

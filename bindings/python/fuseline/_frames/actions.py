@@ -7,12 +7,12 @@ from typing import overload
 
 import pyarrow as pa
 
-from fuseline._arguments import refuse_months, to_values
 from fuseline._column import function
 from fuseline._errors import ArgumentError, expect
 from fuseline._frames.base import Frame
 from fuseline._plan import Node
 from fuseline._row import Row, make_row
+from fuseline._values.objects import refuse_months, to_values
 
 
 class Actions(Frame):

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, cast, overload
 import pyarrow as pa
 
 from fuseline import _checking
+from fuseline._bridge.query import Query
+from fuseline._bridge.session import Session
+from fuseline._bridge.types import arrow_type
 from fuseline._column import Column, column_of, spread
 from fuseline._errors import ArgumentError, UnsupportedError
 from fuseline._names import reference
 from fuseline._plan import Node
-from fuseline._query import Query
-from fuseline._session import Session
-from fuseline._types import arrow_type
 from fuseline.types import StructType, _from_engine
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from fuseline import _mapping
-from fuseline._arguments import refuse_months
 from fuseline._column import Column, ColumnOrName, column_of, constant, expressions, function, is_cast, spread
 from fuseline._errors import AnalysisError, ArgumentError, UnsupportedError, expect
 from fuseline._frames.base import Frame
-from fuseline._literals import literal
 from fuseline._names import reference
 from fuseline._plan import Node
+from fuseline._values.literals import literal
+from fuseline._values.objects import refuse_months
 from fuseline.types import AtomicType, DataType, NumericType, Schema
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ import enum
 from typing import TYPE_CHECKING
 
 from fuseline import _caching
-from fuseline._calls import encode
+from fuseline._bridge.calls import encode
+from fuseline._bridge.session import Session
 from fuseline._frames.base import Frame
 from fuseline._plan import Leaf, Node
-from fuseline._session import Session
 
 if TYPE_CHECKING:
     from fuseline._dataframe import DataFrame

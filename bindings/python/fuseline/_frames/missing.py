@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from fuseline._column import expressions
 from fuseline._errors import ArgumentError, expect
 from fuseline._frames.base import Frame
-from fuseline._literals import literal
 from fuseline._names import reference
 from fuseline._plan import Node
+from fuseline._values.literals import literal
 
 if TYPE_CHECKING:
     from fuseline._dataframe import DataFrame

@@ -1,15 +1,14 @@
 """The methods that choose and order rows."""
 
 import itertools
-import random
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from fuseline._column import Column, ColumnOrName, call, column_of, constant, expressions, sort_key
 from fuseline._errors import ArgumentError, expect
 from fuseline._frames.base import Frame
-from fuseline._literals import literal
 from fuseline._plan import Node
+from fuseline._values.literals import literal, seed_of
 
 if TYPE_CHECKING:
     from fuseline._dataframe import DataFrame
@@ -138,8 +137,3 @@ class Rows(Frame):
         """Changes nothing: the engine chooses how to join by itself."""
         expect(name, str, "name")
         return self._frame
-
-
-def seed_of(seed: int | None) -> Node:
-    """Returns a seed. One that is left out is drawn now, so that a dataframe gives the same rows each time."""
-    return literal(random.SystemRandom().getrandbits(63) if seed is None else expect(seed, int, "seed"))

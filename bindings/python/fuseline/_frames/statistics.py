@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, overload
 from fuseline._column import Column, call, column_of, constant, function, spread
 from fuseline._errors import ArgumentError, expect
 from fuseline._frames.base import Frame
-from fuseline._literals import literal
+from fuseline._values.literals import literal
 from fuseline.types import NumericType
 
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 import os
 
+from fuseline._bridge.tables import Path, path_text
 from fuseline._errors import expect
 from fuseline._frames.base import Frame
-from fuseline._tables import path_text
-from fuseline._writer import DataFrameWriter, Names, Path, write
+from fuseline._writer import DataFrameWriter, Names, write
 
 
 class Writing(Frame):

@@ -8,9 +8,9 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 
+from fuseline._bridge.library import VERSION
 from fuseline._connection import connect
 from fuseline._errors import Error
-from fuseline._library import VERSION
 from fuseline._shell import scripts
 from fuseline._shell.interpreter import FORMATS, Interpreter, MistakeError, ReportedError
 from fuseline._shell.screen import Screen

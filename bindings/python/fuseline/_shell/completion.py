@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
+from fuseline._bridge.remote import is_remote
 from fuseline._errors import Error
-from fuseline._remote import is_remote
 from fuseline._shell import scripts
 from fuseline._shell.interpreter import FORMATS, Interpreter, summary
 from fuseline._shell.screen import visible

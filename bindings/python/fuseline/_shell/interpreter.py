@@ -8,14 +8,14 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from fuseline._bridge.tables import path_text
 from fuseline._connection import Connection
 from fuseline._dataframe import DataFrame
+from fuseline._display.text import seconds_text
 from fuseline._errors import Error
 from fuseline._plan import Leaf, Node
-from fuseline._profile import seconds_text
 from fuseline._shell import scripts, streams, table
 from fuseline._shell.screen import Screen
-from fuseline._tables import path_text
 
 FORMATS = ("table", "csv", "json")
 

@@ -17,7 +17,7 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from fuseline._library import VERSION
+from fuseline._bridge.library import VERSION
 from fuseline._shell import scripts
 from fuseline._shell.completion import KEYWORDS, Names
 from fuseline._shell.interpreter import Interpreter, ReportedError

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 from rich.cells import cell_len, set_cell_size
 
-from fuseline import _show, _tables
+from fuseline._bridge import tables
 from fuseline._dataframe import DataFrame
+from fuseline._display import show
 from fuseline._plan import Leaf, Node
 from fuseline._shell.screen import Span, visible
 
@@ -43,20 +44,20 @@ def fetch(frame: DataFrame, most: int | None) -> Result:
 
     # Only the rows that are kept are cast to text, except that Arrow would forget the units of an interval.
     items = [
-        {"name": str(index), "expr": _show.as_text(index) if "interval" in kind else Node("column", index=index)}
+        {"name": str(index), "expr": show.as_text(index) if "interval" in kind else Node("column", index=index)}
         for index, kind in enumerate(kinds)
     ]
     query = session.prepare_plan(Node("project", input=frame._plan, items=items))
     batches, count = _ends(query.stream(), most)
     kept = pa.Table.from_batches(batches, query.schema)
 
-    plan = _show.first_rows_as_text(Leaf(_tables.from_python(kept, session.loans)), schema, len(kept))
+    plan = show.first_rows_as_text(Leaf(tables.from_python(kept, session.loans)), schema, len(kept))
     texts = session.prepare_plan(plan).collect()
 
     columns = []
     for field, kind, values in zip(schema, kinds, texts.columns, strict=True):
-        cells = [cell and visible(cell) for cell in _show.cells(values)]
-        columns.append(_Column(visible(field.name), visible(kind), cells, _show.is_number(field.type)))
+        cells = [cell and visible(cell) for cell in show.cells(values)]
+        columns.append(_Column(visible(field.name), visible(kind), cells, show.is_number(field.type)))
     return Result(columns, count, (len(kept) + 1) // 2 if count > len(kept) else None)
 
 

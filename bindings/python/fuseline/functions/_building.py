@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from fuseline._column import Column, ColumnOrName, call, column_of, constant, function, operand
 from fuseline._errors import expect
-from fuseline._literals import is_numpy_number, literal
 from fuseline._plan import Node
+from fuseline._values.literals import is_numpy_number, literal
 
 if TYPE_CHECKING:
     from fuseline._dataframe import DataFrame

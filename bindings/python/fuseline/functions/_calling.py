@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from fuseline._column import Column, constant, function, operand, spread
-from fuseline._creation import as_text
 from fuseline._errors import ArgumentError
-from fuseline._frames.rows import seed_of
-from fuseline._literals import literal
 from fuseline._plan import Node
+from fuseline._values.answers import as_text
+from fuseline._values.literals import literal, seed_of
 from fuseline.types import DataType
 
 __all__ = ["call", "constant", "each", "lambda_of", "operand", "optional", "options_of", "schema_of", "seed"]

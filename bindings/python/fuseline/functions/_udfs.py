@@ -9,17 +9,16 @@ from typing import Any, overload
 
 import pyarrow as pa
 
-from fuseline import _pandas
-from fuseline._answers import from_vector
+from fuseline._bridge.session import Session
+from fuseline._bridge.types import arrow_type
+from fuseline._bridge.udf import Udf
 from fuseline._column import Column, ColumnOrName, TypeOrText, call, column_of, function
-from fuseline._creation import as_text
+from fuseline._display.wording import wording
 from fuseline._errors import ArgumentError
-from fuseline._literals import literal
 from fuseline._plan import private_name
-from fuseline._session import Session
-from fuseline._types import arrow_type
-from fuseline._udf import Udf
-from fuseline._wording import wording
+from fuseline._values.answers import as_text, from_vector
+from fuseline._values.literals import literal
+from fuseline._values.pandas import from_answer, to_frame, to_series
 from fuseline.types import DataType, StringType, _type_of
 
 __all__ = ["UserDefinedFunction", "arrow_udf", "pandas_udf", "udf"]
@@ -159,10 +158,10 @@ class _PandasFunction(_ArrowFunction):
 
         def given(array: pa.Array) -> Any:
             if pa.types.is_struct(array.type):
-                return _pandas.to_frame(pa.Table.from_struct_array(array), zone)
-            return _pandas.to_series(array, zone)
+                return to_frame(pa.Table.from_struct_array(array), zone)
+            return to_series(array, zone)
 
-        return given, lambda answer: _pandas.from_answer(answer, want, zone)
+        return given, lambda answer: from_answer(answer, want, zone)
 
 
 def _define(kind: type[UserDefinedFunction], f: object, returnType: "TypeOrText | None") -> Any:

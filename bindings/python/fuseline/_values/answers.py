@@ -1,4 +1,4 @@
-"""What a UDF returned, as an Arrow array of the type that it declared.
+"""What a UDF returned, or `createDataFrame` was given, as an Arrow array of the type that was declared.
 
 pyarrow alone would truncate 1.5 to an integer, a datetime to a date and a dict to the keys that it knows, and would
 take a string for a list of letters. Nothing gets through here that is not the declared type's own kind of value.
@@ -15,9 +15,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from fuseline._literals import in_utc
+from fuseline._bridge.types import is_list
 from fuseline._row import Row
-from fuseline._types import is_list
+from fuseline._values.literals import in_utc
 
 
 class MismatchError(Exception):
@@ -257,3 +257,10 @@ def _cast(array: pa.Array, want: pa.DataType) -> pa.Array:
     if want == pa.float32() and array.type == pa.float64():
         _check_narrowing(array, converted)
     return converted
+
+
+def as_text(value: object) -> str | None:
+    """Returns any value as PySpark's strings take it."""
+    if value is None or type(value) is str:
+        return value
+    return str(value).lower() if isinstance(value, bool) else str(value)

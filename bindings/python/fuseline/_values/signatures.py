@@ -12,7 +12,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from fuseline._types import quote, sql_type
+from fuseline._bridge.types import quote, sql_type
 
 _EXACT: dict[Any, str] = {
     bool: "boolean",

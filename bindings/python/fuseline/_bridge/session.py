@@ -8,12 +8,13 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
-from fuseline import _caching, _library, _plan
-from fuseline._callbacks import Loans
-from fuseline._calls import Handle, call, encode
-from fuseline._query import Query
-from fuseline._remote import Stores
-from fuseline._types import export
+from fuseline import _caching, _plan
+from fuseline._bridge import library
+from fuseline._bridge.callbacks import Loans
+from fuseline._bridge.calls import Handle, call, encode
+from fuseline._bridge.query import Query
+from fuseline._bridge.remote import Stores
+from fuseline._bridge.types import export
 
 
 class Session:
@@ -59,8 +60,8 @@ class Session:
     def prepare_sql(self, sql: str, parameters: pa.RecordBatch | None) -> Query:
         """Prepares a statement, which takes effect now if it changes the session."""
         text = encode(sql, "SQL", counted=True)
-        schema = None if parameters is None else export(parameters.schema, _library.ArrowSchema)
-        values = None if parameters is None else export(parameters, _library.ArrowArray)
+        schema = None if parameters is None else export(parameters.schema, library.ArrowSchema)
+        values = None if parameters is None else export(parameters, library.ArrowArray)
 
         handle = Handle("query").open_cancelably("prepare_sql", self.handle, text, len(text), schema, values, sql=sql)
         self._settings = []

@@ -209,7 +209,7 @@ def _find() -> Path:
     if chosen := os.environ.get("FUSELINE_LIBRARY"):
         return Path(chosen).absolute()
 
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     folders = [package]
     if package.parent.match("bindings/python"):
         folders.append(package.parents[2] / "dist")

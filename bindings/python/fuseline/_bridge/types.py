@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import pyarrow as pa
 
-from fuseline import _library
-from fuseline._calls import call, call_for_text, encode
+from fuseline._bridge import library
+from fuseline._bridge.calls import call, call_for_text, encode
 
 _Struct = TypeVar("_Struct", bound=ctypes.Structure)
 
@@ -22,14 +22,14 @@ def export(thing: Any, struct: type[_Struct]) -> _Struct:
 @functools.lru_cache
 def arrow_type(sql_type: str) -> pa.DataType:
     """Returns the Arrow type in which values of a SQL type leave the library."""
-    schema = _library.ArrowSchema()
+    schema = library.ArrowSchema()
     call("type_to_arrow", encode(sql_type, "type"), schema, sql=sql_type)
     return pa.DataType._import_from_c(ctypes.addressof(schema))
 
 
 def sql_type(data_type: pa.DataType) -> str:
     """Returns the SQL type that values of an Arrow type have inside the library."""
-    return call_for_text("type_from_arrow", export(data_type, _library.ArrowSchema))
+    return call_for_text("type_from_arrow", export(data_type, library.ArrowSchema))
 
 
 def quote(name: str) -> str:

@@ -10,9 +10,9 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
-from fuseline import _library
+from fuseline._bridge import library
+from fuseline._bridge.interrupts import interruptible
 from fuseline._errors import ArgumentError
-from fuseline._interrupts import interruptible
 
 _REMOTE = re.compile(r"(?!file://)(?P<root>(?P<scheme>[^/]*)://[^/]*)(?P<rest>.*)", re.DOTALL)
 
@@ -55,11 +55,11 @@ class Stores:
         scheme = path.partition("://")[0].lower()
         return self.by_scheme.get(scheme) or self.by_scheme.setdefault(scheme, _ArrowStore(functools.cache(_discover)))
 
-    def lend(self) -> _library.FileSystem:
+    def lend(self) -> library.FileSystem:
         """Returns the struct by which the library calls these stores, until it releases it."""
         number = next(_numbers)
         _lent[number] = self
-        return _library.FileSystem(ctypes.sizeof(_library.FileSystem), *_CALLBACKS, number, _release)
+        return library.FileSystem(ctypes.sizeof(library.FileSystem), *_CALLBACKS, number, _release)
 
 
 # A locator gives the pyarrow filesystem that a path is in, and what that calls it.
@@ -197,12 +197,12 @@ def _callback(kind: Any, work: Callable[..., None]) -> Any:
     """Returns a C function that gives `work` the store and the path, and makes a message of any exception."""
 
     def call(number: int, path: bytes, *rest: Any) -> None:
-        outcome = _library.Outcome.from_address(rest[-1])
+        outcome = library.Outcome.from_address(rest[-1])
         try:
             interruptible(lambda: work(_lent[number].serving(path.decode()), path.decode(), *rest[:-1]))
         except BaseException as exception:
             message = str(exception).rstrip(". \n") or type(exception).__name__
-            outcome.message = message.encode(errors="replace")[: _library.MESSAGE_SIZE]
+            outcome.message = message.encode(errors="replace")[: library.MESSAGE_SIZE]
         else:
             outcome.succeeded = 1
 
@@ -225,10 +225,10 @@ def _write(store: Store, path: str, offset: int, data: int, length: int, last: i
 
 
 _CALLBACKS = (
-    _callback(_library.ListFiles, _list),
-    _callback(_library.ReadFile, _read),
-    _callback(_library.WriteFile, _write),
-    _callback(_library.MoveFile, lambda store, source, target: store.move(source, target.decode())),
-    _callback(_library.RemoveFiles, lambda store, path: store.remove(path)),
+    _callback(library.ListFiles, _list),
+    _callback(library.ReadFile, _read),
+    _callback(library.WriteFile, _write),
+    _callback(library.MoveFile, lambda store, source, target: store.move(source, target.decode())),
+    _callback(library.RemoveFiles, lambda store, path: store.remove(path)),
 )
-_release = _library.Release(_lent.pop)
+_release = library.Release(_lent.pop)

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from fuseline import _library
-from fuseline._interrupts import interruptible
+from fuseline._bridge import library
+from fuseline._bridge.interrupts import interruptible
 
 _numbers = itertools.count(1)
 
@@ -75,11 +75,11 @@ def note_input_failure(exception: BaseException) -> None:
 
 
 def _serve(number: int, request: int, outcome_address: int) -> None:
-    outcome = _library.Outcome.from_address(outcome_address)
+    outcome = library.Outcome.from_address(outcome_address)
     try:
         interruptible(_lenders[number].callbacks[number], request)
     except BaseException as exception:
-        outcome.message = type(exception).__name__.encode()[: _library.MESSAGE_SIZE]
+        outcome.message = type(exception).__name__.encode()[: library.MESSAGE_SIZE]
         if _thread.failures is not None:
             outcome.exception = next(_numbers)
             _thread.failures.numbered[outcome.exception] = exception
@@ -92,5 +92,5 @@ def _release(number: int) -> None:
         del lender.callbacks[number]
 
 
-serve = _library.Serve(_serve)
-release = _library.Release(_release)
+serve = library.Serve(_serve)
+release = library.Release(_release)

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from fuseline._errors import display_width
+from fuseline._display.text import display_width
 from fuseline._plan import Node
 
 _MOST_ROWS = 2**31 - 1

@@ -10,12 +10,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from fuseline import _callbacks, _library
-from fuseline._calls import Handle, encode
+from fuseline._bridge import callbacks, library
+from fuseline._bridge.calls import Handle, encode
+from fuseline._bridge.interrupts import interruptible
+from fuseline._bridge.remote import Stores, is_remote
+from fuseline._bridge.types import export
 from fuseline._errors import ArgumentError
-from fuseline._interrupts import interruptible
-from fuseline._remote import Stores, is_remote
-from fuseline._types import export
+
+Path = str | os.PathLike[str]
+Paths = Path | Iterable[Path]
 
 _UNKNOWN_ROWS = -1
 
@@ -39,7 +42,7 @@ def path_text(path: object) -> str:
     return encode(os.path.expanduser(path), "path").decode()
 
 
-def from_python(data: Any, loans: _callbacks.Loans) -> Handle:
+def from_python(data: Any, loans: callbacks.Loans) -> Handle:
     """Returns the fastest kind of table that some rows allow."""
     if is_instance(data, "pyarrow.dataset", "Dataset"):
         return replayed(data.schema, data.to_batches, loans)
@@ -115,23 +118,23 @@ def _checked(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
 
 
 def _held(reader: pa.RecordBatchReader) -> Handle:
-    return Handle("table").open("table_from_batches", export(reader, _library.ArrowArrayStream))
+    return Handle("table").open("table_from_batches", export(reader, library.ArrowArrayStream))
 
 
 def _read_once(reader: pa.RecordBatchReader) -> Handle:
-    stream = export(_watched(reader.schema, reader), _library.ArrowArrayStream)
+    stream = export(_watched(reader.schema, reader), library.ArrowArrayStream)
     return Handle("table").open("table_from_stream", stream, _UNKNOWN_ROWS)
 
 
-def replayed(schema: pa.Schema, start: Callable[[], Iterable[pa.RecordBatch]], loans: _callbacks.Loans) -> Handle:
+def replayed(schema: pa.Schema, start: Callable[[], Iterable[pa.RecordBatch]], loans: callbacks.Loans) -> Handle:
     """Returns a table that calls `start` for each pass over it."""
-    source = _library.Source(
-        size=ctypes.sizeof(_library.Source),
-        schema=ctypes.pointer(export(schema, _library.ArrowSchema)),
+    source = library.Source(
+        size=ctypes.sizeof(library.Source),
+        schema=ctypes.pointer(export(schema, library.ArrowSchema)),
         rows=_UNKNOWN_ROWS,
-        open=_callbacks.serve,
+        open=callbacks.serve,
         user_data=loans.lend(lambda out: _watched(schema, start())._export_to_c(out)),
-        release=_callbacks.release,
+        release=callbacks.release,
     )
     return Handle("table").open("table_from_source", source)
 
@@ -147,7 +150,7 @@ def _watched(schema: pa.Schema, source: Iterable[pa.RecordBatch]) -> pa.RecordBa
                     return
                 _checked(batch, schema)
             except BaseException as exception:
-                _callbacks.note_input_failure(exception)
+                callbacks.note_input_failure(exception)
                 raise
             yield batch
 

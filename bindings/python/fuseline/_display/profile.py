@@ -10,7 +10,7 @@ from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fuseline._progress import count_text
+from fuseline._display.text import bytes_text, count_text, seconds_text
 
 # Up to so many branches are unfolded, and up to so many listed in their order. More get a map, and the largest first.
 _FEW, _SOME = 4, 12
@@ -32,7 +32,7 @@ _Object = dict[str, Any]
 
 
 class Profile(dict[str, Any]):
-    """What each stage and step of a run did: `{"stages": [...]}`. A notebook shows it as a picture."""
+    """What each stage and step of a run did: `{"stages": [...], ...}`. A notebook shows it as a picture."""
 
     def __init__(self, data: _Object, sql: str | None = None) -> None:
         super().__init__(data)
@@ -51,22 +51,9 @@ class Profile(dict[str, Any]):
         Path(path).expanduser().write_text(self.to_html(), encoding="utf-8")
 
     def _repr_html_(self) -> str:
-        style = importlib.resources.files("fuseline").joinpath("_profile.css").read_text(encoding="utf-8")
+        style = importlib.resources.files("fuseline._display").joinpath("profile.css").read_text(encoding="utf-8")
         picture = "".join(_Picture(self).parts(self._sql))
         return f'<style>{style}</style><div class="fuseline-profile tex2jax_ignore mathjax_ignore">{picture}</div>'
-
-
-def seconds_text(seconds: float) -> str:
-    """Returns a time in three digits or so, and its unit."""
-    for unit, size in (("s", 1), ("ms", 1e-3)):
-        if (amount := seconds / size) >= 0.9995:
-            return f"{amount:,.{0 if amount >= 99.95 else 1 if amount >= 9.995 else 2}f} {unit}"
-    return f"{seconds * 1e6:.0f} µs"
-
-
-def _bytes_text(size: int) -> str:
-    power = min(max((size.bit_length() - 1) // 10, 1), 4)
-    return f"{size / 1024**power:,.1f} {'KMGT'[power - 1]}B"
 
 
 class _Branch(NamedTuple):
@@ -145,7 +132,7 @@ class _Picture:
         ]
         for field, label in (("peak_memory", "peak memory"), ("spilled", "spilled to disk")):
             if self._profile[field]:
-                figures.append((_bytes_text(self._profile[field]), label, ""))
+                figures.append((bytes_text(self._profile[field]), label, ""))
         if branches:
             figures.append((f"{branches:,}", "branches", ""))
         if detours:

@@ -8,15 +8,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from fuseline import _callbacks, _library
-from fuseline._answers import MismatchError, from_rows, from_vector
-from fuseline._arguments import to_values
-from fuseline._calls import call, encode
+from fuseline._bridge import callbacks, library
+from fuseline._bridge.calls import call, encode
+from fuseline._bridge.session import Session
+from fuseline._bridge.types import arrow_type
 from fuseline._errors import ArgumentError, Error
 from fuseline._plan import public_name
-from fuseline._session import Session
-from fuseline._signatures import Signature, result_type, signature_of
-from fuseline._types import arrow_type
+from fuseline._values.answers import MismatchError, from_rows, from_vector
+from fuseline._values.objects import to_values
+from fuseline._values.signatures import Signature, result_type, signature_of
 from fuseline.types import DataType
 
 
@@ -70,13 +70,13 @@ class Udf:
 
     def register(self, session: Session, *, deterministic: bool) -> None:
         """Makes the function known to a session."""
-        described = _library.Function(
-            size=ctypes.sizeof(_library.Function),
+        described = library.Function(
+            size=ctypes.sizeof(library.Function),
             name=self._name.encode(),
             returns=self._returns.encode(),
-            flags=0 if deterministic else _library.NONDETERMINISTIC,
-            call=_callbacks.serve,
-            release=_callbacks.release,
+            flags=0 if deterministic else library.NONDETERMINISTIC,
+            call=callbacks.serve,
+            release=callbacks.release,
         )
         if self._signature.fixed:
             parameters = [None if text is None else text.encode() for text in self._signature.parameters]
@@ -87,7 +87,7 @@ class Udf:
         call("register_function", session.handle, described)
 
     def _answer(self, request_address: int) -> None:
-        request = _library.Call.from_address(request_address)
+        request = library.Call.from_address(request_address)
         if (schema := self._schemas.get(request.signature)) is None:
             schema = self._schemas[request.signature] = pa.Schema._import_from_c(request.argument_schema)
         arguments = pa.RecordBatch._import_from_c(request.arguments, schema)

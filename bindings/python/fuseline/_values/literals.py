@@ -2,6 +2,7 @@
 
 import enum
 import math
+import random
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
@@ -10,10 +11,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from fuseline._errors import ArgumentError
+from fuseline._bridge.types import is_list, sql_type
+from fuseline._errors import ArgumentError, expect
 from fuseline._plan import Node
 from fuseline._row import Row
-from fuseline._types import is_list, sql_type
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _MICROSECOND = timedelta(microseconds=1)
@@ -135,3 +136,8 @@ def _exactly(value: pa.Scalar) -> Node:
 
 def _cast(constant: Node, kind: str) -> Node:
     return constant if constant.fields.get("type") == kind else Node("call", name="cast", type=kind, args=[constant])
+
+
+def seed_of(seed: int | None) -> Node:
+    """Returns a seed. One that is left out is drawn now, so that a dataframe gives the same rows each time."""
+    return literal(random.SystemRandom().getrandbits(63) if seed is None else expect(seed, int, "seed"))

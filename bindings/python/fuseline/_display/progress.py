@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Protocol, TextIO
 
+from fuseline._display.text import count_text
 from fuseline._errors import Error
 
 DELAY_SECONDS = 1.0
@@ -81,14 +82,6 @@ def start(measure: Measure) -> Bar | None:
         if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
             return Bar(_Terminal(sys.stderr), measure)
     return None
-
-
-def count_text(count: float) -> str:
-    """Returns a number in a few characters: 1.2M."""
-    for unit, size in (("T", 1e12), ("B", 1e9), ("M", 1e6), ("K", 1e3)):
-        if count >= size * 0.99995:
-            return f"{count / size:.1f}{unit}"
-    return f"{count:.0f}"
 
 
 class _Terminal:

@@ -8,11 +8,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from fuseline import _library, _progress
-from fuseline._callbacks import Failures, Loans, collecting
-from fuseline._calls import Handle, call, call_for_text
+from fuseline._bridge import library
+from fuseline._bridge.callbacks import Failures, Loans, collecting
+from fuseline._bridge.calls import Handle, call, call_for_text
+from fuseline._bridge.interrupts import cancelable
+from fuseline._display import progress
 from fuseline._errors import Error
-from fuseline._interrupts import cancelable
 
 
 class Query:
@@ -27,7 +28,7 @@ class Query:
     @functools.cached_property
     def schema(self) -> pa.Schema:
         """The columns of the result."""
-        schema = _library.ArrowSchema()
+        schema = library.ArrowSchema()
         call("query_schema", self.handle, schema)
         return pa.Schema._import_from_c(ctypes.addressof(schema))
 
@@ -68,13 +69,13 @@ class Run:
         self._query = query
         self._failures = Failures()
 
-        bindings = _library.Bindings(size=ctypes.sizeof(_library.Bindings), timed=timed)
+        bindings = library.Bindings(size=ctypes.sizeof(library.Bindings), timed=timed)
         self._handle = Handle("run").open("run_start", query.handle, bindings, sql=query.sql)
-        self._bar: _progress.Bar | None = None
+        self._bar: progress.Bar | None = None
 
     def __enter__(self) -> "Run":
         if self._query.shows_progress:
-            self._bar = _progress.start(functools.partial(_measure, self._handle))
+            self._bar = progress.start(functools.partial(_measure, self._handle))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -91,7 +92,7 @@ class Run:
         if self._bar:
             self._bar.resume()
 
-        array = _library.ArrowArray()
+        array = library.ArrowArray()
         try:
             cancelable(functools.partial(self._fill, array), self.cancel)
         except Error as error:
@@ -106,7 +107,7 @@ class Run:
                 array.release(ctypes.addressof(array))
         raise self._failures.of_input
 
-    def _fill(self, array: _library.ArrowArray) -> None:
+    def _fill(self, array: library.ArrowArray) -> None:
         with collecting(self._failures):
             call("run_next", self._handle, array, sql=self._query.sql, exceptions=self._failures.numbered)
 
@@ -122,7 +123,7 @@ class Run:
 
     def cancel(self) -> bool:
         """Makes `next` fail soon, and reports whether it could. Any thread may call it."""
-        return not _library.load().fuseline_run_cancel(self._handle)
+        return not library.load().fuseline_run_cancel(self._handle)
 
     def explain(self) -> str:
         """Describes the stages, with what each step has done."""

@@ -4,7 +4,7 @@ from html import escape
 
 import pyarrow as pa
 
-from fuseline import _show
+from fuseline._display import show
 
 ROWS = 20
 _MOST_COLUMNS = 100
@@ -14,10 +14,10 @@ _FAINT = "opacity:.6;font-weight:normal"
 
 
 def table(texts: pa.Table, schema: pa.Schema, kinds: list[str]) -> str:
-    """Lays out the result of `_show.first_rows_as_text`, which has a row more than is shown if there are more."""
+    """Lays out the result of `show.first_rows_as_text`, which has a row more than is shown if there are more."""
     fields = list(schema)[:_MOST_COLUMNS]
-    styles = [f"text-align:{'right' if _show.is_number(field.type) else 'left'}" for field in fields]
-    columns = [_show.cells(column[:ROWS]) for column in texts.columns[:_MOST_COLUMNS]]
+    styles = [f"text-align:{'right' if show.is_number(field.type) else 'left'}" for field in fields]
+    columns = [show.cells(column[:ROWS]) for column in texts.columns[:_MOST_COLUMNS]]
 
     head = "".join(
         f'<th style="{style}">{_text(field.name)}<br><small style="{_FAINT}">{_text(kind, 40)}</small></th>'

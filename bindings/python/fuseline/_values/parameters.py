@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from fuseline._calls import encode
+from fuseline._bridge.calls import encode
 from fuseline._errors import ArgumentError
 
 

@@ -5,9 +5,9 @@ import weakref
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from fuseline import _library
+from fuseline._bridge import library
+from fuseline._bridge.interrupts import cancelable
 from fuseline._errors import ArgumentError, classify
-from fuseline._interrupts import cancelable
 
 
 class Handle:
@@ -19,7 +19,7 @@ class Handle:
 
         # This is arranged before there is a token, so that no KeyboardInterrupt can leak one. Nothing is closed at
         # exit, when the Python that a release would call is being taken apart.
-        self.close = weakref.finalize(self, getattr(_library.load(), f"fuseline_{kind}_close"), self._as_parameter_)
+        self.close = weakref.finalize(self, getattr(library.load(), f"fuseline_{kind}_close"), self._as_parameter_)
         self.close.atexit = False
 
     def open(self, name: str, *arguments: Any, sql: str | None = None) -> "Handle":
@@ -29,9 +29,9 @@ class Handle:
 
     def open_cancelably(self, name: str, *arguments: Any, sql: str | None = None) -> "Handle":
         """Is `open` for a call that may take long, and that Ctrl-C ends."""
-        library = _library.load()
-        thread = library.fuseline_this_thread()
-        cancelable(lambda: self.open(name, *arguments, sql=sql), lambda: not library.fuseline_thread_cancel(thread))
+        loaded = library.load()
+        thread = loaded.fuseline_this_thread()
+        cancelable(lambda: self.open(name, *arguments, sql=sql), lambda: not loaded.fuseline_thread_cancel(thread))
         return self
 
 
@@ -39,25 +39,25 @@ def call(
     name: str, *arguments: Any, sql: str | None = None, exceptions: Mapping[int, BaseException] | None = None
 ) -> None:
     """Calls fuseline_NAME, and raises its error: one of `exceptions`, if a callback reported it by its number."""
-    library = _library.load()
+    loaded = library.load()
     error = ctypes.c_void_p()
-    if not getattr(library, f"fuseline_{name}")(*arguments, ctypes.byref(error)):
+    if not getattr(loaded, f"fuseline_{name}")(*arguments, ctypes.byref(error)):
         return
 
     try:
-        if exceptions and (number := library.fuseline_error_exception(error)) in exceptions:
+        if exceptions and (number := loaded.fuseline_error_exception(error)) in exceptions:
             raise exceptions[number]
 
         failure = classify(
-            library.fuseline_error_message(error).decode(errors="replace"),
-            library.fuseline_error_condition(error).decode(),
-            library.fuseline_error_sqlstate(error).decode(),
+            loaded.fuseline_error_message(error).decode(errors="replace"),
+            loaded.fuseline_error_condition(error).decode(),
+            loaded.fuseline_error_sqlstate(error).decode(),
         )
-        if line := library.fuseline_error_line(error):
-            failure.line, failure.column, failure.sql = line, library.fuseline_error_column(error), sql
+        if line := loaded.fuseline_error_line(error):
+            failure.line, failure.column, failure.sql = line, loaded.fuseline_error_column(error), sql
         raise failure
     finally:
-        library.fuseline_error_close(error)
+        loaded.fuseline_error_close(error)
 
         # An exception that its own frame refers to is a cycle, and would hold the query's inputs until a collection.
         failure = exceptions = None  # type: ignore[assignment]
@@ -70,7 +70,7 @@ def call_for_text(name: str, *arguments: Any) -> str:
         call(name, *arguments, ctypes.byref(out))
         return ctypes.string_at(out).decode(errors="replace")
     finally:
-        _library.load().fuseline_free(out)
+        library.load().fuseline_free(out)
 
 
 def encode(text: object, what: str, *, counted: bool = False) -> bytes:

@@ -79,7 +79,7 @@ func benchmarkSides(b *testing.B, build, probe []*vector.Tile) {
 	payload := []*types.Type{types.BigInt}
 	spec := Spec{
 		Keys: []*types.Type{build[0].Columns[0].Type}, Probe: payload, Build: payload,
-		Output: []Column{{ProbeSide, 0}, {BuildSide, 0}},
+		Output: []Column{{ProbeSide, 1}, {BuildSide, 1}},
 	}
 	newTable := func() *Table {
 		table := NewTable(operatortest.Runtime(1), spec)

@@ -75,10 +75,10 @@ func newTrial(r operatortest.Random) *trial {
 	return j
 }
 
-// columns returns most of the columns of both payloads.
+// columns returns most of the columns of both sides.
 func (j *trial) columns(r operatortest.Random) (columns []Column) {
 	for side, payload := range [][]*types.Type{ProbeSide: j.Probe, BuildSide: j.Build} {
-		for i := range payload {
+		for i := range len(j.Keys) + len(payload) {
 			if !r.OneIn(5) {
 				columns = append(columns, Column{Side(side), i})
 			}
@@ -133,7 +133,7 @@ func (j *trial) pick(columns []Column, probe, build row, mark any) row {
 		if column.Side == MarkSide {
 			values[i] = mark
 		} else if side := []row{probe, build}[column.Side]; side != nil {
-			values[i] = side[len(j.Keys)+column.Index]
+			values[i] = side[column.Index]
 		}
 	}
 	return values

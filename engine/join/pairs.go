@@ -51,11 +51,11 @@ func (a *assembler) assemble(in *vector.Tile, p *pairs, mark *vector.Vector) *ve
 	a.tile.Len, a.tile.Live = p.len, p.live
 
 	for i, column := range a.columns {
-		switch at := len(a.table.spec.Keys) + column.Index; column.Side {
+		switch column.Side {
 		case ProbeSide:
-			a.tile.Columns[i] = p.probeColumn(a.own[i], in.Columns[at])
+			a.tile.Columns[i] = p.probeColumn(a.own[i], in.Columns[column.Index])
 		case BuildSide:
-			a.tile.Columns[i] = p.buildColumn(a.own[i], a.table, at)
+			a.tile.Columns[i] = p.buildColumn(a.own[i], a.table, column.Index)
 		default:
 			a.tile.Columns[i] = mark
 		}

@@ -179,7 +179,7 @@ func (p *Part) specify(hasRows bool) (err error) {
 	default:
 		spec.Kind = plan.RightOuter
 	}
-	spec.Output = append(slices.Clone(spec.Output), Column{ProbeSide, len(spec.Probe)})
+	spec.Output = append(slices.Clone(spec.Output), Column{ProbeSide, len(spec.Keys) + len(spec.Probe)})
 	spec.Probe = append(slices.Clone(spec.Probe), types.BigInt)
 
 	if p.matched == nil {

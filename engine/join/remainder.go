@@ -64,7 +64,7 @@ func (r *remainder) Column(i int, _ vector.Bits) (*vector.Vector, error) {
 	case ProbeSide:
 		out.ResetNull()
 	case BuildSide:
-		t.rows.Gather(out, len(t.spec.Keys)+column.Index, r.rows)
+		t.rows.Gather(out, column.Index, r.rows)
 	default:
 		out.Reset(len(r.rows))
 		marks := vector.Values[bool](out)

@@ -35,7 +35,7 @@ const (
 	MarkSide
 )
 
-// Column is a column of one side's payload.
+// Column is a column of one side's tiles: a key, or after those a part of the payload.
 type Column struct {
 	Side  Side
 	Index int
@@ -86,13 +86,15 @@ func (s Spec) needsBuildRows() bool {
 func (s Spec) isNullSafe(key int) bool { return key < len(s.NullSafe) && s.NullSafe[key] }
 
 func (s Spec) typeOf(column Column) *types.Type {
-	switch column.Side {
-	case ProbeSide:
-		return s.Probe[column.Index]
-	case BuildSide:
-		return s.Build[column.Index]
-	default:
+	switch at := column.Index - len(s.Keys); {
+	case column.Side == MarkSide:
 		return types.Boolean
+	case at < 0:
+		return s.Keys[column.Index]
+	case column.Side == ProbeSide:
+		return s.Probe[at]
+	default:
+		return s.Build[at]
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fuseline/engine/library"
 	"fuseline/engine/operator"
 	"fuseline/engine/plan"
+	"fuseline/engine/types"
 	"fuseline/fusion/program"
 )
 
@@ -15,24 +16,43 @@ import (
 type side struct {
 	node    plan.Node
 	keys    []plan.Expr
-	payload []*plan.Column // what the condition or the steps above need of it
+	payload []*plan.Column        // what the condition or the steps above need of it, apart from keys
+	places  map[plan.ColumnID]int // where its tiles have those columns, and the keys that are columns
+}
+
+// carry gives a place to each of the side's columns that is used.
+func (s *side) carry(used plan.ColumnSet) {
+	s.places = map[plan.ColumnID]int{}
+	for i, key := range s.keys {
+		if column, ok := key.(*plan.Column); ok {
+			s.places[column.ID] = i
+		}
+	}
+
+	for _, column := range used.Keep(s.node.Output()) {
+		if _, ok := s.places[column.ID]; !ok {
+			s.places[column.ID] = len(s.keys) + len(s.payload)
+			s.payload = append(s.payload, column)
+		}
+	}
 }
 
 func (s side) columns() []plan.Expr { return slices.Concat(s.keys, plan.Refs(s.payload)) }
 
 // feedJoin cuts the build side off as a stage, and makes the probe a step of this one.
 func (c *cutter) feedJoin(node *plan.Join, wanted []*plan.Column, f flow) int {
-	tested := plan.ColumnSet{}
+	used, tested := plan.SetOf(wanted), plan.ColumnSet{}
 	if node.Condition != nil {
+		used.AddUsed(node.Condition)
 		tested.AddUsed(node.Condition)
 	}
-	probe, build := sidesOf(node, wanted, tested)
-	testedColumns := tested.Keep(slices.Concat(probe.payload, build.payload))
+	probe, build := sidesOf(node, used)
+	testedColumns := tested.Keep(slices.Concat(probe.node.Output(), build.node.Output()))
 
 	spec := join.Spec{
 		Kind: node.Kind, BuildLeft: node.BuildLeft, NullAware: node.NullAware,
 		Keys: plan.Types(probe.keys), Probe: plan.Types(probe.payload), Build: plan.Types(build.payload),
-		Condition: locate(testedColumns, probe, build), Output: locate(wanted, probe, build),
+		Condition: locate(node, testedColumns, probe, build), Output: locate(node, wanted, probe, build),
 	}
 	for _, key := range node.Keys {
 		spec.NullSafe = append(spec.NullSafe, key.NullSafe)
@@ -77,17 +97,13 @@ func (c *cutter) feedJoin(node *plan.Join, wanted []*plan.Column, f flow) int {
 	return max(partitions, 1)
 }
 
-func sidesOf(node *plan.Join, wanted []*plan.Column, tested plan.ColumnSet) (probe, build side) {
-	used := plan.SetOf(wanted)
-	for id := range tested {
-		used[id] = true
-	}
-
-	probe = side{node: node.Left, payload: used.Keep(node.Left.Output())}
-	build = side{node: node.Right, payload: used.Keep(node.Right.Output())}
+func sidesOf(node *plan.Join, used plan.ColumnSet) (probe, build side) {
+	probe, build = side{node: node.Left}, side{node: node.Right}
 	for _, key := range node.Keys {
 		probe.keys, build.keys = append(probe.keys, key.Left), append(build.keys, key.Right)
 	}
+	probe.carry(used)
+	build.carry(used)
 
 	if node.BuildLeft {
 		return build, probe
@@ -95,25 +111,28 @@ func sidesOf(node *plan.Join, wanted []*plan.Column, tested plan.ColumnSet) (pro
 	return probe, build
 }
 
-func locate(columns []*plan.Column, probe, build side) []join.Column {
-	places := map[plan.ColumnID]join.Column{}
-	for i, column := range probe.payload {
-		places[column.ID] = join.Column{Side: join.ProbeSide, Index: i}
-	}
-	for i, column := range build.payload {
-		places[column.ID] = join.Column{Side: join.BuildSide, Index: i}
-	}
-
+func locate(node *plan.Join, columns []*plan.Column, probe, build side) []join.Column {
 	located := make([]join.Column, len(columns))
 	for i, column := range columns {
-		place, ok := places[column.ID]
-		if !ok {
-			place = join.Column{Side: join.MarkSide}
+		inProbe, isProbes := probe.places[column.ID]
+		inBuild, isBuilds := build.places[column.ID]
+
+		switch {
+		case isProbes:
+			located[i] = join.Column{Side: join.ProbeSide, Index: inProbe}
+		case !isBuilds:
+			located[i] = join.Column{Side: join.MarkSide}
+		case node.Kind == plan.Inner && inBuild < len(build.keys) && isInteger(column.T):
+			// The probe's key has the same value, and is at hand.
+			located[i] = join.Column{Side: join.ProbeSide, Index: inBuild}
+		default:
+			located[i] = join.Column{Side: join.BuildSide, Index: inBuild}
 		}
-		located[i] = place
 	}
 	return located
 }
+
+func isInteger(t *types.Type) bool { return t.IsInteger() || t.IsDatetime() }
 
 // DropsUnmatched reports whether a probe row without a match has no effect at all.
 func (p *Probe) DropsUnmatched() bool {

@@ -72,7 +72,7 @@ func passSieves(node *plan.Join, sieves []program.Sieve, to, other side) []progr
 	}
 
 	return guardSieves(moveSieves(sieves[max(len(sieves)-maxSieves, 0):], func(column *plan.Column) *plan.Column {
-		if indexOf(to.payload, column) >= 0 {
+		if _, ok := to.places[column.ID]; ok {
 			return column
 		}
 		for i, key := range other.keys {

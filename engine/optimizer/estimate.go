@@ -15,6 +15,7 @@ const (
 	unknownRows     = 1e7 // a stream is taken to be large, so that it is streamed
 	equalShare      = 0.05
 	rangeShare      = 0.3
+	patternShare    = 0.1
 	otherShare      = 0.25
 	elementsPerList = 4
 )

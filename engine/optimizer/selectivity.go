@@ -92,6 +92,8 @@ func (e *estimate) share(term plan.Expr) float64 {
 		return 1 - equalShare
 	case plan.Lt, plan.Le, plan.Gt, plan.Ge:
 		return e.rangeShare(call)
+	case "like", "contains", "startswith", "endswith":
+		return patternShare
 	default:
 		return otherShare
 	}

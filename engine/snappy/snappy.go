@@ -79,10 +79,21 @@ func decode(out, block []byte, words bool) error {
 		return nil
 	}
 
-	at := 0
+	at, rest, nextBatch := 0, shortestRest, len(block)
+	if hasAVX512 {
+		nextBatch = 0
+	}
+
 	for in < len(block) {
 		if at >= margin && at+margin < len(out) && in+margin < len(block) {
-			at, in = decodeCommon(out[:len(out)-margin], block[:len(block)-margin], at, in, &elements, words)
+			if before := in; in >= nextBatch {
+				at, in = decodeBatches(out, block, at, in)
+				if rest = min(2*rest, longestRest); in-before > batchBytes/2 {
+					rest = shortestRest
+				}
+				nextBatch = in + rest
+			}
+			at, in = decodeCommon(out[:len(out)-margin], block[:min(nextBatch, len(block)-margin)], at, in, &elements, words)
 		}
 
 		var ok bool

@@ -18,7 +18,7 @@ import (
 
 // A scatter holds rows back until its blocks can be full ones, but no longer than its rows stay near the cache.
 const (
-	fewestHeldRows  = 32 << 10
+	fewestHeldRows  = store.MorselRows - vector.TileRows + 1 // which stay in one chunk, the quickest to gather from
 	mostHeldRows    = 512 << 10
 	mostHeldBytes   = 32 << 20
 	fewestHeldBytes = 2 << 20 // however short memory is
@@ -103,10 +103,11 @@ func (s *Scatter) aim(columns []*vector.Vector, live vector.Bits) error {
 	column := columns[0].Decoded()
 	targets, stride := vector.Values[int32](column), column.Stride()
 	if column.Form == vector.Flat && column.Nulls == nil {
-		s.live = live.Select(s.live)
-		start := len(s.targets)
-		s.targets = append(s.targets, s.live...)
-		kernel.Gather(s.targets[start:], targets, s.live)
+		start, n := len(s.targets), live.Count()
+		if s.targets = append(s.targets, targets[:n]...); n < column.Len {
+			s.live = live.Select(s.live)
+			kernel.Gather(s.targets[start:], targets, s.live)
+		}
 		if kernel.Within(s.targets[start:], 0, int32(s.node.Partitions-1)) {
 			return nil
 		}
@@ -191,8 +192,8 @@ func (s *Scatter) Next() (*vector.Tile, error) {
 		return nil, s.err
 	}
 	if int(s.next) == len(s.order) {
-		s.held.Free()
-		s.held, s.targets, s.giving = store.NewTable(s.account, plan.Types(s.node.Input.Output())), s.targets[:0], false
+		s.held.Recycle()
+		s.targets, s.giving = s.targets[:0], false
 		return nil, nil
 	}
 

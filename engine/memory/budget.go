@@ -115,12 +115,8 @@ func (b *Budget) release(size int64) {
 
 // room returns how much may wait for reuse on this budget's behalf: little, so that a limit still means what it says.
 func (b *Budget) room() int64 {
-	switch {
-	case b.loan != nil:
-		return min(b.loan.granted.Load()/8, loanStep)
-	case b.limit == 0:
-		return maxSpare
-	default:
-		return b.limit / 16
+	if b.loan != nil {
+		return b.Portion(16, 0, maxSpareOnLoan)
 	}
+	return b.Portion(16, 0, maxSpare)
 }

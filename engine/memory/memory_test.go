@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -55,4 +56,33 @@ func TestRunningOutNamesTheOperatorAndTheSetting(t *testing.T) {
 	assert.ErrorContains(t, err, "hash join")
 	assert.ErrorContains(t, err, "memory_limit")
 	assert.Zero(t, budget.Used())
+}
+
+func TestSpareBlocksAreCutAndJoinedWithinTheirBounds(t *testing.T) {
+	const limit = 1 << 30
+	Trim()
+	defer Trim()
+
+	random, account := rand.New(rand.NewPCG(1, 2)), NewBudget(limit).Open("test")
+	defer account.Close()
+
+	var held [6][]int64
+	for turn := int64(1); turn <= 200; turn++ {
+		slot := &held[random.IntN(len(held))]
+		for i := 0; i < len(*slot); i += 4096 {
+			require.Equal(t, (*slot)[0], (*slot)[i], "another buffer overlaps this one")
+		}
+		Free(account, *slot)
+
+		var err error
+		*slot, err = Make[int64](account, mapThreshold/8<<random.IntN(6)*(1+random.IntN(3)))
+		require.NoError(t, err)
+		for i := 0; i < len(*slot); i += 4096 {
+			require.Zero(t, (*slot)[i])
+			(*slot)[i] = turn
+		}
+
+		require.LessOrEqual(t, spare.bytes, limit/16)
+		require.LessOrEqual(t, account.Used()+int64(spare.bytes), account.budget.Peak()+slack)
+	}
 }

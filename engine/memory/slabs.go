@@ -20,6 +20,8 @@ type Slabs struct {
 	slabs  [][]uint64
 	words  int      // in all the slabs
 	unused []uint64 // the part of the newest that has not been handed out
+
+	expected int // words
 }
 
 // Carve returns n zeroed values.
@@ -27,7 +29,7 @@ func Carve[T any](s *Slabs, n int) ([]T, error) {
 	words := (n*int(unsafe.Sizeof(*new(T))) + 7) / 8
 	if words > len(s.unused) {
 		largest := int(s.Account.budget.Portion(slabsPerLimit, mapThreshold, 8*largestSlab) / 8)
-		slab, err := Make[uint64](s.Account, max(words, min(max(s.words, firstSlab), largest)))
+		slab, err := Make[uint64](s.Account, max(words, min(max(s.words, firstSlab, s.expected), largest)))
 		if err != nil {
 			return nil, err
 		}
@@ -54,4 +56,11 @@ func (s *Slabs) Free() {
 		Free(s.Account, slab)
 	}
 	*s = Slabs{Account: s.Account}
+}
+
+// Recycle is Free for one who will carve about as much again, which then takes few slabs and no small ones.
+func (s *Slabs) Recycle() {
+	carved := s.words - len(s.unused)
+	s.Free()
+	s.expected = carved
 }

@@ -170,6 +170,16 @@ func (t *Table) Gather(out *vector.Vector, column int, rows []int32) {
 // Clear drops all the rows and gives back their memory. Nothing may use their values afterwards.
 func (t *Table) Clear() {
 	t.Free()
+	t.dropRows()
+}
+
+// Recycle is Clear for a table that will be filled with about as many rows again.
+func (t *Table) Recycle() {
+	t.arena.Recycle()
+	t.dropRows()
+}
+
+func (t *Table) dropRows() {
 	for i, old := range t.columns {
 		t.columns[i] = newColumn(old.t, true)
 		t.columns[i].staged = old.staged

@@ -21,6 +21,19 @@ func Remainders[T Integer](out, xs []T, divisor T) {
 	}
 }
 
+// Moduli sets out to xs modulo a positive constant, which is never negative.
+func Moduli[T Integer](out, xs []T, divisor T) {
+	out = out[:len(xs)]
+	done := covered[T](modulusRoutines, len(xs))
+	run[T](modulusRoutines, done, start(out), start(xs), nil, uint64(divisor))
+
+	out = out[done:]
+	Remainders(out, xs[done:], divisor)
+	for lane, rest := range out {
+		out[lane] = rest + divisor&T(int64(rest)>>63)
+	}
+}
+
 // divideSmall runs a routine if the divisor and all the values are positive and fit in 31 bits, which makes a
 // reciprocal of 32 bits enough. It returns how many lanes it did.
 func divideSmall[T Integer](f family, out, xs []T, divisor int64) (done int) {

@@ -205,6 +205,12 @@ func computes[T Integer](t trial) {
 			Remainders(got, xs, divisor)
 			lanesAre(t, got, func(i int) T { return xs[i] % divisor })
 		}
+		if divisor > 0 {
+			Moduli(got, xs, divisor)
+			lanesAre(t, got, func(i int) T {
+				return T(new(big.Int).Mod(big.NewInt(int64(xs[i])), big.NewInt(int64(divisor))).Int64())
+			})
+		}
 	}
 }
 
@@ -329,6 +335,18 @@ func hashes[T Integer](t trial) {
 	lanesAre(t, view[int64](got), func(i int) int64 { return int64(Mix(uint64(xs[i]))) })
 
 	Prefetch(xs, column[int32](t))
+}
+
+func TestMurmur3(t *testing.T) { check(t, murmurs[int32], murmurs[int64]) }
+
+func murmurs[T int32 | int64](t trial) {
+	xs, seeds := column[T](t), column[int32](t)
+	got := append([]int32{}, seeds...)
+	Murmur3(got, xs)
+	lanesAre(t, got, func(i int) int32 {
+		Murmur3(seeds[i:], xs[i:i+1]) // too few for a routine
+		return seeds[i]
+	})
 }
 
 func TestUnpack(t *testing.T) {

@@ -19,6 +19,7 @@ const (
 	rootRoutines
 	quotientRoutines
 	remainderRoutines
+	modulusRoutines
 	toInt32Routines
 	toInt64Routines
 	toFloat64Routines
@@ -28,6 +29,7 @@ const (
 	tallyRoutines
 	extremesRoutines
 	hashRoutines
+	murmurRoutines
 	unpackRoutines
 )
 
@@ -49,6 +51,7 @@ var written = [...]uint8{
 	rootRoutines:      0b100000,
 	quotientRoutines:  0b001100,
 	remainderRoutines: 0b001100,
+	modulusRoutines:   0b000100,
 	toInt32Routines:   0b001011,
 	toInt64Routines:   0b000111,
 	toFloat64Routines: 0b011100,
@@ -58,5 +61,6 @@ var written = [...]uint8{
 	tallyRoutines:     0b101000,
 	extremesRoutines:  0b111100,
 	hashRoutines:      0b001100,
+	murmurRoutines:    0b001100,
 	unpackRoutines:    0b000100,
 }

@@ -1375,6 +1375,39 @@ turn:
 #undef STEP
 
 #define STEP(k) \
+	VMOVDQU (16*k)(SI), X1; \
+	VCVTDQ2PD X1, Y0; \
+	VADDPD Y8, Y0, Y0; \
+	VMULPD Y9, Y0, Y0; \
+	VROUNDPD $9, Y0, Y0; \
+	VCVTTPD2DQY Y0, X0; \
+	VPMULLD X10, X0, X0; \
+	VPSUBD X0, X1, X1; \
+	VMOVDQU X1, (16*k)(DI)
+TEXT modulusInt32<>(SB), NOSPLIT|NOFRAME, $0
+	ANDQ $64, R8
+	ANDQ $0, R9
+	SPLAT($0x3FE0000000000000, Y8)
+	SPLAT($0x3FF0000000000000, Y9)
+	VMOVQ R10, X0
+	VPBROADCASTD X0, X10
+	VCVTDQ2PD X10, Y0
+	VDIVPD Y0, Y9, Y9
+	PCALIGN $32
+turn:
+	STEP(0)
+	STEP(1)
+	STEP(2)
+	STEP(3)
+	ADDQ $64, DI
+	ADDQ R8, SI
+	ADDQ R9, DX
+	SUBQ $16, CX
+	JGT turn
+	RET
+#undef STEP
+
+#define STEP(k) \
 	VMOVDQU (64*k)(SI), Y0; \
 	VSHUFPS $0x88, (64*k+32)(SI), Y0, Y0; \
 	VPERMQ $0xD8, Y0, Y0; \
@@ -2092,6 +2125,119 @@ turn:
 #undef STEP
 
 #define STEP(k) \
+	VMOVDQU (32*k)(DI), Y0; \
+	VMOVDQU (32*k)(SI), Y1; \
+	VPMULLD Y8, Y1, Y1; \
+	VPSLLD $15, Y1, Y2; \
+	VPSRLD $17, Y1, Y1; \
+	VPOR Y2, Y1, Y1; \
+	VPMULLD Y9, Y1, Y1; \
+	VPXOR Y1, Y0, Y0; \
+	VPSLLD $13, Y0, Y2; \
+	VPSRLD $19, Y0, Y0; \
+	VPOR Y2, Y0, Y0; \
+	VPSLLD $2, Y0, Y2; \
+	VPADDD Y10, Y0, Y0; \
+	VPADDD Y2, Y0, Y0; \
+	VPXOR Y11, Y0, Y0; \
+	VPSRLD $16, Y0, Y2; \
+	VPXOR Y2, Y0, Y0; \
+	VPMULLD Y12, Y0, Y0; \
+	VPSRLD $13, Y0, Y2; \
+	VPXOR Y2, Y0, Y0; \
+	VPMULLD Y13, Y0, Y0; \
+	VPSRLD $16, Y0, Y2; \
+	VPXOR Y2, Y0, Y0; \
+	VMOVDQU Y0, (32*k)(DI)
+TEXT murmurInt32<>(SB), NOSPLIT|NOFRAME, $0
+	ANDQ $128, R8
+	ANDQ $0, R9
+	SPLAT($0xCC9E2D51CC9E2D51, Y8)
+	SPLAT($0x1B8735931B873593, Y9)
+	SPLAT($0xE6546B64E6546B64, Y10)
+	SPLAT($(0x100000001*4), Y11)
+	SPLAT($0x85EBCA6B85EBCA6B, Y12)
+	SPLAT($0xC2B2AE35C2B2AE35, Y13)
+	PCALIGN $32
+turn:
+	STEP(0)
+	STEP(1)
+	STEP(2)
+	STEP(3)
+	ADDQ $128, DI
+	ADDQ R8, SI
+	ADDQ R9, DX
+	SUBQ $32, CX
+	JGT turn
+	RET
+#undef STEP
+
+#define STEP(k) \
+	VMOVDQU (32*k)(DI), Y0; \
+	VMOVDQU (64*k)(SI), Y3; \
+	VMOVDQU (64*k+32)(SI), Y4; \
+	VSHUFPS $0x88, Y4, Y3, Y1; \
+	VPERMQ $0xD8, Y1, Y1; \
+	VPMULLD Y8, Y1, Y1; \
+	VPSLLD $15, Y1, Y2; \
+	VPSRLD $17, Y1, Y1; \
+	VPOR Y2, Y1, Y1; \
+	VPMULLD Y9, Y1, Y1; \
+	VPXOR Y1, Y0, Y0; \
+	VPSLLD $13, Y0, Y2; \
+	VPSRLD $19, Y0, Y0; \
+	VPOR Y2, Y0, Y0; \
+	VPSLLD $2, Y0, Y2; \
+	VPADDD Y10, Y0, Y0; \
+	VPADDD Y2, Y0, Y0; \
+	VSHUFPS $0xDD, Y4, Y3, Y1; \
+	VPERMQ $0xD8, Y1, Y1; \
+	VPMULLD Y8, Y1, Y1; \
+	VPSLLD $15, Y1, Y2; \
+	VPSRLD $17, Y1, Y1; \
+	VPOR Y2, Y1, Y1; \
+	VPMULLD Y9, Y1, Y1; \
+	VPXOR Y1, Y0, Y0; \
+	VPSLLD $13, Y0, Y2; \
+	VPSRLD $19, Y0, Y0; \
+	VPOR Y2, Y0, Y0; \
+	VPSLLD $2, Y0, Y2; \
+	VPADDD Y10, Y0, Y0; \
+	VPADDD Y2, Y0, Y0; \
+	VPXOR Y11, Y0, Y0; \
+	VPSRLD $16, Y0, Y2; \
+	VPXOR Y2, Y0, Y0; \
+	VPMULLD Y12, Y0, Y0; \
+	VPSRLD $13, Y0, Y2; \
+	VPXOR Y2, Y0, Y0; \
+	VPMULLD Y13, Y0, Y0; \
+	VPSRLD $16, Y0, Y2; \
+	VPXOR Y2, Y0, Y0; \
+	VMOVDQU Y0, (32*k)(DI)
+TEXT murmurInt64<>(SB), NOSPLIT|NOFRAME, $0
+	ANDQ $256, R8
+	ANDQ $0, R9
+	SPLAT($0xCC9E2D51CC9E2D51, Y8)
+	SPLAT($0x1B8735931B873593, Y9)
+	SPLAT($0xE6546B64E6546B64, Y10)
+	SPLAT($(0x100000001*8), Y11)
+	SPLAT($0x85EBCA6B85EBCA6B, Y12)
+	SPLAT($0xC2B2AE35C2B2AE35, Y13)
+	PCALIGN $32
+turn:
+	STEP(0)
+	STEP(1)
+	STEP(2)
+	STEP(3)
+	ADDQ $128, DI
+	ADDQ R8, SI
+	ADDQ R9, DX
+	SUBQ $32, CX
+	JGT turn
+	RET
+#undef STEP
+
+#define STEP(k) \
 	VMOVDQU (SI), X0; \
 	VINSERTI128 $1, (SI)(BX*1), Y0, Y0; \
 	VPSHUFB Y8, Y0, Y0; \
@@ -2166,29 +2312,32 @@ DATA routines<>+688(SB)/8, $quotientInt32<>(SB)
 DATA routines<>+696(SB)/8, $quotientInt64<>(SB)
 DATA routines<>+736(SB)/8, $remainderInt32<>(SB)
 DATA routines<>+744(SB)/8, $remainderInt64<>(SB)
-DATA routines<>+768(SB)/8, $toInt32Int8<>(SB)
-DATA routines<>+776(SB)/8, $toInt32Int16<>(SB)
-DATA routines<>+792(SB)/8, $toInt32Int64<>(SB)
-DATA routines<>+816(SB)/8, $toInt64Int8<>(SB)
-DATA routines<>+824(SB)/8, $toInt64Int16<>(SB)
-DATA routines<>+832(SB)/8, $toInt64Int32<>(SB)
-DATA routines<>+880(SB)/8, $toFloat64Int32<>(SB)
-DATA routines<>+888(SB)/8, $toFloat64Int64<>(SB)
-DATA routines<>+896(SB)/8, $toFloat64Float32<>(SB)
-DATA routines<>+936(SB)/8, $narrowInt64<>(SB)
-DATA routines<>+984(SB)/8, $widenInt64<>(SB)
-DATA routines<>+1008(SB)/8, $sumInt8<>(SB)
-DATA routines<>+1016(SB)/8, $sumInt16<>(SB)
-DATA routines<>+1024(SB)/8, $sumInt32<>(SB)
-DATA routines<>+1032(SB)/8, $sumInt64<>(SB)
-DATA routines<>+1048(SB)/8, $sumFloat64<>(SB)
-DATA routines<>+1080(SB)/8, $tallyInt64<>(SB)
-DATA routines<>+1096(SB)/8, $tallyFloat64<>(SB)
-DATA routines<>+1120(SB)/8, $extremesInt32<>(SB)
-DATA routines<>+1128(SB)/8, $extremesInt64<>(SB)
-DATA routines<>+1136(SB)/8, $extremesFloat32<>(SB)
-DATA routines<>+1144(SB)/8, $extremesFloat64<>(SB)
-DATA routines<>+1168(SB)/8, $hashInt32<>(SB)
-DATA routines<>+1176(SB)/8, $hashInt64<>(SB)
-DATA routines<>+1216(SB)/8, $unpackInt32<>(SB)
-GLOBL routines<>(SB), RODATA|NOPTR, $1248
+DATA routines<>+784(SB)/8, $modulusInt32<>(SB)
+DATA routines<>+816(SB)/8, $toInt32Int8<>(SB)
+DATA routines<>+824(SB)/8, $toInt32Int16<>(SB)
+DATA routines<>+840(SB)/8, $toInt32Int64<>(SB)
+DATA routines<>+864(SB)/8, $toInt64Int8<>(SB)
+DATA routines<>+872(SB)/8, $toInt64Int16<>(SB)
+DATA routines<>+880(SB)/8, $toInt64Int32<>(SB)
+DATA routines<>+928(SB)/8, $toFloat64Int32<>(SB)
+DATA routines<>+936(SB)/8, $toFloat64Int64<>(SB)
+DATA routines<>+944(SB)/8, $toFloat64Float32<>(SB)
+DATA routines<>+984(SB)/8, $narrowInt64<>(SB)
+DATA routines<>+1032(SB)/8, $widenInt64<>(SB)
+DATA routines<>+1056(SB)/8, $sumInt8<>(SB)
+DATA routines<>+1064(SB)/8, $sumInt16<>(SB)
+DATA routines<>+1072(SB)/8, $sumInt32<>(SB)
+DATA routines<>+1080(SB)/8, $sumInt64<>(SB)
+DATA routines<>+1096(SB)/8, $sumFloat64<>(SB)
+DATA routines<>+1128(SB)/8, $tallyInt64<>(SB)
+DATA routines<>+1144(SB)/8, $tallyFloat64<>(SB)
+DATA routines<>+1168(SB)/8, $extremesInt32<>(SB)
+DATA routines<>+1176(SB)/8, $extremesInt64<>(SB)
+DATA routines<>+1184(SB)/8, $extremesFloat32<>(SB)
+DATA routines<>+1192(SB)/8, $extremesFloat64<>(SB)
+DATA routines<>+1216(SB)/8, $hashInt32<>(SB)
+DATA routines<>+1224(SB)/8, $hashInt64<>(SB)
+DATA routines<>+1264(SB)/8, $murmurInt32<>(SB)
+DATA routines<>+1272(SB)/8, $murmurInt64<>(SB)
+DATA routines<>+1312(SB)/8, $unpackInt32<>(SB)
+GLOBL routines<>(SB), RODATA|NOPTR, $1344

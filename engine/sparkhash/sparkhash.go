@@ -20,18 +20,14 @@ const Seed = 42
 // Murmur3 mixes the given rows of a column into their hashes, as `hash` does. A NULL leaves a hash as it is, and
 // the hashes of other rows become garbage.
 func Murmur3(hashes []int32, column *vector.Vector, rows vector.Bits) {
-	// Nearly every row of a shuffle comes this way, so the usual keys have loops in which the hash is inlined.
-	dense := column.Form == vector.Flat && column.Nulls == nil && 2*rows.Count() > column.Len
+	// Nearly every row of a shuffle comes this way. A kernel does all the rows in the time that a loop takes for a few.
+	column = column.Decoded()
+	dense := column.Form == vector.Flat && column.Nulls == nil && 8*rows.Count() > column.Len
 	switch {
 	case dense && column.Kind == vector.Int32:
-		for row, value := range vector.Values[int32](column) {
-			hashes[row] = murmurInt(value, hashes[row])
-		}
+		kernel.Murmur3(hashes, vector.Values[int32](column))
 	case dense && column.Kind == vector.Int64 && column.Type.Precision <= vector.NarrowPrecision:
-		for row, value := range vector.Values[int64](column) {
-			hash := murmurStep(murmurStep(uint32(hashes[row]), uint32(value)), uint32(value>>32))
-			hashes[row] = murmurFinish(hash, 8)
-		}
+		kernel.Murmur3(hashes, vector.Values[int64](column))
 	default:
 		murmur3.mixColumn(hashes, column, rows)
 	}

@@ -26,7 +26,7 @@ func onIntegers[T kernel.Integer](operator string) function.Kernel {
 	case remainder:
 		return dividing(operator, kernel.Remainders[T], func(x, y T) T { return x % y })
 	default:
-		return dividing(operator, moduli[T], integerModulus[T])
+		return dividing(operator, kernel.Moduli[T], integerModulus[T])
 	}
 }
 
@@ -67,13 +67,6 @@ func dividing[T kernel.Integer](operator string, all func(out, xs []T, y T), one
 			return one(x, y)
 		},
 	)
-}
-
-func moduli[T kernel.Integer](out, xs []T, divisor T) {
-	kernel.Remainders(out, xs, divisor)
-	for row, rest := range out {
-		out[row] = rest + divisor&T(int64(rest)>>63)
-	}
 }
 
 func integerModulus[T kernel.Integer](x, y T) T {

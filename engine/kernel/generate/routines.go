@@ -121,6 +121,14 @@ var routines = []routine{
 	{family: "root", lanes: []lane{f64}, bits: unary, step: `VSQRTPD <x>, Y0; VMOVDQU Y0, <out>`},
 	byConstant("quotient", `VMOVDQA Y1, Y0`),
 	byConstant("remainder", `VPMULUDQ Y10, Y1, Y1; VPSUBQ Y1, Y0, Y0`),
+	{
+		// R10 is the divisor. Adding a half to x keeps the quotient further from an integer than rounding can move it.
+		family: "modulus", lanes: []lane{i32}, bits: unary, perStep: 4,
+		setup: `SPLAT($0x3FE0000000000000, Y8); SPLAT($0x3FF0000000000000, Y9); VMOVQ R10, X0; VPBROADCASTD X0, X10
+			VCVTDQ2PD X10, Y0; VDIVPD Y0, Y9, Y9`,
+		step: `VMOVDQU (16*k)(SI), X1; VCVTDQ2PD X1, Y0; VADDPD Y8, Y0, Y0; VMULPD Y9, Y0, Y0; VROUNDPD $9, Y0, Y0
+			VCVTTPD2DQY Y0, X0; VPMULLD X10, X0, X0; VPSUBD X0, X1, X1; VMOVDQU X1, (16*k)(DI)`,
+	},
 
 	{
 		family: "toInt32", lanes: []lane{i64}, bits: shape{32, same, 0}, perStep: 8,
@@ -182,6 +190,9 @@ var routines = []routine{
 	extremes(floats, `VMIN<f> Y0, Y10, Y10; VMAX<f> Y0, Y11, Y11; VCMP<f> $3, Y0, Y0, Y1; VPOR Y1, Y12, Y12`),
 
 	hashing(),
+	murmur(i32, ``, `VMOVDQU <x>, Y1`),
+	murmur(i64, `VMOVDQU (64*k)(SI), Y3; VMOVDQU (64*k+32)(SI), Y4`,
+		`VSHUFPS $0x88, Y4, Y3, Y1; VPERMQ $0xD8, Y1, Y1`, `VSHUFPS $0xDD, Y4, Y3, Y1; VPERMQ $0xD8, Y1, Y1`),
 	{
 		// Eight values take R10 bytes, the width. ys holds the bytes that each lane reads, its shift, and the mask.
 		family: "unpack", lanes: []lane{i32}, bits: shape{32, 0, 0}, steps: 1,
@@ -300,4 +311,23 @@ func hashing() routine {
 	)
 	return widening("hash", []lane{i32, i64}, `SPLAT(R10, Y8); VPSRLQ $32, Y8, Y9`,
 		`<loadWide>`+fold+times+fold+times+fold)
+}
+
+// murmur is kernel.Murmur3. After load, each of words leaves the next four bytes of eight values in Y1.
+func murmur(l lane, load string, words ...string) routine {
+	step := `VMOVDQU <out>, Y0;` + load
+	for _, word := range words {
+		step += `;` + word + `; VPMULLD Y8, Y1, Y1; VPSLLD $15, Y1, Y2; VPSRLD $17, Y1, Y1; VPOR Y2, Y1, Y1
+			VPMULLD Y9, Y1, Y1; VPXOR Y1, Y0, Y0; VPSLLD $13, Y0, Y2; VPSRLD $19, Y0, Y0; VPOR Y2, Y0, Y0
+			VPSLLD $2, Y0, Y2; VPADDD Y10, Y0, Y0; VPADDD Y2, Y0, Y0`
+	}
+
+	return routine{
+		family: "murmur", lanes: []lane{l}, bits: shape{32, same, 0}, perStep: 8,
+		setup: `SPLAT($0xCC9E2D51CC9E2D51, Y8); SPLAT($0x1B8735931B873593, Y9); SPLAT($0xE6546B64E6546B64, Y10)
+			SPLAT($(0x100000001*<size>), Y11); SPLAT($0x85EBCA6B85EBCA6B, Y12); SPLAT($0xC2B2AE35C2B2AE35, Y13)`,
+		step: step + `; VPXOR Y11, Y0, Y0; VPSRLD $16, Y0, Y2; VPXOR Y2, Y0, Y0; VPMULLD Y12, Y0, Y0
+			VPSRLD $13, Y0, Y2; VPXOR Y2, Y0, Y0; VPMULLD Y13, Y0, Y0
+			VPSRLD $16, Y0, Y2; VPXOR Y2, Y0, Y0; VMOVDQU Y0, <out>`,
+	}
 }

@@ -24,6 +24,9 @@ const idleDelay = 2 * time.Second
 // touched, so it takes up no memory.
 var ballast = make([]byte, 24<<20)
 
+// processors is how many Go would use by itself.
+var processors = runtime.GOMAXPROCS(0)
+
 // callers are the host's threads that are at work in the library.
 var callers struct {
 	sync.Mutex
@@ -45,9 +48,11 @@ func beginWork() {
 
 	callers.idle.Stop()
 
-	// The host decided how many threads to run, and Go must not make them take turns.
-	if callers.count++; callers.count > runtime.GOMAXPROCS(0) {
-		runtime.GOMAXPROCS(callers.count)
+	// The host decided how many threads to run, and Go must not make them take turns. One more processor stays idle:
+	// without it Go takes theirs away at each read or call to the host, and wakes every 20 µs to look for the next.
+	callers.count++
+	if wanted := max(callers.count, processors) + 1; wanted > runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(wanted)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestEveryCallingThreadGetsAProcessor(t *testing.T) {
+func TestEveryCallingThreadGetsAProcessorAndOneIsLeft(t *testing.T) {
 	before := runtime.GOMAXPROCS(0)
 	defer runtime.GOMAXPROCS(before)
 
@@ -17,7 +17,7 @@ func TestEveryCallingThreadGetsAProcessor(t *testing.T) {
 		beginWork()
 		defer endWork()
 	}
-	require.Equal(t, before+3, runtime.GOMAXPROCS(0))
+	require.Equal(t, before+4, runtime.GOMAXPROCS(0))
 }
 
 // A test is not inside a call from a host, just as a worker is not.

@@ -16,20 +16,21 @@ import (
 type side struct {
 	node    plan.Node
 	keys    []plan.Expr
-	payload []*plan.Column        // what the condition or the steps above need of it, apart from keys
-	places  map[plan.ColumnID]int // where its tiles have those columns, and the keys that are columns
+	used    []*plan.Column        // what the condition or the steps above need of it
+	payload []*plan.Column        // those of them that are no key
+	places  map[plan.ColumnID]int // where its tiles have each column
 }
 
 // carry gives a place to each of the side's columns that is used.
 func (s *side) carry(used plan.ColumnSet) {
-	s.places = map[plan.ColumnID]int{}
+	s.used, s.places = used.Keep(s.node.Output()), map[plan.ColumnID]int{}
 	for i, key := range s.keys {
 		if column, ok := key.(*plan.Column); ok {
 			s.places[column.ID] = i
 		}
 	}
 
-	for _, column := range used.Keep(s.node.Output()) {
+	for _, column := range s.used {
 		if _, ok := s.places[column.ID]; !ok {
 			s.places[column.ID] = len(s.keys) + len(s.payload)
 			s.payload = append(s.payload, column)
@@ -47,7 +48,7 @@ func (c *cutter) feedJoin(node *plan.Join, wanted []*plan.Column, f flow) int {
 		tested.AddUsed(node.Condition)
 	}
 	probe, build := sidesOf(node, used)
-	testedColumns := tested.Keep(slices.Concat(probe.node.Output(), build.node.Output()))
+	testedColumns := tested.Keep(slices.Concat(probe.used, build.used))
 
 	spec := join.Spec{
 		Kind: node.Kind, BuildLeft: node.BuildLeft, NullAware: node.NullAware,

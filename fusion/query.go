@@ -32,10 +32,12 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 	}
 
 	start := time.Now()
-	q, resolved, err := s.analyze(root, params)
+	q, config := s.newQuery(root, params)
+	resolved, err := analyzer.Analyze(rowsOf(root), config)
 	if err != nil {
 		return nil, err
 	}
+	q.schema = plan.Schema(resolved.Output())
 
 	return unless(s.cancel, time.Since(start) > longAnalysis, func() (*Query, error) {
 		optimized, err := optimize(resolved, s.cancel)
@@ -49,25 +51,21 @@ func (s session) prepare(root plan.Node, params map[string]plan.Expr) (*Query, e
 	})
 }
 
-// analyze returns a query without its stages, which is all that a view needs, and its resolved plan.
-func (s session) analyze(root plan.Node, params map[string]plan.Expr) (*Query, plan.Node, error) {
+// newQuery returns a query without its schema and its stages, which a view does not need, and the configuration of an
+// analysis that notes in it what it uses.
+func (s session) newQuery(root plan.Node, params map[string]plan.Expr) (*Query, analyzer.Config) {
 	q := &Query{
 		session: s,
 		root:    root, params: maps.Clone(params), relations: map[*engine.Relation]bool{},
 		functions: map[*plan.HostFunction]detour.Function{},
 	}
 
-	resolved, err := analyzer.Analyze(rowsOf(root), analyzer.Config{
+	return q, analyzer.Config{
 		Catalog: s.catalog, Parameters: params, Env: s.env(), Now: time.Now().UnixMicro(),
 		OpenFiles: s.openFiles, Cancel: s.cancel,
 		UseRelation: func(relation *engine.Relation) { q.relations[relation] = true },
 		UseFunction: func(function *plan.HostFunction, code any) { q.functions[function] = code.(detour.Function) },
-	})
-	if err != nil {
-		return nil, nil, err
 	}
-	q.schema = plan.Schema(resolved.Output())
-	return q, resolved, nil
 }
 
 // These are the signs of a plan so large that a single pass over it may keep a cancel waiting.

@@ -3,6 +3,7 @@ package fusion
 import (
 	"fmt"
 
+	"fuseline/engine/analyzer"
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
@@ -68,8 +69,8 @@ func textFields(names ...string) []types.Field {
 var settingFields = textFields("key", "value")
 
 func (c *Connection) createView(s *plan.CreateView, params map[string]plan.Expr) error {
-	query, _, err := c.snapshot().analyze(&plan.Aliased{Input: s.Query, Columns: s.Columns, Pos: s.Pos}, params)
-	if err != nil {
+	query, config := c.snapshot().newQuery(&plan.Aliased{Input: s.Query, Columns: s.Columns, Pos: s.Pos}, params)
+	if err := analyzer.Check(query.root, config); err != nil {
 		return err
 	}
 

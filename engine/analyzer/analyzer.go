@@ -8,6 +8,7 @@
 //	scope     what is in reach besides the input: the catalog, parameters, WITH definitions, the query around a subquery
 //	binder    resolves the expressions of one clause
 //	block     one SELECT: its items, its grouping, and the steps between its input and its output
+//	outline   an analysis in which a stand-in takes the place of a large view that has been analyzed before
 //	lift      to restate an expression over an aggregate's input as one over its keys and measures
 //
 // Calls get their types from their functions, in packages library, aggregate and window.
@@ -54,31 +55,69 @@ type Config struct {
 // root. In the result each node has one parent, and each column is defined in one place. An expression may be in
 // several places of one node, though, and with it the plan of a subquery: nullif((SELECT ...), 0) holds one twice.
 func Analyze(root plan.Node, config Config) (plan.Node, error) {
+	s := newSession(config)
+	outline, err := s.outline(root)
+	if err != nil || !s.hasStandIns {
+		return outline, err
+	}
+	return s.inFull(root)
+}
+
+// Check is Analyze for a query that is not going to run. It takes little time however often the query reads its views.
+func Check(root plan.Node, config Config) error {
+	_, err := newSession(config).outline(root)
+	return err
+}
+
+func newSession(config Config) *session {
 	config.Env = plan.Env{Mode: cmp.Or(config.Env.Mode, plan.ANSI), Zone: cmp.Or(config.Env.Zone, "UTC")}
 
-	s := &session{
+	return &session{
 		config:    config,
 		tables:    map[string]source.Table{},
 		functions: map[*plan.HostFunction]bool{},
 		setJoins:  map[plan.Node]bool{},
 		unioned:   map[*plan.Column]*plan.Column{},
+		pieces:    pieces{},
+		outlines:  map[viewUse]*viewOutline{},
 	}
+}
+
+// outline analyzes a query with stand-ins for large views. A name can need more of a view than a stand-in has, so only
+// a limit is taken at its word.
+func (s *session) outline(root plan.Node) (plan.Node, error) {
+	node, err := s.pass(root)
+	if err != nil && s.hasStandIns && !errs.LimitExceeded.Matches(err) {
+		return s.inFull(root)
+	}
+	return node, err
+}
+
+func (s *session) inFull(root plan.Node) (plan.Node, error) {
+	s.outlines = nil
+	return s.pass(root)
+}
+
+// pass analyzes a query from the start.
+func (s *session) pass(root plan.Node) (plan.Node, error) {
+	clear(s.outlines)
+	s.hasStandIns, s.trail, s.extent, s.holdings = false, nil, extent{}, holdings{}
 	s.resolver = function.Resolver{
-		Env: config.Env, Now: config.Now,
+		Env: s.config.Env, Now: s.config.Now,
 		Lookup: s.lookupFunction, BindLambda: bindLambda,
-		Evaluate: func(e plan.Expr) (*plan.Literal, error) { return eval.ConstantUntil(config.Cancel, e) },
+		Evaluate: func(e plan.Expr) (*plan.Literal, error) { return eval.ConstantUntil(s.config.Cancel, e) },
 	}
 
-	top := &scope{session: s, catalog: config.Catalog, parameters: config.Parameters}
-	result, err := top.analyze(root)
-	if s.missedTrail {
-		s.keepsTrail, s.extent, s.work = true, extent{}, 0
-		result, err = top.analyze(root)
-	}
-	if err != nil {
+	top := &scope{session: s, catalog: s.config.Catalog, parameters: s.config.Parameters}
+	switch result, err := top.analyze(root); {
+	case s.missedTrail:
+		s.keepsTrail, s.missedTrail = true, false
+		return s.pass(root)
+	case err != nil:
 		return nil, err
+	default:
+		return result.settle()
 	}
-	return result.settle()
 }
 
 // session is the state of one call of Analyze.
@@ -95,6 +134,10 @@ type session struct {
 	trail                   []visit
 	unioned                 map[*plan.Column]*plan.Column // from the columns of each union's first branch to its own
 
+	outlines    map[viewUse]*viewOutline // nil if every use of a view is to be analyzed
+	hasStandIns bool
+
+	pieces pieces
 	extent
 	holdings
 }
@@ -106,6 +149,20 @@ type holdings struct {
 	fallible int // aggregate functions whose arguments can fail
 	volatile int // calls that may answer differently when asked again
 	varying  int // uses of the row of an outer query, or of the last round of a recursion
+}
+
+func (h *holdings) since(before holdings) holdings {
+	return holdings{
+		h.work - before.work, h.costly - before.costly, h.fallible - before.fallible,
+		h.volatile - before.volatile, h.varying - before.varying,
+	}
+}
+
+func (h *holdings) include(more holdings) {
+	*h = holdings{
+		h.work + more.work, h.costly + more.costly, h.fallible + more.fallible,
+		h.volatile + more.volatile, h.varying + more.varying,
+	}
 }
 
 // scope is what a node can refer to, besides its inputs.

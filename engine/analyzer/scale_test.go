@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"fuseline/engine"
 	"fuseline/engine/analyzer"
 	"fuseline/engine/errs"
 	"fuseline/engine/plan"
@@ -97,6 +98,71 @@ func TestAPlanTooDeepToWalkIsRefused(t *testing.T) {
 
 	_, err := analyzer.Analyze(root, analyzer.Config{})
 	assert.True(t, errs.LimitExceeded.Matches(err), err)
+}
+
+// doublingViews returns a catalog of views v0 to vn, each of which reads the one before it twice.
+func doublingViews(t *testing.T, n int, body string) *engine.Catalog {
+	t.Helper()
+	views := catalog.WithView("v0", &engine.View{Plan: parse(t, "SELECT a FROM t"), Catalog: catalog})
+	for i := range n {
+		query := parse(t, strings.ReplaceAll(body, "#", fmt.Sprint(i)))
+		views = views.WithView(fmt.Sprint("v", i+1), &engine.View{Plan: query, Catalog: views})
+	}
+	return views
+}
+
+func TestViewsThatDoubleAreRefusedWithoutBeingWrittenOut(t *testing.T) {
+	for _, body := range []string{
+		"SELECT a FROM v# UNION ALL SELECT a FROM v#",
+		"SELECT x.a FROM v# x JOIN v# y ON x.a = y.a",
+		"SELECT (SELECT max(a) FROM v#) AS a FROM v#",
+	} {
+		config := analyzer.Config{Catalog: doublingViews(t, 60, body)}
+		allocations := testing.AllocsPerRun(1, func() {
+			require.NoError(t, analyzer.Check(parse(t, "SELECT * FROM v16"), config))
+
+			_, err := analyzer.Analyze(parse(t, "SELECT * FROM v60"), config)
+			assert.True(t, errs.LimitExceeded.Matches(err), err)
+		})
+		assert.Less(t, allocations, 1e6, body)
+	}
+}
+
+func TestEveryUseOfALargeViewIsWrittenOut(t *testing.T) {
+	config := analyzer.Config{Catalog: doublingViews(t, 12, "SELECT a FROM v# UNION ALL SELECT a FROM v#")}
+	node, err := analyzer.Analyze(parse(t, "SELECT * FROM v12"), config)
+	require.NoError(t, err)
+
+	var scans func(plan.Node) int
+	scans = func(node plan.Node) (count int) {
+		if _, ok := node.(*plan.Scan); ok {
+			return 1
+		}
+		for _, input := range node.Inputs() {
+			count += scans(*input)
+		}
+		return count
+	}
+	assert.Equal(t, 1<<12, scans(node))
+}
+
+func TestAValueThatDoublesIsRefusedBeforeItIsMade(t *testing.T) {
+	chain := func(n int, start, step string) error {
+		query := "WITH c0 AS (SELECT " + start + " AS x FROM t), " +
+			repeat(n, "c@ AS (SELECT "+step+" AS x FROM c#)", ", ") + fmt.Sprintf(" SELECT * FROM c%d", n)
+		return analyzer.Check(parse(t, query), analyzer.Config{Catalog: catalog})
+	}
+
+	for _, c := range []struct {
+		start, step string
+		most        int
+	}{{"array(a)", "x || x", 23}, {"a", "array(x, x)", 23}, {"array(a)", "flatten(array(x, x))", 23}, {"s", "x || x", 28}} {
+		require.NoError(t, chain(c.most, c.start, c.step))
+		assert.True(t, errs.LimitExceeded.Matches(chain(c.most+1, c.start, c.step)), c.step)
+	}
+
+	assert.NoError(t, chain(60, "array(a)", "array_distinct(x || x)"))
+	assert.NoError(t, chain(60, "s", "left(x, 2) || '-' || substr(x, 4)"))
 }
 
 func BenchmarkAnalyze(b *testing.B) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"fuseline/engine"
 	"fuseline/engine/coerce"
 	"fuseline/engine/datetime"
 	"fuseline/engine/errs"
@@ -68,22 +67,6 @@ func (s *scope) analyzeUnder(env plan.Env, node plan.Node) (*relation, error) {
 
 	s.resolver.Env = plan.Env{Mode: cmp.Or(env.Mode, around.Mode), Zone: cmp.Or(env.Zone, around.Zone)}
 	return s.analyze(node)
-}
-
-func (s *scope) view(view *engine.View, name string, pos errs.Pos) (*relation, error) {
-	// A plan has no text of its own, so under one the view's positions are the only ones.
-	places := pos != (errs.Pos{}) && !s.isPlaced
-	inner := &scope{session: s.session, catalog: view.Catalog, parameters: view.Parameters, isPlaced: s.isPlaced || places}
-
-	result, err := inner.analyzeUnder(view.Env, view.Plan)
-	if err != nil {
-		return nil, err
-	}
-
-	if places {
-		placeAt(result.node, pos, map[plan.Node]bool{})
-	}
-	return alias(result, name, nil, errs.AliasCountMismatch, pos)
 }
 
 func (s *session) scan(table source.Table, name string) *relation {

@@ -74,8 +74,9 @@ func (d *definition) check() (err error) {
 	before := s.holdings
 
 	d.first, err = d.instantiate()
-	d.size, d.costly, d.fallible = s.work-before.work, s.costly > before.costly, s.fallible > before.fallible
-	d.volatile, d.varying = s.volatile > before.volatile, s.varying > before.varying
+	held := s.since(before)
+	d.size, d.costly, d.fallible = held.work, held.costly > 0, held.fallible > 0
+	d.volatile, d.varying = held.volatile > 0, held.varying > 0
 	return err
 }
 
@@ -109,6 +110,9 @@ func (s *scope) refer(d *definition, pos errs.Pos) (*relation, error) {
 	fields := slices.Clone(d.first.fields)
 	for i, f := range fields {
 		fields[i].column = plan.NewColumn(f.name, f.column.T)
+		if count := s.pieces[f.column]; count > 0 {
+			s.pieces[fields[i].column] = count
+		}
 		if f.supported() {
 			reference.Items = append(reference.Items, plan.Item{As: fields[i].column})
 		}

@@ -33,6 +33,10 @@ var (
 	TileBytes   = Limit{math.MaxInt32, "The strings that one call makes for a tile of rows may have %d bytes together."}
 )
 
+// JoinedValues is the limit of one array or map that a call puts together from others. It counts the values at every
+// depth, and a share for the bytes of strings. A fold that doubles an array holds four times it, at up to 16 bytes each.
+var JoinedValues = Limit{12_000_000, "An array or a map that a function joins from others may hold %d values."}
+
 // Check returns the error for a count that is past the limit, or else nil.
 func (l Limit) Check(count int) error {
 	if count <= l.Most {

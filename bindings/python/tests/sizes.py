@@ -159,8 +159,12 @@ def doubling_views(body: str, columns: int) -> Shape:
     return shape
 
 
-def doubling(form: str, core: str = "id") -> Shape:
-    return sql(lambda n: nest(n, f"SELECT {form} AS a FROM (%)", f"SELECT {core} AS a FROM range(1)"))
+def doubling(form: str, core: str = "id", rows: int = 1) -> Shape:
+    return sql(lambda n: nest(n, f"SELECT {form} AS a FROM (%)", f"SELECT {core} AS a FROM range({rows})"))
+
+
+def folded(start: str, step: str) -> Shape:
+    return sql(lambda n: f"SELECT aggregate(sequence(1, {n}), {start}, (a, x) -> {step}) FROM range(1)")
 
 
 def nested_operand(form: str) -> Shape:
@@ -181,6 +185,22 @@ EXPONENTIAL: dict[str, Shape] = {
     "dataframe, column": lambda con, n: con.range(1).select(doubled(operator.add, F.col("id"), n)),
     "stars": sql(lambda n: nest(n, "SELECT *, * FROM (%)", "SELECT 1")),
     "structs": doubling("struct(a AS x, a AS y)"),
+    "arrays": doubling("array(a, a)"),
+    "arrays, aliases": sql(lambda n: f"SELECT id AS a0, {each(n, 'array(a#, a#) AS a@')} FROM range(1)"),
+    "arrays, concat": doubling("concat(a, a)", "array(id)"),
+    "arrays, concat of constants": doubling("concat(a, a)", "array(1L)"),
+    "arrays, flatten": doubling("flatten(array(a, a))", "array(id)"),
+    "arrays, repeat": doubling("flatten(array_repeat(a, 2))", "array(id)"),
+    "arrays, transform": doubling("transform(array(1, 2), x -> a)"),
+    "arrays, fold": folded("array(id)", "a || a"),
+    "arrays, fold of strings": folded("array_repeat(string(id), 11)", "a || a"),
+    "arrays, fold of decimals": folded("array_repeat(CAST(id AS decimal(38)), 11)", "a || a"),
+    "arrays, fold of transform": folded("array(id)", "flatten(transform(array(1, 2), y -> a))"),
+    "arrays, sliced": doubling("slice(concat(a, a), 1, 2000000000)", "array(id)"),
+    "arrays, sorted": doubling("sort_array(concat(a, a))", "array(id)"),
+    "arrays, many rows": doubling("concat(a, a)", "array(id)", rows=10_000),
+    "strings, many rows": doubling("a || a", "string(id)", rows=10_000),
+    "maps": doubling("map(1, a, 2, a)"),
     "strings": doubling("a || a", "string(id)"),
     "hex": doubling("hex(a)", "string(id)"),
     "replace": doubling("replace(a, '0', '0000000000')", "string(id)"),

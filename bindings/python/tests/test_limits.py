@@ -65,7 +65,7 @@ def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|.*views"),
+    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan|sql, or)"),
 )
 def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
     condition, kilobytes = outcome(name, size, tmp_path)
@@ -85,6 +85,26 @@ def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
 def test_definitions_that_double_are_computed_once(body: str) -> None:
     sql = f"WITH t0 AS (SELECT id AS a FROM range(7, 8)), {sizes.each(60, f't@ AS ({body})')} SELECT a FROM t60"
     assert column(fuseline.connect().sql(sql)) == [7]
+
+
+@pytest.mark.parametrize(
+    ("joined", "size"),
+    [
+        ("a || a", 11_999_990),
+        ("flatten(array_repeat(a, 2))", 11_999_990),
+        ("array(a, a)", 2),
+        ("map(1, a, 2, a)", 2),
+        ("transform(array(1, 2), x -> a)", 2),
+    ],
+)
+def test_each_row_may_join_as_many_values_as_the_limit(joined: str, size: int) -> None:
+    def sizes_of(half: int) -> list[Any]:
+        halves = f"SELECT array_repeat(id >= 0, {half}) AS a FROM range(2)"
+        return column(fuseline.connect().sql(f"SELECT size({joined}) FROM ({halves})"))
+
+    assert sizes_of(5_999_995) == [size, size]
+    with pytest.raises(fuseline.Error, match="may hold 12000000 values"):
+        sizes_of(6_000_001)
 
 
 def test_json_that_is_too_deep_is_malformed() -> None:

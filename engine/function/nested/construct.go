@@ -45,9 +45,16 @@ func resolveArray(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 
 // dealArguments hands the arguments out to the result's children in turn.
 func dealArguments(b *function.Batch) {
-	assemble(b, func(out *assembly, row int) {
+	weigh := func(row int) (total int64) {
+		for i := 0; i < len(b.Args) && !isTooHeavy(total); i++ {
+			total += weight(b.Args[i], only(row))
+		}
+		return total
+	}
+
+	join(b, weigh, func(out *assembly, row int) {
 		for i, arg := range b.Args {
-			out.copy(i%len(b.Out.Children), arg, only(row))
+			out.put(i%len(b.Out.Children), arg, only(row))
 		}
 	})
 }

@@ -1,24 +1,10 @@
 package nested
 
 import (
-	"math"
 	"slices"
 
-	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/vector"
-)
-
-const (
-	// maxLength is the length of Spark's longest array.
-	maxLength = math.MaxInt32 - 15
-
-	// maxWeight is the most that one call makes for one tile. It keeps spans within an int32, and a length that comes
-	// from the data from taking the host's memory.
-	maxWeight = 1 << 27
-
-	// bytesPerWeight is how much of a string weighs as much as a value.
-	bytesPerWeight = 8
 )
 
 // spanAt returns the list in a row of a flat or constant vector.
@@ -28,65 +14,6 @@ func spanAt(list *vector.Vector, row int) vector.Span {
 
 // only returns the span of one row.
 func only(row int) vector.Span { return vector.Span{Start: int32(row), Len: 1} }
-
-// weight returns the number of values in some rows of v, at every depth, and a share for the bytes of strings.
-func weight(v *vector.Vector, rows vector.Span) int64 {
-	if v.Kind.IsFixed() {
-		return int64(rows.Len)
-	}
-	return deepWeight(v, rows)
-}
-
-func deepWeight(v *vector.Vector, rows vector.Span) int64 {
-	total := int64(rows.Len)
-	for row := int(rows.Start); row < int(rows.End()); row++ {
-		switch {
-		case v.IsNull(row):
-		case v.Kind == vector.String:
-			total += int64(len(vector.At[string](v, row)) / bytesPerWeight)
-		default:
-			holder, i := v.Locate(row)
-			inner := only(i)
-			if v.Kind == vector.List {
-				inner = spanAt(holder, i)
-			}
-			for _, child := range holder.Children {
-				total += weight(child, inner)
-			}
-		}
-	}
-	return total
-}
-
-// quota is the weight of what a kernel has made for a tile so far.
-type quota int64
-
-// quotaFor returns the quota of a kernel that can tell each row's weight beforehand. If they are too much together it
-// is used up already, so that nothing is made in vain.
-func quotaFor(b *function.Batch, weight func(row int) int) quota {
-	if b.Total(weight) > maxWeight {
-		return maxWeight
-	}
-	return 0
-}
-
-// take adds to the weight, and fails the current row if that is too much.
-func (q *quota) take(b *function.Batch, weight int64) bool {
-	if *q += quota(weight); *q > maxWeight {
-		b.Err = errOverQuota
-		return false
-	}
-	return true
-}
-
-var errOverQuota error = errs.LimitExceeded.New(
-	"The arrays and maps that one call makes for a tile of rows may hold %d values together, and these hold more.",
-	maxWeight)
-
-// tooLong returns the error for an array that Spark could not hold either.
-func tooLong(cause, name string) error {
-	return errs.CollectionTooLarge.Sub(cause).New("`%s` cannot make an array of more than %d elements.", name, maxLength)
-}
 
 // missing is the pick that stands for NULL.
 const missing = -1
@@ -197,6 +124,23 @@ func assembleWithin(b *function.Batch, made quota, fill func(out *assembly, row 
 	})
 }
 
+// join is assemble for a kernel that puts whole values together, and can weigh them beforehand. So fill is free to use
+// put, and what is too heavy is refused before any of it is made.
+func join(b *function.Batch, weigh func(row int) int64, fill func(out *assembly, row int)) {
+	refused, refusal := joinRefusal(b, weigh)
+	if refusal != nil {
+		before := fill
+		fill = func(out *assembly, row int) {
+			if row == refused {
+				b.Fail(refusal)
+			} else {
+				before(out, row)
+			}
+		}
+	}
+	assemble(b, fill)
+}
+
 // since returns the span of what has been copied from the given row on.
 func (a *assembly) since(start int) vector.Span {
 	return vector.Span{Start: int32(start), Len: int32(a.Out.Children[0].Len - start)}
@@ -204,10 +148,13 @@ func (a *assembly) since(start int) vector.Span {
 
 // copy adds some rows of src to one child.
 func (a *assembly) copy(child int, src *vector.Vector, rows vector.Span) {
-	if !a.made.take(a.Batch, weight(src, rows)) {
-		return
+	if a.made.take(a.Batch, weight(src, rows)) {
+		a.put(child, src, rows)
 	}
+}
 
+// put is copy for rows that have been weighed.
+func (a *assembly) put(child int, src *vector.Vector, rows vector.Span) {
 	out := a.Out.Children[child]
 	if src.Form != vector.Flat || src.Nulls != nil || src.Kind != out.Kind || !src.Kind.IsFixed() {
 		out.AppendSpan(src, rows)

@@ -2,6 +2,7 @@ package nested
 
 import (
 	"cmp"
+	"slices"
 
 	"fuseline/engine/cancel"
 	"fuseline/engine/function"
@@ -112,6 +113,7 @@ func sortElements(b *function.Batch, p *picks, direction int, nullsFirst bool) {
 
 	p.build(b, b.Args[0].Children, func(row int) {
 		span := spanAt(b.Args[0], row)
+		p.rows = slices.Grow(p.rows, int(span.Len))
 		if nullsFirst {
 			addIf(span, true)
 		}

@@ -44,7 +44,7 @@ var reshapers = []function.Function{
 		Name:    "array_join",
 		Doc:     "An array's elements with a delimiter between them. NULLs are left out, or shown as a given text.",
 		Example: function.Example{SQL: "array_join(array('a', NULL, 'b'), '-', '?')", Result: "a-?-b"},
-		Resolve: taking(2, 3, resolveJoin), Bind: function.Stateless(join),
+		Resolve: taking(2, 3, resolveJoin), Bind: function.Stateless(joinText),
 	},
 }
 
@@ -89,14 +89,27 @@ func resolveFlatten(_ *function.Resolver, call *plan.Call) (plan.Expr, error) {
 
 func flatten(b *function.Batch, p *picks) {
 	inner := b.Args[0].Children[0]
-	p.build(b, inner.Children, func(row int) {
-		span := spanAt(b.Args[0], row)
-		if hasNull(inner, span) {
-			b.Null()
-			return
+
+	// What is inside the elements is shared, so only they themselves weigh.
+	refused, refusal := joinRefusal(b, func(row int) (total int64) {
+		if span := spanAt(b.Args[0], row); !hasNull(inner, span) {
+			for _, array := range vector.Values[vector.Span](inner)[span.Start:span.End()] {
+				total += int64(array.Len)
+			}
 		}
-		for i := span.Start; i < span.End(); i++ {
-			p.addSpan(spanAt(inner, int(i)))
+		return total
+	})
+
+	p.build(b, inner.Children, func(row int) {
+		switch span := spanAt(b.Args[0], row); {
+		case refusal != nil && row == refused:
+			b.Fail(refusal)
+		case hasNull(inner, span):
+			b.Null()
+		default:
+			for i := span.Start; i < span.End(); i++ {
+				p.addSpan(spanAt(inner, int(i)))
+			}
 		}
 	})
 }
@@ -114,9 +127,20 @@ func resolveConcat(r *function.Resolver, call *plan.Call) (_ plan.Expr, err erro
 
 // concat serves arrays and maps.
 func concat(b *function.Batch) {
-	assemble(b, func(out *assembly, row int) {
+	weigh := func(row int) (total int64) {
+		for i := 0; i < len(b.Args) && !isTooHeavy(total); i++ {
+			for _, child := range b.Args[i].Children {
+				total += weight(child, spanAt(b.Args[i], row))
+			}
+		}
+		return total
+	}
+
+	join(b, weigh, func(out *assembly, row int) {
 		for _, list := range b.Args {
-			out.copyAll(list.Children, spanAt(list, row))
+			for i, child := range list.Children {
+				out.put(i, child, spanAt(list, row))
+			}
 		}
 	})
 }
@@ -194,7 +218,7 @@ func resolveJoin(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	return call, r.Expect(call, 0, types.Array(types.String))
 }
 
-func join(b *function.Batch) {
+func joinText(b *function.Batch) {
 	var made quota
 	elements, delimiters := b.Args[0].Children[0], function.Arg[string](b, 1)
 	texts, keepsNulls := vector.Values[string](elements), len(b.Args) == 3

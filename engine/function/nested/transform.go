@@ -101,10 +101,14 @@ type collector struct {
 	count int32
 	made  quota
 	rows  picks
+
+	joining int32 // the row that was given a list last
+	joined  int64 // the weight of all its lists
 }
 
 func (c *collector) start(b *function.Batch) {
 	c.batch, c.spans, c.count, c.made = b, function.Results[vector.Span](b), 0, 0
+	c.joined = 0
 	clear(c.spans)
 }
 
@@ -122,11 +126,26 @@ func (c *collector) add(parent int32, weight int64) bool {
 	return true
 }
 
+// join adds to the weight of the lists that one row has been given, and fails it if they are too heavy.
+func (c *collector) join(parent int32, weight int64) bool {
+	if parent != c.joining {
+		c.joining, c.joined = parent, 0
+	}
+
+	if c.joined += weight; isTooHeavy(c.joined) {
+		c.batch.Row, c.batch.Err = int(parent), errTooHeavy
+		return false
+	}
+	return true
+}
+
 // addResults copies the results of calls with the given parents to one child of the batch's result.
 func (c *collector) addResults(child int, results *vector.Vector, parents []int32) {
+	areLists := results.Type.Find(types.ArrayID) != nil || results.Type.Find(types.MapID) != nil
+
 	c.rows.clear()
 	for i, parent := range parents {
-		if !c.add(parent, weight(results, only(i))) {
+		if weight := weight(results, only(i)); areLists && !c.join(parent, weight) || !c.add(parent, weight) {
 			break
 		}
 		c.rows.add(int32(i))

@@ -236,3 +236,17 @@ func TestWindowsAreGroupedByTheirSpecification(t *testing.T) {
 `, textOf(t, `SELECT rank() OVER (ORDER BY a DESC) r, sum(a) OVER (ORDER BY a DESC RANGE 2 PRECEDING) total,
 		max(a) OVER (PARTITION BY b) most FROM t QUALIFY r = 1`, analyzer.Config{}))
 }
+
+func TestAUnionWithALabelJoinsNoChain(t *testing.T) {
+	rows := &plan.Range{Step: 1}
+	for _, labels := range [][2]string{{"outer", "inner"}, {"outer", ""}, {"", "inner"}} {
+		inner := &plan.SetOp{All: true, Branches: []plan.Node{rows, rows}, Label: labels[1]}
+		outer := &plan.SetOp{All: true, Branches: []plan.Node{inner, rows}, Label: labels[0]}
+
+		node, err := analyze(t, outer, analyzer.Config{})
+		require.NoError(t, err)
+		branches := node.(*plan.Union).Branches
+		require.Len(t, branches, 2)
+		assert.Equal(t, labels[1], branches[0].(*plan.Union).Label)
+	}
+}

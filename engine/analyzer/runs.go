@@ -46,6 +46,11 @@ func (s *scope) extendRun(n *plan.WithColumns, input *relation) (*relation, erro
 		return nil, nil
 	}
 
+	// The pipe operator SET adds no column, and keeps the keys that USING hid.
+	if n.Existing && (replaced == nil || len(input.hidden) > 0) {
+		return nil, nil
+	}
+
 	k := s.newBlock(input)
 	k.items = []item{{written: n.Items[0].Expr, name: name, aliased: true, names: []string{name}}}
 	alone, err := k.resolve(&plan.Select{})

@@ -90,6 +90,18 @@ func TestARunOfWithColumnsGrowsInProportionToItsLength(t *testing.T) {
 	assert.Less(t, items(1000, func(i int) string { return fmt.Sprint("c", i) }), 40*1000)
 }
 
+func TestALongRunOfAssignmentsMeansWhatAShortOneDoes(t *testing.T) {
+	for _, n := range []int{1, 100} {
+		assignments := " |> SET " + repeat(n, "b = b + #", ", ")
+
+		_, err := analyze(t, parse(t, "FROM t"+assignments+", absent = 1"), analyzer.Config{})
+		assert.True(t, errs.UnresolvedColumn.Matches(err), "%d: %v", n, err)
+
+		_, err = analyze(t, parse(t, "FROM t |> JOIN u USING (a)"+assignments+" |> SELECT u.a"), analyzer.Config{})
+		assert.NoError(t, err, n)
+	}
+}
+
 func TestAPlanTooDeepToWalkIsRefused(t *testing.T) {
 	var root plan.Node = &plan.Range{Step: 1}
 	for range 100_000 {

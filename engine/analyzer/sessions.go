@@ -103,8 +103,8 @@ func (s *scope) mergeSpans(node plan.Node, keys []plan.Expr, span plan.Expr) (pl
 	}
 
 	span = compute("span", span)
-	start := compute("start", call("get_field", span, plan.NewLiteral(int32(0), types.Int)))
-	end := compute("end", call("get_field", span, plan.NewLiteral(int32(1), types.Int)))
+	start := compute("start", call("get_field", span, integer(0)))
+	end := compute("end", call("get_field", span, integer(1)))
 	node = &plan.Filter{Input: node, Condition: call(plan.Lt, start, end)}
 
 	byStart := func() []plan.SortKey { return []plan.SortKey{{Expr: start}} }

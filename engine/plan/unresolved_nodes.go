@@ -178,9 +178,10 @@ type SetOp struct {
 
 func (n *SetOp) Inputs() []*Node { return slots(n.Branches) }
 
-// Continues reports whether the operator only adds branches to another, which is its first.
+// Continues reports whether the operator only adds branches to another, which is its first. A union with a
+// label stays a node of its own, for its rows to be counted.
 func (n *SetOp) Continues(first *SetOp) bool {
-	return len(first.Branches) > 0 && first.Kind == n.Kind && first.All == n.All &&
+	return len(first.Branches) > 0 && first.Kind == n.Kind && first.All == n.All && first.Label == "" && n.Label == "" &&
 		first.ByName == n.ByName && first.AllowMissing == n.AllowMissing && first.Aligned == n.Aligned
 }
 func (n *SetOp) Exprs() []*Expr { return nil }

@@ -3,7 +3,6 @@ package errs
 // Conditions of strings and binaries.
 var (
 	InvalidEscapeCharacter = Condition{"INVALID_ESCAPE_CHAR", "42604"}
-	InvalidIndexOfZero     = Condition{"INVALID_INDEX_OF_ZERO", "22003"}
 	InvalidUTF8            = Condition{"INVALID_UTF8_STRING", "22029"}
 	MalformedCoding        = Condition{"MALFORMED_CHARACTER_CODING", "22000"}
 	UserRaised             = Condition{"USER_RAISED_EXCEPTION", "P0001"}

@@ -1,8 +1,8 @@
 // Package plan is the one representation of a query, from the parser to the executor.
 //
 // A plan is a tree of Nodes that hold Exprs. It starts unresolved: it names tables and columns, and leaves types out.
-// The analyzer makes it resolved: every expression has a type, every name has become a Column, and only the nodes of
-// nodes.go and the expressions of exprs.go remain.
+// The analyzer makes it resolved: every expression has a type, every name has become a Column, and nothing remains of
+// what the files unresolved_*.go declare.
 //
 // Expressions are immutable and may be shared. Nodes belong to one parent, and passes rewrite them in place.
 package plan

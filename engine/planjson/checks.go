@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,15 +17,6 @@ func must(condition bool, field, rule string) error {
 		return nil
 	}
 	return within(field, errors.New(rule))
-}
-
-func firstOf(problems ...error) error {
-	for _, problem := range problems {
-		if problem != nil {
-			return problem
-		}
-	}
-	return nil
 }
 
 func checkRange(n *plan.Range) error { return must(n.Step != 0, "step", "it must not be 0") }
@@ -59,7 +51,7 @@ func checkSettings(n *plan.Settings) error {
 }
 
 func checkSetOp(n *plan.SetOp) error {
-	return firstOf(
+	return cmp.Or(
 		must(len(n.Branches) >= 2, "branches", "there must be at least two"),
 		must(!n.ByName || n.Kind == plan.UnionOp, "by_name", "only a union has it"),
 		must(!n.AllowMissing || n.ByName, "allow_missing", "it needs by_name"),
@@ -69,7 +61,7 @@ func checkSetOp(n *plan.SetOp) error {
 
 func checkJoin(n *plan.Join) error {
 	likeIn := (n.Kind == plan.Anti || n.Kind == plan.Existence) && len(n.Keys) == 1 && n.Condition == nil
-	return firstOf(
+	return cmp.Or(
 		must((n.Mark != nil) == (n.Kind == plan.Existence), "mark", "an existence join has it, and no other"),
 		must(!n.NullAware || likeIn, "null_aware", "it needs an anti or existence join with one key and no condition"),
 	)
@@ -80,7 +72,7 @@ const maxPartitions = 1 << 24
 
 func checkExchange(n *plan.Exchange) error {
 	misfits := func(bound []plan.Expr) bool { return len(bound) != len(n.Keys) }
-	return firstOf(
+	return cmp.Or(
 		must(n.Partitions >= 1 && n.Partitions <= maxPartitions, "partitions", "there must be 1 to 16,777,216"),
 		must(n.Target == nil || len(n.Keys)+len(n.Bounds) == 0, "target", "it takes the place of keys and bounds"),
 		must(len(n.Bounds) < n.Partitions, "bounds", "there must be fewer than partitions"),
@@ -89,7 +81,7 @@ func checkExchange(n *plan.Exchange) error {
 }
 
 func checkUsingJoin(n *plan.UsingJoin) error {
-	return firstOf(
+	return cmp.Or(
 		must(n.Kind != plan.Single && n.Kind != plan.Existence, "kind", "it cannot be single or existence"),
 		must(!n.Natural || n.Columns == nil, "columns", "a natural join has none"),
 	)

@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,18 @@ import (
 	"fuseline/engine/decimal"
 	"fuseline/engine/types"
 )
+
+// DecodeLiteral returns the boxed value of JSON that is written as the value of a literal is.
+func DecodeLiteral(text json.RawMessage, t *types.Type) (any, error) {
+	stream := json.NewDecoder(bytes.NewReader(text))
+	stream.UseNumber()
+
+	var source any
+	if err := stream.Decode(&source); err != nil {
+		return nil, err
+	}
+	return decodeValue(source, t)
+}
 
 // decodeValue returns the boxed value of a literal.
 func decodeValue(source any, t *types.Type) (any, error) {
@@ -130,11 +143,11 @@ func decodeText(source any) (string, error) {
 
 func decodeHex(source any) (string, error) {
 	text, isText := source.(string)
-	bytes, err := hex.DecodeString(text)
+	decoded, err := hex.DecodeString(text)
 	if !isText || err != nil {
 		return "", unexpected(source, "a string with two hexadecimal digits for each byte")
 	}
-	return string(bytes), nil
+	return string(decoded), nil
 }
 
 // decodeElements reads a list of the given length, or of any if that is negative.

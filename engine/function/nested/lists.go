@@ -165,13 +165,6 @@ func (a *assembly) put(child int, src *vector.Vector, rows vector.Span) {
 	copy(out.Bytes()[first*width:], src.Bytes()[int(rows.Start)*width:int(rows.End())*width])
 }
 
-// copyAll adds some rows of each of sources to the child in its place.
-func (a *assembly) copyAll(sources []*vector.Vector, rows vector.Span) {
-	for i, src := range sources {
-		a.copy(i, src, rows)
-	}
-}
-
 // pad adds NULLs to an array.
 func (a *assembly) pad(count int64) {
 	if a.made.take(a.Batch, count) {

@@ -121,7 +121,8 @@ func fromEntries(b *function.Batch) {
 		if span := spanAt(b.Args[0], row); hasNull(entries, span) {
 			b.Null()
 		} else {
-			out.copyAll(entries.Children, span)
+			out.copy(0, entries.Children[0], span)
+			out.copy(1, entries.Children[1], span)
 		}
 	})
 }

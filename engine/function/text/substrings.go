@@ -138,7 +138,7 @@ func substringIndex(b *function.Batch, s, delimiter string, n int32) string {
 func splitPart(b *function.Batch, s, delimiter string, n int32) string {
 	switch {
 	case n == 0:
-		b.Fail(errs.InvalidIndexOfZero.New("The parts of `split_part` count from 1, or back from -1: there is no part 0."))
+		b.Fail(errs.IndexOfZero.New("The parts of `split_part` count from 1, or back from -1: there is no part 0."))
 		return ""
 	case delimiter == "" && (n == 1 || n == -1):
 		return s

@@ -13,6 +13,9 @@ import (
 const (
 	minShrink    = 4
 	minEagerRows = 100_000
+
+	// A row that fetches many strings costs so much more than the early aggregate that a smaller gain will do.
+	manyStrings, minShrinkOfManyStrings = 4, 1.25
 )
 
 // aggregateEagerly groups the rows that probe a join before they fetch its strings, only to be grouped by them:
@@ -80,9 +83,19 @@ func (q *query) groupProbeSide(node *plan.Aggregate) bool {
 	}
 
 	used := usedBy(&plan.Aggregate{Keys: node.Keys})
-	isString := func(column *plan.Column) bool { return vector.KindOf(column.T) == vector.String }
-	if !slices.ContainsFunc(used.Keep(build.Output()), isString) {
+	strings := 0
+	for _, column := range used.Keep(build.Output()) {
+		if vector.KindOf(column.T) == vector.String {
+			strings++
+		}
+	}
+	if strings == 0 {
 		return false
+	}
+
+	shrink := float64(minShrink)
+	if strings >= manyStrings {
+		shrink = minShrinkOfManyStrings
 	}
 	for id := range usedBy(join) {
 		used[id] = true
@@ -91,7 +104,7 @@ func (q *query) groupProbeSide(node *plan.Aggregate) bool {
 	output, before := (*probe).Output(), q.estimate(*probe)
 	keys := plan.Refs(used.Keep(output))
 	if len(keys) == 0 || slices.ContainsFunc(keys, func(key plan.Expr) bool { return !isExact(key) }) ||
-		before.rows < minEagerRows || before.together(keys).distinct*minShrink > before.rows {
+		before.rows < minEagerRows || before.together(keys).distinct*shrink > before.rows {
 		return false
 	}
 	phases := inPhases(node.Measures, nil, plan.SetOf(output))

@@ -46,6 +46,29 @@ class TurnsTest {
     same(sql(s"SELECT sum(hash(*)) FROM $Facts JOIN $Few ON f.k <=> d.k")).native()
   }
 
+  private val Totals = s"(SELECT k, sum(id) s FROM $Facts GROUP BY 1 HAVING s % 3 > 0) t"
+
+  @Test def theShuffleBelowAnAggregateIsSieved(): Unit =
+    for (bytes <- Seq(2000, 20000); from <- Seq(s"$Few JOIN $Totals", s"$Totals RIGHT JOIN $Few"))
+      broadcasting(bytes) {
+        val ran = same(sql(s"SELECT count(*), sum(hash(*)) FROM $from ON t.k = d.k")).native()
+        assertEquals(3 * 249L, mostShuffled(ran), () => ran.explain)
+      }
+
+  @Test def groupsThatAreNeededAreNotSieved(): Unit = for (bytes <- Seq(2000, 20000)) broadcasting(bytes) {
+    val needed = Seq(
+      s"$Totals LEFT JOIN $Few ON t.k = d.k",
+      s"$Totals ANTI JOIN $Few ON t.k = d.k AND h > s",
+      s"(SELECT k, s % 9973 r FROM $Totals) u JOIN $Few ON r = d.k",
+      s"(SELECT k + 1 k, s FROM $Totals) u JOIN $Few ON u.k = d.k",
+      s"(SELECT k, s, rank() OVER (ORDER BY s) r FROM $Totals) u JOIN $Few ON u.k = d.k"
+    )
+    for (from <- needed) {
+      val ran = same(sql(s"SELECT count(*), sum(hash(*)) FROM $from"))
+      assertTrue(mostShuffled(ran) >= 3 * 4999, () => ran.explain)
+    }
+  }
+
   @Test def sparksOwnOperatorsGoWithoutTheSieve(): Unit = broadcasting(2000) {
     spark.range(Many).write.mode("overwrite").csv(path("ids.csv"))
     spark.read.schema("id bigint").csv(path("ids.csv")).createOrReplaceTempView("ids")

@@ -5,10 +5,11 @@ import io.fuseline.spark.planning.Sizes
 import org.apache.spark.sql.catalyst.expressions.{Attribute, IsNotNull, PredicateHelper}
 import org.apache.spark.sql.catalyst.plans._
 import org.apache.spark.sql.catalyst.plans.logical.{Filter, LogicalPlan}
-import org.apache.spark.sql.execution.{SortExec, SparkPlan}
+import org.apache.spark.sql.execution.{FilterExec, ProjectExec, SortExec, SparkPlan}
 import org.apache.spark.sql.execution.adaptive.{LogicalQueryStage, ShuffleQueryStageExec}
-import org.apache.spark.sql.execution.exchange.{ENSURE_REQUIREMENTS, ShuffleExchangeExec}
-import org.apache.spark.sql.execution.joins.ShuffledJoin
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
+import org.apache.spark.sql.execution.exchange.{BroadcastExchangeExec, ENSURE_REQUIREMENTS, ShuffleExchangeExec}
+import org.apache.spark.sql.execution.joins.{BaseJoinExec, BroadcastHashJoinExec, ShuffledJoin}
 import org.apache.spark.sql.internal.SQLConf
 
 /** Makes the sides of a shuffled join take turns.
@@ -16,6 +17,7 @@ import org.apache.spark.sql.internal.SQLConf
   * Spark starts both shuffles at once, so by the time that it knows one side to be small it has paid for the other. Here
   * the side that may turn out small goes first, and the other is deferred. AQE then plans again with the true size. It
   * either broadcasts the first side, and the second is never shuffled, or the second is sieved by the keys of the first.
+  * Where the second side is an aggregate, as a subquery makes it, it is the shuffle below that which waits and is sieved.
   */
 private[spark] final class Turns(settings: Settings) extends PredicateHelper {
 
@@ -28,28 +30,44 @@ private[spark] final class Turns(settings: Settings) extends PredicateHelper {
 
   def arrange(plan: SparkPlan): SparkPlan =
     if (!settings.enabled || !settings.exchanges || Engine.failure.nonEmpty || small <= 0) plan
-    else plan.transformUp { case join: ShuffledJoin if join.joinType != FullOuter => arrangeJoin(join) }
+    else
+      plan.transformUp {
+        case join: ShuffledJoin if join.joinType != FullOuter => arrangeJoin(join, plan)
+        case join: BroadcastHashJoinExec if !join.isNullAwareAntiJoin => arrangeJoin(join, plan)
+      }
 
-  private def arrangeJoin(join: ShuffledJoin): SparkPlan = {
+  private def arrangeJoin(join: BaseJoinExec, whole: SparkPlan): SparkPlan = {
     val sides = join.children.map {
       case sort: SortExec => sort.child
+      case BroadcastExchangeExec(_, stage: ShuffleQueryStageExec) => stage
       case side => side
     }
+
+    // A shuffle further down is needed whatever the join becomes, so only a sieve can gain, and that would end its reuse.
+    def gains(first: Int, shuffle: ShuffleExchangeExec) =
+      (sides(1 - first) eq shuffle) || isFiltered(sides(first)) && sieveKeys(join, first, shuffle).nonEmpty &&
+        whole.collect { case twin: ShuffleExchangeExec if twin.sameResult(shuffle) => twin }.size <= 1
 
     val arranged =
       for {
         (first, _) <- sides.indices.flatMap(i => promise(sides(i)).map(i -> _)).minByOption(_._2)
-        shuffle <- Some(sides(1 - first)).collect { case shuffle: ShuffleExchangeExec => shuffle }
-        if shuffle.shuffleOrigin == ENSURE_REQUIREMENTS && Sizes.read(shuffle) > small
+        shuffle <- feeder(sides(1 - first))
+        if shuffle.shuffleOrigin == ENSURE_REQUIREMENTS && Sizes.read(shuffle) > small && gains(first, shuffle)
         second <- sides(first) match {
           case done: ShuffleQueryStageExec if done.isMaterialized => sieved(join, first, done, shuffle)
           case _ => Option.when(settings.mayDefer)(FuselineDeferredExec(shuffle))
         }
-      } yield join.mapChildren {
-        case sort: SortExec if sort.child eq shuffle => sort.withNewChildren(Seq(second))
-        case side => if (side eq shuffle) second else side
-      }
+      } yield join.transformDown { case same if same eq shuffle => second }
     arranged.getOrElse(join)
+  }
+
+  /** Returns the shuffle that a side comes from, if what lies between treats the rows of each key by themselves. */
+  private def feeder(side: SparkPlan): Option[ShuffleExchangeExec] = side match {
+    case shuffle: ShuffleExchangeExec => Some(shuffle)
+    case _: ProjectExec | _: FilterExec | _: BaseAggregateExec | _: SortExec
+        if side.expressions.forall(_.deterministic) =>
+      feeder(side.children.head)
+    case _ => None
   }
 
   /** Returns a side's rank among those that may go first, the lowest first, unless it is not likely to be small. */
@@ -65,12 +83,8 @@ private[spark] final class Turns(settings: Settings) extends PredicateHelper {
     }
   }
 
-  private def sieved(
-      join: ShuffledJoin,
-      first: Int,
-      done: ShuffleQueryStageExec,
-      shuffle: ShuffleExchangeExec
-  ): Option[SparkPlan] = {
+  /** Returns the columns of a shuffle that the first side may sieve, each with its key in that side. */
+  private def sieveKeys(join: BaseJoinExec, first: Int, shuffle: SparkPlan): Seq[(Attribute, Attribute)] = {
     val dropsUnmatched = join.joinType match {
       case _: InnerLike | LeftSemi => true
       case RightOuter => first == 1
@@ -79,17 +93,30 @@ private[spark] final class Turns(settings: Settings) extends PredicateHelper {
 
     // Only columns, since a key that is computed might be a UDF that counts its calls.
     val keys = Seq(join.leftKeys, join.rightKeys)
-    val columns = keys(1 - first).zip(keys(first)).collect { case (key: Attribute, known: Attribute) =>
-      key -> done.output.indexWhere(_.exprId == known.exprId)
+    keys(1 - first).zip(keys(first)).collect {
+      case (key: Attribute, known: Attribute) if dropsUnmatched && shuffle.outputSet.contains(key) => key -> known
     }
+  }
+
+  private def sieved(
+      join: BaseJoinExec,
+      first: Int,
+      done: ShuffleQueryStageExec,
+      shuffle: ShuffleExchangeExec
+  ): Option[SparkPlan] = {
+    val (keys, known) = sieveKeys(join, first, shuffle).unzip
+    val places = known.map(key => done.output.indexWhere(_.exprId == key.exprId))
 
     val measured = done.getRuntimeStatistics
     val pays = isFiltered(done) && measured.sizeInBytes < Sizes.read(shuffle) &&
-      measured.rowCount.exists(_ * columns.map(_._1.dataType.defaultSize).sum <= small * Turns.Packing)
+      measured.rowCount.exists(_ * keys.map(_.dataType.defaultSize).sum <= small * Turns.Packing)
 
-    Option.when(dropsUnmatched && columns.nonEmpty && pays) {
-      shuffle.withNewChildren(Seq(FuselineSieveExec(columns.map(_._1), columns.map(_._2), done, shuffle.child)))
-    }
+    Option.when(keys.nonEmpty && pays)(shuffle.withNewChildren(Seq(FuselineSieveExec(
+      keys,
+      places,
+      done,
+      shuffle.child
+    ))))
   }
 
   private def isFiltered(side: SparkPlan): Boolean = side.collectFirst(Function.unlift(_.logicalLink)).exists(filters)

@@ -178,6 +178,10 @@ func (c *call) computeClaimed(args []*vector.Vector, varying int) (int, error) {
 	m.all = m.all.All(n)
 	failed, err := c.invoke(m.all, n, m.out)
 
+	if err == nil && m.out.Form == vector.Flat && m.out.Nulls == nil {
+		m.results.AppendSpan(m.out, vector.Span{Len: int32(n)})
+		return 0, nil
+	}
 	for i := range n {
 		if err != nil && i >= failed || m.out.IsNull(i) {
 			m.results.SetNull(m.appendBlank())

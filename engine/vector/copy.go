@@ -51,15 +51,25 @@ func (v *Vector) AppendNull() { v.SetNull(v.Grow(1)) }
 // AppendSpan copies a run of src's rows to the end of v, as Set does.
 func (v *Vector) AppendSpan(src *Vector, span Span) {
 	first := v.Grow(int(span.Len))
+	if v.takesBytesOf(src) && src.Nulls == nil {
+		width := v.Kind.Width()
+		copy(v.Bytes()[first*width:], src.Bytes()[int(span.Start)*width:])
+		return
+	}
+
 	for i := range int(span.Len) {
 		v.Set(first+i, src, int(span.Start)+i)
 	}
 }
 
+func (v *Vector) takesBytesOf(src *Vector) bool {
+	return src.Form == Flat && src.Kind == v.Kind && v.Kind.IsFixed()
+}
+
 // AppendRows copies the given rows of src to the end of v, as Set does.
 func (v *Vector) AppendRows(src *Vector, rows []int32) {
 	first := v.Grow(len(rows))
-	if src.Form != Flat || src.Kind != v.Kind || !v.Kind.IsFixed() {
+	if !v.takesBytesOf(src) {
 		for i, row := range rows {
 			v.Set(first+i, src, int(row))
 		}

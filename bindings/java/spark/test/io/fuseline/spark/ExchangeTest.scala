@@ -10,6 +10,15 @@ class ExchangeTest {
   private def t = spark.table("t")
   private def placed(frame: DataFrame) = frame.withColumn("partition", spark_partition_id())
 
+  @Test def groupsHaveOneZeroAndOneNaN(): Unit = {
+    val odd = "element_at(array(-0D, 0D, double('NaN'), -double('NaN'), 1D, NULL), int(id % 6) + 1)"
+    sql(s"SELECT $odd d, float($odd) f FROM range(0, 600, 1, 3)").write.mode("overwrite").parquet(path("odd"))
+    spark.read.parquet(path("odd")).createOrReplaceTempView("odd")
+
+    for (key <- Seq("d", "f"))
+      same(sql(s"SELECT string($key), hash($key), count(*), count(DISTINCT d, f) FROM odd GROUP BY $key")).native()
+  }
+
   @Test def hashesAreSparks(): Unit = withAndWithoutAqe {
     same(placed(t.repartition(7, col("n"), col("s"), col("x"), col("d"), col("day"), col("ts"), col("a")))).native()
     same(placed(t.repartition(300, expr("cast(d AS decimal(30, 5))"), expr("struct(k, -x * 0)")))).native()

@@ -4,6 +4,7 @@ import io.fuseline.spark.{Settings, Shim}
 import io.fuseline.spark.planning.Node.{Below, Op, column}
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.aggregate._
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
 import org.apache.spark.sql.types.{ArrayType, DataType}
 
@@ -20,7 +21,7 @@ private final class Aggregates(aggregate: BaseAggregateExec, settings: Settings,
   def translate(): Node = {
     Unsupported.when(!settings.aggregates, "spark.fuseline.aggregate.enabled is false")
 
-    val keys = aggregate.groupingExpressions.map(expressions.typed)
+    val keys = aggregate.groupingExpressions.map(key => expressions.typed(unnormalized(key)))
     val grouped =
       Op("aggregate", "input" -> Below, "keys" -> Node.items(keys), "measures" -> calls.map(asRun).map(measure))
     val keyColumns = aggregate.groupingExpressions.map(_.toAttribute)
@@ -122,6 +123,12 @@ private final class Aggregates(aggregate: BaseAggregateExec, settings: Settings,
 private object Aggregates {
   private val Suffixes =
     Map[AggregateMode, String](Partial -> "_partial", PartialMerge -> "_merge", Final -> "_final", Complete -> "")
+
+  /** The engine's groups have one zero and one NaN anyway, and a plain column may keep its dictionary. */
+  private def unnormalized(key: Expression): Expression = key match {
+    case Alias(KnownFloatingPointNormalized(NormalizeNaNAndZero(number)), _) => number
+    case _ => key
+  }
 
   private def readsBuffer(call: AggregateExpression) = call.mode == PartialMerge || call.mode == Final
 

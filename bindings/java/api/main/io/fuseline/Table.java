@@ -28,9 +28,9 @@ public final class Table implements AutoCloseable {
         return streamed(type, producer, Native::tableFromStream);
     }
 
-    /** Takes all of a producer's rows now, and returns a table that can be read any number of times. */
+    /** Takes all of a producer's rows now, or rethrows its exception. The table can be read any number of times. */
     public static Table collect(String type, Producer producer) {
-        return streamed(type, producer, Native::tableFromBatches);
+        return streamed(type, producer, stream -> new Thrown().during(() -> Native.tableFromBatches(stream)));
     }
 
     private static Table streamed(String type, Producer producer, LongUnaryOperator open) {

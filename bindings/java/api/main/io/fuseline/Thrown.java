@@ -2,6 +2,7 @@ package io.fuseline;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * What the callbacks of one run have thrown. The library delivers the rows before a failure first, so an exception may
@@ -14,11 +15,11 @@ final class Thrown {
     private Throwable ofStream;
 
     /** Makes a call of the library, keeping here what its callbacks throw. They may start runs of their own. */
-    void during(Runnable call) {
+    long during(LongSupplier call) {
         Thrown outer = SERVING.get();
         SERVING.set(this);
         try {
-            call.run();
+            return call.getAsLong();
         } finally {
             SERVING.set(outer);
         }

@@ -158,6 +158,15 @@ class ApiTest {
     }
 
     @Test
+    void collectRethrowsItsProducersException() {
+        var thrown = new IllegalStateException("no rows");
+        Table.Producer failing = batch -> {
+            throw thrown;
+        };
+        assertSame(thrown, assertThrows(IllegalStateException.class, () -> Table.collect("struct<n:int>", failing)));
+    }
+
+    @Test
     void oneRunFeedsAnotherAsAnArrowStream() {
         try (var scratch = new Scratch();
                 Query query = connection.sql("SELECT id FROM range(5)");

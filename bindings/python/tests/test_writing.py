@@ -109,6 +109,9 @@ def test_the_builder_has_sparks_modes(con: fuseline.Connection, tmp_path: Path) 
     con.read_parquet(path).selectExpr("n * 10", "odd").write.mode("overwrite").parquet(path)
     assert stored() == [40, 50]
 
+    frame(7).write_parquet(path, partition_by="odd", partitionOverwriteMode="static")
+    assert stored() == [7]
+
 
 def test_the_builder_has_sparks_defaults_for_text(con: fuseline.Connection, tmp_path: Path) -> None:
     frame = con.sql("""SELECT 'a"b' AS text, NULL AS nothing""")

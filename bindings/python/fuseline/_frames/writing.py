@@ -65,10 +65,11 @@ class Writing(Frame):
 
     def _write_file(self, path: Path, file_format: str, partition_by: Names | None, options: dict[str, object]) -> None:
         mode = options.pop("mode", None)
-        builder = self.write.options(**options).mode(None if mode is None else expect(mode, str, "mode"))
+        defaults = {"partitionOverwriteMode": "dynamic"} if partition_by else {}
+        builder = self.write.options(**defaults).options(**options)
+        builder.mode(None if mode is None else expect(mode, str, "mode"))
 
         if partition_by:
-            builder.option("partitionOverwriteMode", "dynamic")
             builder.save(path, file_format, None if mode else "overwrite", partition_by)
         elif (text := path_text(path)).endswith("/"):
             # A folder may hold anything, so nothing in it is replaced unless the mode says so.

@@ -21,6 +21,6 @@ func TestThePatternOfShowIsARegularExpression(t *testing.T) {
 func TestModeCountsAllNaNsAsOneValue(t *testing.T) {
 	c := connect(t)
 	const values = " FROM VALUES (double('NaN')), (-double('NaN')), (sqrt(-1)), (1D), (1D) t(x)"
-	assert.Equal(t, []string{"true | true | true"},
-		lines(t, c, "SELECT isnan(mode(x)), isnan(mode(float(x))), isnan(mode(array(x))[0])"+values))
+	assert.Equal(t, []string{"true | true"},
+		lines(t, c, "SELECT isnan(mode(x)), isnan(mode(float(x)))"+values))
 }

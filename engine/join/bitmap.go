@@ -33,10 +33,18 @@ func newBitmap(account *memory.Account, within interval) (bitmap, error) {
 }
 
 func (b *bitmap) add(values []int64, live vector.Bits) {
-	set, least := vector.Bits(b.Bits), b.Least
+	// Neighbours often share a word, and in memory each would wait for the store of the one before.
+	var current, added uint64
+	set, least := b.Bits, b.Least
 	for row := range live.Rows() {
-		set.Set(int(values[row] - least))
+		at := uint64(values[row] - least)
+		if at>>6 != current {
+			set[current] |= added
+			current, added = at>>6, 0
+		}
+		added |= 1 << (at & 63)
 	}
+	set[current] |= added
 }
 
 // rankIndex is the index of words that lie close together. A word's number is how many lesser ones there are.

@@ -5,6 +5,7 @@
 //
 // The libraries branch on each tag, and in real data the tags cannot be predicted. The routine here chooses without
 // branching, and leaves the rare elements and both ends of the block to Go. Without it, klauspost's decoder is used.
+// With AVX-512, batches take what they can before the routine does.
 package snappy
 
 import (

@@ -3,6 +3,7 @@ package snappy
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -50,6 +51,58 @@ func randomBlock(r *rand.Rand) (block, contents []byte) {
 	return append(binary.AppendUvarint(nil, uint64(len(contents))), block...), contents
 }
 
+// usualBlock returns a longer block with few of the elements that end a batch, and its contents.
+func usualBlock(r *rand.Rand) (block, contents []byte) {
+	longest := []int{4, 16, 32, 64}[r.IntN(4)]
+	for range r.IntN(3000) {
+		length, isRare := 1+r.IntN(longest), r.IntN(500) == 0
+		offset := r.IntN(1<<(10+r.IntN(6))) + 1
+		if !isRare {
+			offset += length
+		}
+
+		switch {
+		case offset > len(contents) || r.IntN(3) == 0:
+			block = append(block, byte(min(length, maxShort)-1)<<2)
+			if isRare {
+				block = append(block[:len(block)-1], maxShort<<2, byte(min(length, maxShort)-1))
+			}
+			for range min(length, maxShort) {
+				b := byte(r.Uint32())
+				block, contents = append(block, b), append(contents, b)
+			}
+			continue
+		case 4 <= length && length < 12 && offset < 2048:
+			block = append(block, byte(offset>>8<<5|(length-4)<<2|nearCopy), byte(offset))
+		default:
+			block = binary.LittleEndian.AppendUint16(append(block, byte(length-1)<<2|farCopy), uint16(offset))
+		}
+		for range length {
+			contents = append(contents, contents[len(contents)-offset])
+		}
+	}
+	return append(binary.AppendUvarint(nil, uint64(len(contents))), block...), contents
+}
+
+func anyBlock(r *rand.Rand) (block, contents []byte) {
+	if r.IntN(4) == 0 {
+		return usualBlock(r)
+	}
+	return randomBlock(r)
+}
+
+// eachWay runs a test with all that the processor has, then without batches, and then with the library.
+func eachWay(t *testing.T, check func(t *testing.T)) {
+	t.Run("batches", check)
+
+	defer func(had bool) { hasAVX512 = had }(hasAVX512)
+	hasAVX512 = false
+	t.Run("routine", check)
+
+	defer kernel.Disable()()
+	t.Run("library", check)
+}
+
 // decodeFenced fails the test if Decode writes outside its buffer.
 func decodeFenced(t *testing.T, block []byte, size int, words bool) ([]byte, error) {
 	fence := bytes.Repeat([]byte{0xa5}, 256)
@@ -62,31 +115,48 @@ func decodeFenced(t *testing.T, block []byte, size int, words bool) ([]byte, err
 }
 
 func TestEveryElement(t *testing.T) {
-	check := func(t *testing.T) {
+	eachWay(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 2))
-		for i := range 2000 {
-			block, contents := randomBlock(r)
+		for i := range 2500 {
+			block, contents := anyBlock(r)
 			out, err := decodeFenced(t, block, len(contents), i%2 == 0)
 			require.NoError(t, err)
 			require.True(t, bytes.Equal(contents, out), "block %d", i)
 		}
+	})
+}
+
+func TestBatchesTakeOrdinaryText(t *testing.T) {
+	if !hasAVX512 {
+		t.Skip("the processor lacks AVX-512")
 	}
 
-	t.Run("routine", check)
-	defer kernel.Disable()()
-	t.Run("library", check)
+	var text []byte
+	for r := rand.New(rand.NewPCG(7, 8)); len(text) < 60_000; {
+		text = fmt.Appendf(text, "order %d of customer %d, ", r.IntN(1e6), r.IntN(1e4))
+	}
+
+	// One allocation, since batches want their buffers close together.
+	encoded := s2.EncodeSnappy(nil, text)
+	both := append(make([]byte, len(text)), encoded...)
+	out, block := both[:len(text)], both[len(text):]
+
+	_, in := binary.Uvarint(block)
+	at := 0
+	for at < 1000 {
+		at, in, _ = decodeOne(out, block, at, in)
+	}
+	at, _ = decodeBatches(out, block, at, in)
+	require.Greater(t, at, len(text)/2)
+	require.Equal(t, text[:at], out[:at])
 }
 
-func TestDamagedBlocksAgreeWithTheLibrary(t *testing.T) {
-	t.Run("routine", checkDamagedBlocks)
-	defer kernel.Disable()()
-	t.Run("library", checkDamagedBlocks)
-}
+func TestDamagedBlocksAgreeWithTheLibrary(t *testing.T) { eachWay(t, checkDamagedBlocks) }
 
 func checkDamagedBlocks(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	for i := range 5000 {
-		block, contents := randomBlock(r)
+	for i := range 6500 {
+		block, contents := anyBlock(r)
 		block[r.IntN(len(block))] = byte(r.Uint32())
 		if i%10 == 0 {
 			block = block[:r.IntN(len(block))]
@@ -121,9 +191,9 @@ func TestLiteral(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for i := range 20 {
-		block, _ := randomBlock(r)
+		block, _ := anyBlock(r)
 		_, start := binary.Uvarint(block)
-		f.Add(block[start:min(len(block), 600)], i%2 == 0)
+		f.Add(block[start:min(len(block), 3000)], i%2 == 0)
 	}
 
 	f.Fuzz(func(t *testing.T, body []byte, words bool) {

@@ -132,7 +132,7 @@ func asLateralView(n *plan.Join) *plan.LateralView {
 	}
 
 	// Without a condition, Spark keeps no unmatched rows even in a left join.
-	view := &plan.LateralView{Outer: n.Kind == plan.LeftOuter && n.Condition != nil, Pos: lateral.Pos}
+	view := &plan.LateralView{Outer: n.Kind == plan.LeftOuter && n.Condition != nil}
 
 	input := lateral.Input
 	if named, ok := input.(*plan.Aliased); ok {

@@ -161,7 +161,7 @@ func (s *scope) tableFunction(n *plan.TableFunction) (*relation, error) {
 	case n.Name == "range":
 		return s.rangeFunction(n)
 	case generators[n.Name].build != nil:
-		return s.lateralView(&plan.LateralView{Generator: asFunction(n), Pos: n.Pos}, oneRow())
+		return s.lateralView(&plan.LateralView{Generator: asFunction(n)}, oneRow())
 	case strings.HasPrefix(n.Name, "read_"):
 		return nil, errs.UnresolvedTableFunction.New("There is no table function %s. To read files, write FROM 'path', "+
 			"or with options FROM 'path' WITH (header = false).", quote(n.Name)).At(n.Pos)

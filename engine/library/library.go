@@ -99,10 +99,7 @@ func NeedsGuard(e plan.Expr) bool {
 }
 
 // CanFail reports whether a resolved call can itself fail, whatever its arguments do.
-func CanFail(call *plan.Call) bool {
-	fails := byName[call.Name].Fails
-	return fails != nil && fails(call)
-}
+func CanFail(call *plan.Call) bool { return byName[call.Name].CanFail(call) }
 
 // Lowered returns a resolved call as its function restates it for the evaluator, and anything else as it is.
 func Lowered(e plan.Expr) plan.Expr {

@@ -145,7 +145,6 @@ type LateralView struct {
 	Outer     bool
 	Name      string
 	Columns   []string
-	Pos       errs.Pos
 }
 
 func (n *LateralView) Inputs() []*Node { return []*Node{&n.Input} }

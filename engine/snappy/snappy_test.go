@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -14,13 +15,18 @@ import (
 	"fuseline/engine/kernel"
 )
 
-// randomBlock returns a block with elements of every kind and size, which no one encoder writes, and its contents.
+// randomBlock returns a block with elements of every kind and size, which no one encoder writes, and its contents. One
+// block in four is longer, and has few of the elements that end a batch.
 func randomBlock(r *rand.Rand) (block, contents []byte) {
-	longest := []int{3, 8, 20, 64}[r.IntN(4)]
-	for range r.IntN(400) {
-		length := 1 + r.IntN(longest)
-		if len(contents) == 0 || r.IntN(2) == 0 {
-			if extra := r.IntN(80); extra < 4 {
+	longest, count, rarity := []int{3, 8, 16, 32, 64}[r.IntN(5)], r.IntN(400), 1
+	if r.IntN(4) == 0 {
+		count, rarity = r.IntN(3000), 100
+	}
+
+	for range count {
+		length, mayBeOdd := 1+r.IntN(longest), r.IntN(rarity) == 0
+		if len(contents) == 0 || len(contents) < length && !mayBeOdd || r.IntN(2) == 0 {
+			if extra := r.IntN(80); extra < 4 && mayBeOdd {
 				length += r.IntN(190)
 				block = append(block, byte(maxShort+extra)<<2)
 				block = append(block, binary.LittleEndian.AppendUint32(nil, uint32(length-1))[:extra+1]...)
@@ -36,8 +42,11 @@ func randomBlock(r *rand.Rand) (block, contents []byte) {
 		}
 
 		offset := 1 + r.IntN(min(len(contents), 1<<r.IntN(13)))
+		if !mayBeOdd {
+			offset = length + r.IntN(min(len(contents), math.MaxUint16)-length+1)
+		}
 		switch {
-		case r.IntN(30) == 0:
+		case r.IntN(30) == 0 && mayBeOdd:
 			block = binary.LittleEndian.AppendUint32(append(block, byte(length-1)<<2|3), uint32(offset))
 		case 4 <= length && length < 12 && offset < 2048:
 			block = append(block, byte(offset>>8<<5|(length-4)<<2|nearCopy), byte(offset))
@@ -49,46 +58,6 @@ func randomBlock(r *rand.Rand) (block, contents []byte) {
 		}
 	}
 	return append(binary.AppendUvarint(nil, uint64(len(contents))), block...), contents
-}
-
-// usualBlock returns a longer block with few of the elements that end a batch, and its contents.
-func usualBlock(r *rand.Rand) (block, contents []byte) {
-	longest := []int{4, 16, 32, 64}[r.IntN(4)]
-	for range r.IntN(3000) {
-		length, isRare := 1+r.IntN(longest), r.IntN(500) == 0
-		offset := r.IntN(1<<(10+r.IntN(6))) + 1
-		if !isRare {
-			offset += length
-		}
-
-		switch {
-		case offset > len(contents) || r.IntN(3) == 0:
-			block = append(block, byte(min(length, maxShort)-1)<<2)
-			if isRare {
-				block = append(block[:len(block)-1], maxShort<<2, byte(min(length, maxShort)-1))
-			}
-			for range min(length, maxShort) {
-				b := byte(r.Uint32())
-				block, contents = append(block, b), append(contents, b)
-			}
-			continue
-		case 4 <= length && length < 12 && offset < 2048:
-			block = append(block, byte(offset>>8<<5|(length-4)<<2|nearCopy), byte(offset))
-		default:
-			block = binary.LittleEndian.AppendUint16(append(block, byte(length-1)<<2|farCopy), uint16(offset))
-		}
-		for range length {
-			contents = append(contents, contents[len(contents)-offset])
-		}
-	}
-	return append(binary.AppendUvarint(nil, uint64(len(contents))), block...), contents
-}
-
-func anyBlock(r *rand.Rand) (block, contents []byte) {
-	if r.IntN(4) == 0 {
-		return usualBlock(r)
-	}
-	return randomBlock(r)
 }
 
 // eachWay runs a test with all that the processor has, then without batches, and then with the library.
@@ -118,7 +87,7 @@ func TestEveryElement(t *testing.T) {
 	eachWay(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 2))
 		for i := range 2500 {
-			block, contents := anyBlock(r)
+			block, contents := randomBlock(r)
 			out, err := decodeFenced(t, block, len(contents), i%2 == 0)
 			require.NoError(t, err)
 			require.True(t, bytes.Equal(contents, out), "block %d", i)
@@ -156,7 +125,7 @@ func TestDamagedBlocksAgreeWithTheLibrary(t *testing.T) { eachWay(t, checkDamage
 func checkDamagedBlocks(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for i := range 6500 {
-		block, contents := anyBlock(r)
+		block, contents := randomBlock(r)
 		block[r.IntN(len(block))] = byte(r.Uint32())
 		if i%10 == 0 {
 			block = block[:r.IntN(len(block))]
@@ -191,7 +160,7 @@ func TestLiteral(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for i := range 20 {
-		block, _ := anyBlock(r)
+		block, _ := randomBlock(r)
 		_, start := binary.Uvarint(block)
 		f.Add(block[start:min(len(block), 3000)], i%2 == 0)
 	}

@@ -5,7 +5,7 @@ import "fuseline/engine/plan"
 // lateralViews = {LATERAL VIEW [OUTER] qualifiedName arguments identifier [[AS] identifier, ...]}
 func (p *parser) lateralViews(input plan.Node) plan.Node {
 	for ; p.at("lateral", "view"); p.link() {
-		view := &plan.LateralView{Input: input, Pos: p.pos}
+		view := &plan.LateralView{Input: input}
 		p.expect("lateral", "view")
 		view.Outer = p.accept("outer")
 

@@ -8,10 +8,8 @@ import (
 	"fuseline/engine/types"
 )
 
-type resolveFunc = func(*function.Resolver, *plan.Call) (plan.Expr, error)
-
 // taking checks the number of a call's arguments before resolve sees it.
-func taking(least, most int, resolve resolveFunc) resolveFunc {
+func taking(least, most int, resolve function.ResolveFunc) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if err := function.Count(call, least, most); err != nil {
 			return nil, err
@@ -45,7 +43,7 @@ func accept(r *function.Resolver, call *plan.Call, i int, family types.ID) (*typ
 }
 
 // resolveList resolves a call whose first argument is of the given family, and decides the type of its result.
-func resolveList(family types.ID, result func(list *types.Type) *types.Type) resolveFunc {
+func resolveList(family types.ID, result func(list *types.Type) *types.Type) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		list, err := accept(r, call, 0, family)
 		if err != nil {
@@ -57,7 +55,7 @@ func resolveList(family types.ID, result func(list *types.Type) *types.Type) res
 }
 
 // resolveOrdered is resolveList for an array whose elements are compared.
-func resolveOrdered(result func(array *types.Type) *types.Type) resolveFunc {
+func resolveOrdered(result func(array *types.Type) *types.Type) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		if _, err := resolveList(types.ArrayID, result)(r, call); err != nil {
 			return nil, err

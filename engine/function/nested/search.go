@@ -41,7 +41,7 @@ var searches = []function.Function{
 	},
 }
 
-func resolveContains(family types.ID) resolveFunc {
+func resolveContains(family types.ID) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		switch {
 		case isVoid(call.Args[1]) || isVoid(call.Args[0]) && family == types.ArrayID:

@@ -159,7 +159,7 @@ func resolveTransform(r *function.Resolver, call *plan.Call) (plan.Expr, error) 
 	return call, err
 }
 
-func resolveTransformMap(part int) resolveFunc {
+func resolveTransformMap(part int) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 		list, result, err := bindOnMembers(r, call, types.MapID)
 		if err != nil {
@@ -190,7 +190,7 @@ func bindTransform(replaced int) function.Binder {
 	}
 }
 
-func resolveFilter(family types.ID) resolveFunc {
+func resolveFilter(family types.ID) function.ResolveFunc {
 	return func(r *function.Resolver, call *plan.Call) (_ plan.Expr, err error) {
 		if call.T, _, err = bindOnMembers(r, call, family); err != nil {
 			return nil, err

@@ -8,8 +8,9 @@ import (
 
 func TestThePatternOfShowIsARegularExpression(t *testing.T) {
 	c := connect(t)
+	assert.Equal(t, []string{"abs"}, lines(t, c, "SHOW FUNCTIONS LIKE ' ABS '"))
+
 	for pattern, want := range map[string][]string{
-		" ABS ":          {"abs"},
 		"a[sc][io][ns]":  {"acos", "asin"},
 		"abs|a.s|(|sha?": {"abs", "sha"},
 		"bit_*or":        {"bit_or", "bit_xor"},

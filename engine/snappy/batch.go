@@ -10,13 +10,15 @@ const (
 	group      = 32 // elements, and the most that start in a window
 
 	// mostClose is how many copies of a group may come from the 16 bytes before them. Each waits for a store to end.
-	mostClose = 5
+	mostClose = 5 //nolint:unused // the assembly reads it
 
 	// A batch that stops early is wasted, so the next is put off: for twice as many bytes each time, up to longestRest.
 	shortestRest, longestRest = 4 * window, 64 << 10
 )
 
 // batch lists the elements that start in some windows. It is right up to the first that a group cannot have.
+//
+//nolint:unused // the assembly fills and reads it
 type batch struct {
 	tags      [batchBytes / 2]uint16 // in both bytes
 	following [batchBytes / 2]uint16 // the two bytes after the tag
@@ -33,7 +35,8 @@ func decodeBatches(out, block []byte, at, in int) (newAt, newIn int) {
 			return at, in
 		}
 
-		count, done := listElements(&list, block[in:in+size]), 0
+		var done int
+		count := listElements(&list, block[in:in+size])
 		at, done = decodeGroups(out[:len(out)-margin], at, &list, count, &block[in])
 		if in += int(list.places[done]); done == 0 || done+group < count {
 			return at, in

@@ -10,7 +10,7 @@ func decodeCommon(out, block []byte, at, in int, table *[256]element, words bool
 
 var hasAVX512 = cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512VBMI)
 
-// laneNumbers is for listElements.
+//nolint:unused // listElements reads it
 var laneNumbers = func() (lanes [window]byte) {
 	for i := range lanes {
 		lanes[i] = byte(i)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from fuseline._bridge.types import arrow_type, sql_type
 from fuseline._display.wording import wording
-from fuseline._errors import ArgumentError, expect
+from fuseline._errors import AnalysisError, ArgumentError, expect
 from fuseline._names import name_parts, reference
 from fuseline._plan import Node
 from fuseline._values.literals import is_numpy_number, literal
@@ -18,6 +18,25 @@ if TYPE_CHECKING:
 
 ColumnOrName: TypeAlias = "Column | str"
 TypeOrText: TypeAlias = "DataType | str | pa.DataType"
+
+
+# The library has the same limit, but writing out a longer list for it to refuse would take over a gigabyte.
+_MOST_TERMS = 1_000_000
+
+
+def _check_terms(count: int) -> None:
+    if count > _MOST_TERMS:
+        raise AnalysisError(f"A list may have {_MOST_TERMS} terms, arguments or rows.", "LIMIT_EXCEEDED", "54000")
+
+
+def _connective(name: str) -> Callable[["Column", Any], "Column"]:
+    def connect(self: "Column", other: Any) -> "Column":
+        chain = call(name, self._node, constant(other))
+        chain._terms = self._terms + 1 if self._node.fields.get("name") == name else 2
+        _check_terms(chain._terms)
+        return chain
+
+    return connect
 
 
 def _operator(name: str) -> Callable[["Column", Any], "Column"]:
@@ -34,11 +53,12 @@ class Column:
     Python's operators work on it, with `&`, `|` and `~` for AND, OR and NOT. Any other value beside it is a constant.
     """
 
-    __slots__ = ("_expression", "_order")
+    __slots__ = ("_expression", "_order", "_terms")
 
     def __init__(self, node: Node, order: dict[str, bool] | None = None) -> None:
         self._expression = node
         self._order = order  # the other fields of a sort key
+        self._terms = 1  # in the chain of AND or of OR that ends here
 
     @property
     def _node(self) -> Node:
@@ -55,8 +75,8 @@ class Column:
     __truediv__, __rtruediv__ = _operator("/"), _reflected("/")
     __mod__, __rmod__ = _operator("%"), _reflected("%")
     __pow__, __rpow__ = _operator("power"), _reflected("power")
-    __and__ = __rand__ = _operator("and")
-    __or__ = __ror__ = _operator("or")
+    __and__ = __rand__ = _connective("and")
+    __or__ = __ror__ = _connective("or")
     __lt__, __le__, __gt__, __ge__ = _operator("<"), _operator("<="), _operator(">"), _operator(">=")
 
     def __eq__(self, other: object) -> "Column":  # type: ignore[override]
@@ -154,7 +174,10 @@ class Column:
             is_row = self._node.op == "function" and self._node.fields["name"] == "struct"
             args = self._node.fields["args"] if is_row else [self._node]
             return Column(Node("subquery", kind="in", query=rows, args=args))
-        return call("in", self._node, *map(constant, spread(cols)))
+
+        values = spread(cols)
+        _check_terms(len(values))
+        return call("in", self._node, *map(constant, values))
 
     def contains(self, other: Any) -> "Column":
         """Tests for a string that holds another."""

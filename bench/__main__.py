@@ -1,9 +1,7 @@
 """The command line. It fails if Fuseline fails or gives a different answer; a missed target is only reported."""
 
 import argparse
-import contextlib
 import dataclasses
-import itertools
 import re
 import sys
 from pathlib import Path
@@ -46,23 +44,31 @@ def main(arguments: list[str]) -> int:
 
 
 def _run(suite: Suite, peers: list[str], report: Report) -> None:
-    """Only one engine has a process at a time. Ours comes last, when there is an answer to compare with."""
-    engines = [*peers, OURS]
-    turns = [(e, workload, done) for workload in suite.workloads for e in engines if (done := workload.done_by(e))]
-    if suite.method.one_process:
-        turns.sort(key=lambda turn: engines.index(turn[0]))
+    """The engines take turns at each workload, so that a machine whose speed drifts treats them alike.
+
+    Ours comes last, when there is an answer to compare with.
+    """
+    runners = {engine: Runner(engine, suite.method) for engine in (*peers, OURS)}
+    turns = [(e, workload, done) for workload in suite.workloads for e in runners if (done := workload.done_by(e))]
+    if suite.method.one_by_one:
+        turns.sort(key=lambda turn: list(runners).index(turn[0]))
 
     expected = {workload.name: workload.expected() for workload in suite.workloads if workload.expected}
-    for engine, its_turns in itertools.groupby(turns, key=lambda turn: turn[0]):
-        with contextlib.closing(Runner(engine, suite.method)) as runner:
-            for _, workload, done in its_turns:
-                if done is not workload and done.expected:
-                    result, _ = runner.measure(done, done.expected())
-                else:
-                    result, answer = runner.measure(done, expected.get(workload.name))
-                    if answer is not None:
-                        expected.setdefault(workload.name, answer)
-                report.add(workload, engine, result)
+    try:
+        for engine, workload, done in turns:
+            for other in runners.keys() - {engine} if suite.method.one_by_one else ():
+                runners[other].close()
+
+            if done is not workload and done.expected:
+                result, _ = runners[engine].measure(done, done.expected())
+            else:
+                result, answer = runners[engine].measure(done, expected.get(workload.name))
+                if answer is not None:
+                    expected.setdefault(workload.name, answer)
+            report.add(workload, engine, result)
+    finally:
+        for runner in runners.values():
+            runner.close()
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -85,7 +85,7 @@ class Runner:
             warm_up -= self._ask(_AGAIN)
 
         samples, start = [], time.monotonic()
-        for _ in range(1 if self._engine in self._method.timed_once else self._method.runs):
+        for _ in range(self._method.runs):
             samples.append(self._ask(_AGAIN))
             if self._engine != OURS and time.monotonic() - start > self._method.peer_seconds:
                 break

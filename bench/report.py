@@ -37,7 +37,7 @@ class Report:
         self._save()
 
         if engine != OURS:
-            if self._suite.method.one_process:
+            if self._suite.method.one_by_one:
                 print(f"  {engine}, {workload.name}: {_cell(result, workload.unit)}", file=sys.stderr, flush=True)
             return
 

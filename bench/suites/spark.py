@@ -16,7 +16,7 @@ from bench.sparks import Spark
 from bench.suite import Faster, FasterAtEach, FasterInTotal, Method, Suite, Tables, Work, Workload
 from bench.suites import tpc, unions
 
-_METHOD = Method(one_process=True, first_warm_up_seconds=10, warm_up_seconds=2, peer_seconds=2)
+_METHOD = Method(one_process=True, one_by_one=True, first_warm_up_seconds=10, warm_up_seconds=2, peer_seconds=2)
 
 _DETOUR_SHAPES = {
     "lone": "SELECT {f}(x) r, a, b, c, d, e, f FROM numbers",

@@ -60,7 +60,7 @@ def tpcds(scale: float) -> Suite:
 
 def _whole(workloads: list[Workload], *further: Target) -> Suite:
     targets = [FasterInTotal(workloads[0].peers, 1.5), FasterAtEach(["duckdb"], 1 / 1.5), *further]
-    method = Method(runs=3, peer_seconds=3, timed_once=[ONE_THREAD], one_process=True)
+    method = Method(runs=3, peer_seconds=3, one_process=True)
     return Suite(workloads, targets, method, totaled=True)
 
 

@@ -35,6 +35,7 @@ type directMap struct {
 	axes    []axis
 	entries []int32
 	credit  int
+	sparsity
 
 	wanted        []axis
 	columns       []*vector.Vector // what gives each axis its digits in this tile
@@ -93,7 +94,7 @@ func (m *directMap) fit(columns []*vector.Vector, n int, live vector.Bits) (bool
 	m.credit += entriesPerRow * n
 	m.wanted, m.columns = m.wanted[:0], m.columns[:0]
 
-	size, changed := 1, len(m.axes) == 0
+	size, changed := 1.0, len(m.axes) == 0
 	for c, column := range columns {
 		needed, ok := m.measure(c, column, n, live)
 		if !ok {
@@ -103,19 +104,24 @@ func (m *directMap) fit(columns []*vector.Vector, n int, live vector.Bits) (bool
 			needed = m.axes[c].including(needed)
 			changed = changed || needed != m.axes[c]
 		}
-		if size *= needed.size(); size > maxDirectEntries {
+		if size *= float64(needed.size()); needed.values() > maxDirectEntries || size > mostNumbers {
 			return false, nil
 		}
 		m.wanted = append(m.wanted, needed)
 	}
 
 	switch {
-	case !changed:
+	case !changed && m.keys == nil:
 		return true, nil
-	case size > m.credit+freeEntries, size > freeEntries && !m.account.Fits(4*int64(size)):
-		return false, nil
+	case !changed:
+		return m.spread(n, false)
+	case size <= float64(min(m.credit+freeEntries, maxDirectEntries)) && (size <= freeEntries || m.account.Fits(4*int64(size))):
+		m.dropKeys()
+		return true, m.layOut(int(size))
+	case m.maySpread():
+		return m.spread(n, true)
 	default:
-		return true, m.layOut(size)
+		return false, nil
 	}
 }
 
@@ -258,6 +264,9 @@ func (m *directMap) learn(groups, rows, found []int32) {
 // makeIndex computes the entry of every row. That of a row that is not live is the first.
 func (m *directMap) makeIndex(n int, live vector.Bits) []int32 {
 	m.index, m.digits = sized(m.index, n), sized(m.digits, n)
+	if m.keys != nil {
+		return m.makeSparseIndex(n, live)
+	}
 
 	var index []int32
 	for c, v := range m.columns {
@@ -306,5 +315,6 @@ func digitsOf(out []int32, v *vector.Vector, a axis) []int32 {
 
 func (m *directMap) free() {
 	memory.Free(m.account, m.entries)
+	m.dropKeys()
 	m.entries, m.axes = nil, nil
 }

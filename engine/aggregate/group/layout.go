@@ -3,6 +3,7 @@ package group
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"unsafe"
 
 	"fuseline/engine/decimal"
@@ -16,7 +17,8 @@ import (
 // the word holds longString and its length, and its bytes are in the tail. An array, a map or a struct is packed as
 // the string that encodes it.
 //
-// A NULL leaves its place in the words zero. The tail ends with the number of each column that is NULL.
+// A NULL is the highest bit of its place alone. Only the least integer has those bits too: a key has no -0.0, no
+// decimal is so large, and no long string is empty. The tail ends with the number of each column that has that integer.
 const (
 	shortString = 7
 	lengthShift = 56
@@ -31,6 +33,24 @@ type field struct {
 	kind  vector.Kind
 	word  int
 	shift uint
+}
+
+// nullBit returns the word and the number of the bit that stands for NULL.
+func (f *field) nullBit() (word int, bit uint) {
+	switch {
+	case f.kind == vector.Int128:
+		return f.word + 1, 63
+	case f.kind.IsFixed():
+		return f.word, f.shift + uint(8*f.kind.Width()) - 1
+	default:
+		return f.word, 63
+	}
+}
+
+// looksNull reports whether the place of an integer in a key has the bits of NULL.
+func (f *field) looksNull(key []uint64) bool {
+	_, bit := f.nullBit()
+	return key[f.word]>>f.shift<<(63-bit+f.shift) == 1<<63
 }
 
 // layout says how keys are packed.
@@ -71,7 +91,7 @@ type packer struct {
 
 	encoded []*vector.Vector // by column: the encodings of a nested one
 	long    []longColumn     // the columns that have a long string in this tile
-	nulls   []int            // the columns that have a NULL in this tile
+	least   []int            // the columns that may have the least integer in this tile
 }
 
 type longColumn struct {
@@ -89,15 +109,18 @@ func (p *packer) pack(columns []*vector.Vector, rows []int32) *Records {
 	}
 	clear(out.words)
 
-	p.long, p.nulls = p.long[:0], p.nulls[:0]
+	p.long, p.least = p.long[:0], p.least[:0]
 	for c, column := range columns {
-		p.packColumn(c, column.Canonical(), rows)
-		if column.Nulls.Any() {
-			p.nulls = append(p.nulls, c)
+		column = column.Canonical()
+		if p.packColumn(c, column, rows); column.Nulls.Any() {
+			p.packNulls(c, column, rows)
+		}
+		if mayHaveLeast(column) {
+			p.least = append(p.least, c)
 		}
 	}
 
-	if len(p.long)+len(p.nulls) > 0 {
+	if len(p.long)+len(p.least) > 0 {
 		p.packTails(columns, rows)
 	}
 	return out
@@ -139,6 +162,43 @@ func (p *packer) packColumn(c int, v *vector.Vector, rows []int32) {
 		p.packStrings(f.word, p.encode(c, v, rows), rows)
 	}
 }
+
+func (p *packer) packNulls(c int, v *vector.Vector, rows []int32) {
+	word, bit := p.fields[c].nullBit()
+	words, stride, pick := p.packed.words, p.keyWords, int32(v.Stride())
+	for i, row := range rows {
+		row &= pick
+		words[i*stride+word] |= v.Nulls[row>>6] >> (row & 63) & 1 << (bit & 63)
+	}
+}
+
+func mayHaveLeast(v *vector.Vector) bool {
+	switch v.Kind {
+	case vector.Int8:
+		return hasLeast(vector.Values[int8](v))
+	case vector.Int16:
+		return hasLeast(vector.Values[int16](v))
+	case vector.Int32:
+		return hasLeast(vector.Values[int32](v))
+	case vector.Int64:
+		return hasLeast(vector.Values[int64](v))
+	default:
+		return false
+	}
+}
+
+func hasLeast[T kernel.Integer](values []T) bool {
+	switch wide := any(values).(type) {
+	case []int32:
+		return !kernel.Within(wide, math.MinInt32+1, math.MaxInt32)
+	case []int64:
+		return !kernel.Within(wide, math.MinInt64+1, math.MaxInt64)
+	default:
+		return slices.Contains(values, leastOf[T]())
+	}
+}
+
+func leastOf[T kernel.Integer]() T { return -1 << (8*unsafe.Sizeof(T(0)) - 1) }
 
 func packIntegers[T kernel.Integer](words []uint64, stride int, shift uint, v *vector.Vector, rows []int32) {
 	const all = ^uint64(0)
@@ -227,12 +287,12 @@ func (p *packer) packTails(columns []*vector.Vector, rows []int32) {
 	for i, row := range rows {
 		start := len(tails)
 		for _, column := range p.long {
-			if out.words[i*out.stride+column.word]&longString != 0 {
+			if out.words[i*out.stride+column.word] > longString {
 				tails = append(tails, column.strings[int(row)&column.stride]...)
 			}
 		}
-		for _, c := range p.nulls {
-			if columns[c].IsNull(int(row)) {
+		for _, c := range p.least {
+			if p.fields[c].looksNull(out.key(i)) && !columns[c].IsNull(int(row)) {
 				tails = binary.LittleEndian.AppendUint32(tails, uint32(c))
 			}
 		}

@@ -1,7 +1,7 @@
 // Package group gathers rows with equal keys, on many workers at once.
 //
-// A key is packed into a few words and a tail of bytes, which is empty unless it has a long string or a NULL. A record
-// is a key's words and then the states of its group, which mean nothing here. No record holds a Go pointer.
+// A key is packed into a few words and a tail of bytes, which is nearly always empty unless it has a long string. A
+// record is a key's words and then the states of its group, which mean nothing here. No record holds a Go pointer.
 //
 // Each worker has a Finder, with a hash table of its own. Keys that can be counted off (dictionary codes, integers in a
 // small range, one-byte flags) reach their records through a direct map, without being packed or hashed, and of a run

@@ -2,6 +2,7 @@ package group
 
 import (
 	"encoding/binary"
+	"math"
 	"unsafe"
 
 	"fuseline/engine/decimal"
@@ -39,7 +40,7 @@ func (u *Unpacker) Unpack(r *Records) []*vector.Vector {
 
 	for i, s := range r.spans {
 		for at := u.read[i]; at < s.end; at += columnNumberSize {
-			u.columns[binary.LittleEndian.Uint32(r.tails[at:])].SetNull(i)
+			setLeast(u.columns[binary.LittleEndian.Uint32(r.tails[at:])], i)
 		}
 	}
 	return u.columns
@@ -50,27 +51,49 @@ func (u *Unpacker) unpackColumn(out *vector.Vector, f *field, r *Records) {
 
 	switch words := r.words[f.word:]; f.kind {
 	case vector.Bool, vector.Int8:
-		unpackIntegers(vector.Values[int8](out), words, r.stride, f.shift)
+		unpackNullable[int8](out, words, r.stride, f.shift)
 	case vector.Int16:
-		unpackIntegers(vector.Values[int16](out), words, r.stride, f.shift)
+		unpackNullable[int16](out, words, r.stride, f.shift)
 	case vector.Int32, vector.Float32:
-		unpackIntegers(vector.Values[int32](out), words, r.stride, f.shift)
+		unpackNullable[int32](out, words, r.stride, f.shift)
 	case vector.Int64, vector.Float64:
-		unpackIntegers(vector.Values[int64](out), words, r.stride, f.shift)
+		unpackNullable[int64](out, words, r.stride, f.shift)
 	case vector.Int128:
 		unpackDecimals(out, words, r.stride)
 	case vector.String:
 		values := vector.Values[string](out)
 		for i := range values {
-			values[i] = vector.AsString(u.bytes(r, i, f.word))
+			if values[i] = ""; words[i*r.stride] == longString {
+				out.SetNull(i)
+			} else {
+				values[i] = vector.AsString(u.bytes(r, i, f.word))
+			}
 		}
 	default:
 		for i := range r.count {
-			if encoded := u.bytes(r, i, f.word); len(encoded) > 0 {
-				keys.Decode(out, i, encoded)
+			if words[i*r.stride] == longString {
+				out.SetNull(i)
+			} else {
+				keys.Decode(out, i, u.bytes(r, i, f.word))
 			}
 		}
 	}
+}
+
+// unpackNullable takes every least integer for a NULL, until the tails say otherwise.
+func unpackNullable[T kernel.Integer](out *vector.Vector, words []uint64, stride int, shift uint) {
+	values := vector.Values[T](out)
+	if unpackIntegers(values, words, stride, shift); hasLeast(values) {
+		var zero [1]T
+		kernel.CompareTo(kernel.Equal, out.OwnNulls(), values, leastOf[T]())
+		kernel.Blend(values, zero[:], out.Nulls)
+	}
+}
+
+// setLeast puts the least integer in a row that was taken for a NULL.
+func setLeast(v *vector.Vector, row int) {
+	v.Nulls.Clear(row)
+	v.Bytes()[(row+1)*v.Kind.Width()-1] = 0x80
 }
 
 func unpackIntegers[T kernel.Integer](out []T, words []uint64, stride int, shift uint) {
@@ -80,9 +103,12 @@ func unpackIntegers[T kernel.Integer](out []T, words []uint64, stride int, shift
 }
 
 func unpackDecimals(out *vector.Vector, words []uint64, stride int) {
-	values, fits := vector.Values[decimal.Int128](out), true
+	values, fits, hasNulls := vector.Values[decimal.Int128](out), true, false
 	for i := range values {
 		values[i] = decimal.Int128{Lo: words[i*stride], Hi: int64(words[i*stride+1])}
+		if values[i].Hi == math.MinInt64 {
+			values[i].Hi, hasNulls = 0, true
+		}
 		_, narrow := values[i].Int64()
 		fits = fits && narrow
 	}
@@ -90,6 +116,11 @@ func unpackDecimals(out *vector.Vector, words []uint64, stride int) {
 	if fits {
 		out.ResetAs(vector.Int64, out.Len)
 		unpackIntegers(vector.Values[int64](out), words, stride, 0)
+	}
+	for i := 0; hasNulls && i < out.Len; i++ {
+		if int64(words[i*stride+1]) == math.MinInt64 {
+			out.SetNull(i)
+		}
 	}
 }
 

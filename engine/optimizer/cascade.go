@@ -3,6 +3,7 @@ package optimizer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"fuseline/engine/plan"
 )
@@ -10,81 +11,133 @@ import (
 // A cascade has a stage for each grouping set, which is worth it only for some.
 const fewestCascaded, mostCascaded = 4, 64
 
-// level is groups by some keys, with the fields of their buffers. The plan gives those in that order.
+// level is groups by some keys. Its plan gives those, the fields of their buffers, and then any finished measures.
 type level struct {
 	shared *plan.Shared
 	keys   []*plan.Column
+	fields int
 }
 
-// cascade stands in for the copies that split makes of the groups below it. It takes each set's groups from the fewest
-// that will do, so that a rollup by a, b and c groups by a and b once, and only those groups again by a. The last
-// columns of split are the fields of the phases. It returns nil if that will not do.
-func (q *query) cascade(split *plan.Expand, finest *plan.Aggregate, phases *phases) plan.Node {
-	if n := len(split.Projections); n < fewestCascaded || n > mostCascaded || readsLastRound(finest) ||
-		phases.merging(nil) == nil {
-		return nil
+// groupingSet is what one projection of an Expand gives besides the fields, and the keys that it reads.
+type groupingSet struct {
+	row  []plan.Expr
+	keys []*plan.Column
+}
+
+// cascade returns what stands for top, the aggregate of the copies that split makes of the finest groups. It takes each
+// set's groups from the fewest that will do, so that a rollup by a, b and c groups by a and b once, and only those
+// groups again by a. The last columns of split are the fields of the phases.
+func (q *query) cascade(top *plan.Aggregate, split *plan.Expand, finest *plan.Aggregate, phases *phases) plan.Node {
+	if n := len(split.Projections); n < fewestCascaded || n > mostCascaded || readsLastRound(finest) || !phases.canMerge() {
+		return top
 	}
 
-	allKeys := finest.Output()[:len(finest.Keys)]
-	ownColumns := len(split.Columns) - len(phases.fields)
-	keysOf := func(row []plan.Expr) []*plan.Column {
-		return usedBy(&plan.Expand{Projections: [][]plan.Expr{row[:ownColumns]}}).Keep(allKeys)
+	allKeys, own := finest.Output()[:len(finest.Keys)], len(split.Columns)-len(phases.fields)
+	var sets []groupingSet
+	for _, row := range split.Projections {
+		sets = append(sets, groupingSet{row[:own], usedBy(&plan.Expand{Projections: [][]plan.Expr{row[:own]}}).Keep(allKeys)})
+	}
+	slices.SortStableFunc(sets, func(a, b groupingSet) int { return cmp.Compare(len(b.keys), len(a.keys)) })
+
+	// Where top would only finish one buffer for each of many groups, every level does that for its own.
+	union, results := &plan.Union{Columns: split.Columns}, []plan.Measure(nil)
+	finishes := len(sets[0].keys) == len(allKeys) && keepsGroupsApart(top, sets) && q.hasManyGroups(finest)
+	if finishes {
+		results = withNewColumns(phases.whole)
+		union.Columns = slices.Concat(split.Columns[:own], top.Output()[len(top.Keys):])
 	}
 
-	levels := []level{q.newLevel(finest, allKeys, phases.fields)}
-	union := &plan.Union{Columns: split.Columns}
-	for _, row := range slices.SortedStableFunc(slices.Values(split.Projections), func(a, b []plan.Expr) int {
-		return cmp.Compare(len(keysOf(b)), len(keysOf(a)))
-	}) {
-		keys := keysOf(row)
+	levels := []level{q.newLevel(finest, allKeys, phases.fields, results)}
+	for _, set := range sets {
 		source := levels[0]
 		for _, l := range levels {
-			if len(plan.SetOf(l.keys).Keep(keys)) == len(keys) {
+			if len(plan.SetOf(l.keys).Keep(set.keys)) == len(set.keys) {
 				source = l
 			}
 		}
-
-		// An aggregate without keys would have a group even if there were no rows.
-		if len(keys) > 0 && len(keys) < len(source.keys) {
-			source = q.coarsen(source, keys, phases)
+		if len(set.keys) < len(source.keys) && (len(set.keys) > 0 || finishes) {
+			source = q.coarsen(source, set.keys, phases, finishes)
 			levels = append(levels, source)
 		}
-
-		input, renamed, fields := source.read()
-		branch := &plan.Project{Input: input}
-		for i, e := range slices.Concat(row[:ownColumns], plan.Refs(fields)) {
-			as := plan.NewColumn(split.Columns[i].Name, split.Columns[i].T)
-			branch.Items = append(branch.Items, plan.Item{Expr: plan.Substitute(e, renamed), As: as})
-		}
-		union.Branches = append(union.Branches, branch)
+		union.Branches = append(union.Branches, source.branch(set, union.Columns))
 	}
-	return union
+
+	if finishes {
+		return &plan.Project{Input: union, Items: slices.Concat(top.Keys, plan.Pass(union.Columns[own:]))}
+	}
+	top.Input = union
+	return top
 }
 
-func (q *query) newLevel(groups *plan.Aggregate, keys []*plan.Column, fields []plan.Item) level {
+// keepsGroupsApart reports whether no two groups of the sets have the same keys in top, and its measures are results.
+func keepsGroupsApart(top *plan.Aggregate, sets []groupingSet) bool {
+	isComputed := func(e plan.Expr) bool { _, isColumn := e.(*plan.Column); return !isColumn && isVariable(e) }
+	if slices.ContainsFunc(top.Keys, func(key plan.Item) bool { return isComputed(key.Expr) }) ||
+		slices.ContainsFunc(sets, func(set groupingSet) bool { return slices.ContainsFunc(set.row, isComputed) }) ||
+		slices.ContainsFunc(top.Measures, func(m plan.Measure) bool { return !strings.HasSuffix(m.Call.Name, "_final") }) {
+		return false
+	}
+
+	// Some column must number the sets.
+	for column := range sets[0].row {
+		numbers := map[any]bool{}
+		for _, set := range sets {
+			if literal, ok := set.row[column].(*plan.Literal); ok && literal.T.IsInteger() {
+				numbers[literal.Value] = true
+			}
+		}
+		if len(numbers) == len(sets) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasManyGroups reports whether grouping an aggregate's result again would cost more than another set of its measures.
+func (q *query) hasManyGroups(node *plan.Aggregate) bool {
+	defer clear(q.estimates) // they are of joins that have no order yet
+
+	return q.estimate(node).rows*minShrink >= q.estimate(node.Input).rows
+}
+
+func (q *query) newLevel(groups *plan.Aggregate, keys []*plan.Column, fields []plan.Item, results []plan.Measure) level {
 	items := plan.Pass(groups.Output()[:len(keys)])
 	for _, field := range fields {
 		items = append(items, plan.Item{Expr: field.Expr, As: plan.NewColumn(field.As.Name, field.As.T)})
 	}
+	for _, result := range results {
+		items = append(items, plan.Item{Expr: result.As, As: result.As})
+	}
+	groups.Measures = slices.Concat(groups.Measures, results)
 
 	shared := q.share("grouping set", &plan.Project{Input: groups, Items: items})
 	shared.Unordered = true
-	return level{shared, keys}
+	return level{shared, keys, len(fields)}
 }
 
-func (q *query) coarsen(finer level, keys []*plan.Column, phases *phases) level {
-	input, renamed, fields := finer.read()
+func (q *query) coarsen(finer level, keys []*plan.Column, phases *phases, finishes bool) level {
+	input, renamed := finer.read()
+	fields := input.Columns[len(finer.keys):][:finer.fields]
 	merged := phases.merging(fields)
 
 	groups := &plan.Aggregate{Input: input, Measures: merged.first}
 	for _, key := range keys {
 		groups.Keys = append(groups.Keys, plan.Item{Expr: renamed[key.ID], As: plan.NewColumn(key.Name, key.T)})
 	}
-	return q.newLevel(groups, keys, merged.fields)
+	if all := plan.Bool(true); len(keys) == 0 {
+		// Without a key there would be a group even if there were no rows.
+		groups.Keys = []plan.Item{{Expr: all, As: plan.NewColumn("all", all.Type())}}
+	}
+
+	var results []plan.Measure
+	if finishes {
+		results = phases.ending(fields)
+	}
+	return q.newLevel(groups, keys, merged.fields, results)
 }
 
-// read returns a new reader of a level, with its column for each key, and its fields.
-func (l level) read() (_ *plan.Reuse, keys map[plan.ColumnID]plan.Expr, fields []*plan.Column) {
+// read returns a new reader of a level, with its column for each key.
+func (l level) read() (_ *plan.Reuse, keys map[plan.ColumnID]plan.Expr) {
 	var columns []*plan.Column
 	for _, column := range l.shared.Plan.Output() {
 		columns = append(columns, plan.NewColumn(column.Name, column.T))
@@ -94,5 +147,18 @@ func (l level) read() (_ *plan.Reuse, keys map[plan.ColumnID]plan.Expr, fields [
 	for i, key := range l.keys {
 		keys[key.ID] = columns[i]
 	}
-	return reading(l.shared, 0, columns), keys, columns[len(l.keys):]
+	return reading(l.shared, 0, columns), keys
+}
+
+// branch returns the groups of a set, as a branch of a union that has the set's row and then the level's last columns.
+func (l level) branch(set groupingSet, columns []*plan.Column) plan.Node {
+	input, renamed := l.read()
+	last := input.Columns[len(input.Columns)-len(columns)+len(set.row):]
+
+	branch := &plan.Project{Input: input}
+	for i, e := range slices.Concat(set.row, plan.Refs(last)) {
+		as := plan.NewColumn(columns[i].Name, columns[i].T)
+		branch.Items = append(branch.Items, plan.Item{Expr: plan.Substitute(e, renamed), As: as})
+	}
+	return branch
 }

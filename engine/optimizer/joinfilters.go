@@ -93,6 +93,7 @@ func pushThroughJoin(n *plan.Join, terms []plan.Expr) plan.Node {
 		j.strengthen(terms)
 		j.sort(terms)
 		j.infer()
+		j.rejectPadding()
 	}
 
 	n.Left, n.Right, n.Condition = push(n.Left, j.toLeft), push(n.Right, j.toRight), plan.Conjunction(j.condition)
@@ -246,6 +247,40 @@ func (j *joinTerms) infer() {
 			j.toLeft = append(j.toLeft, carried(fromRight, key.Right, key.Left)...)
 		}
 	}
+}
+
+// rejectPadding tells an outer join below that the rows which it pads will match no key here, so that it can strengthen.
+func (j *joinTerms) rejectPadding() {
+	if j.Kind != plan.Inner && j.Kind != plan.Semi {
+		return
+	}
+
+	for _, term := range j.condition {
+		key, ok := asKey(term, j.left, j.right)
+		if !ok || key.NullSafe {
+			continue
+		}
+		if isPadded(j.Left, key.Left, maxTraced) {
+			j.toLeft = append(j.toLeft, plan.Test(plan.NotNull, key.Left))
+		}
+		if isPadded(j.Right, key.Right, maxTraced) {
+			j.toRight = append(j.toRight, plan.Test(plan.NotNull, key.Right))
+		}
+	}
+}
+
+// isPadded reports whether one of the joins at the top of n may put NULLs in a column.
+func isPadded(n plan.Node, column plan.Expr, depth int) bool {
+	join, isJoin := n.(*plan.Join)
+	if _, isColumn := column.(*plan.Column); !isJoin || !isColumn || depth == 0 {
+		return false
+	}
+
+	side, padding := join.Left, plan.RightOuter
+	if slices.ContainsFunc(join.Right.Output(), func(c *plan.Column) bool { return plan.SameHead(c, column) }) {
+		side, padding = join.Right, plan.LeftOuter
+	}
+	return join.Kind == padding || join.Kind == plan.FullOuter || isPadded(side, column, depth-1)
 }
 
 func carried(terms []plan.Expr, from, to plan.Expr) (copies []plan.Expr) {

@@ -17,6 +17,7 @@ type phases struct {
 	first  []plan.Measure // give buffers
 	fields []plan.Item    // take those apart
 	second []plan.Measure // read the fields, and give the columns of the original measures
+	whole  []plan.Measure // do both at once
 }
 
 // inPhases splits measures that read only the known columns, or returns nil if one cannot be split. The first phase
@@ -46,6 +47,10 @@ func (p *phases) add(measure plan.Measure, defined map[plan.ColumnID]plan.Expr, 
 	}
 	first.As = plan.NewColumn(measure.As.Name, first.Call.T)
 
+	whole := &plan.Aggregate{Measures: []plan.Measure{measure}}
+	whole.Measures[0].Call.Args = slices.Clone(measure.Call.Args)
+	redefine(whole, defined)
+
 	second := plan.Measure{Call: plan.Call{Name: name + "_final", Env: measure.Call.Env, Pos: measure.Call.Pos}, As: measure.As}
 	if givesBuffer {
 		second.Call.Name = name + "_merge"
@@ -62,30 +67,51 @@ func (p *phases) add(measure plan.Measure, defined map[plan.ColumnID]plan.Expr, 
 		return false
 	}
 
-	p.first, p.second = append(p.first, *first), append(p.second, second)
+	p.first, p.second, p.whole = append(p.first, *first), append(p.second, second), append(p.whole, whole.Measures...)
 	return true
 }
 
-// merging returns a phase that can stand between the two, or nil. It reads the given columns in place of the fields.
-func (p *phases) merging(fields []*plan.Column) *phases {
+// ending returns the second phase with columns of its own. It reads the given columns in place of the fields.
+func (p *phases) ending(fields []*plan.Column) []plan.Measure {
 	renamed := map[plan.ColumnID]plan.Expr{}
 	for i, field := range fields {
 		renamed[p.fields[i].As.ID] = field
 	}
 
-	between := &phases{}
-	for i, first := range p.first {
-		merge := plan.Measure{Call: first.Call, As: plan.NewColumn(first.As.Name, first.As.T)}
-		merge.Call.Name, merge.Call.T, merge.Call.Args = strings.TrimSuffix(first.Call.Name, "partial")+"merge", nil, nil
+	measures := withNewColumns(p.second)
+	for i := range measures {
+		measures[i].Call.Args = nil
 		for _, arg := range p.second[i].Call.Args {
-			merge.Call.Args = append(merge.Call.Args, plan.Substitute(arg, renamed))
+			measures[i].Call.Args = append(measures[i].Call.Args, plan.Substitute(arg, renamed))
 		}
-		if aggregate.Resolve(resolverFor(merge), &merge) != nil || !merge.Call.T.Equal(merge.As.T) {
+	}
+	return measures
+}
+
+// merging is ending for a phase that can stand between the two. It returns nil if there is none.
+func (p *phases) merging(fields []*plan.Column) *phases {
+	between := &phases{first: withNewColumns(p.first)}
+	for i, second := range p.ending(fields) {
+		merge := &between.first[i]
+		name := strings.TrimSuffix(merge.Call.Name, "partial") + "merge"
+		*merge = plan.Measure{Call: merge.Call, As: merge.As}
+		merge.Call.Name, merge.Call.T, merge.Call.Args = name, nil, second.Call.Args
+		if aggregate.Resolve(resolverFor(*merge), merge) != nil || !merge.Call.T.Equal(merge.As.T) {
 			return nil
 		}
-		between.first, between.fields = append(between.first, merge), append(between.fields, fieldsOf(merge.As)...)
+		between.fields = append(between.fields, fieldsOf(merge.As)...)
 	}
 	return between
+}
+
+func (p *phases) canMerge() bool { return p.merging(nil) != nil }
+
+func withNewColumns(measures []plan.Measure) []plan.Measure {
+	measures = slices.Clone(measures)
+	for i, measure := range measures {
+		measures[i].As = plan.NewColumn(measure.As.Name, measure.As.T)
+	}
+	return measures
 }
 
 func resolverFor(measure plan.Measure) *function.Resolver {

@@ -20,7 +20,7 @@ func aggregateFirst(q *query, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
 		if node, ok := n.(*plan.Aggregate); ok && !aggregate.NeedsOrder(node) && !isVolatile(node) {
 			if expand, ok := node.Input.(*plan.Expand); ok && len(expand.Projections) > 1 && !isVolatile(expand) {
-				q.splitAround(node, expand)
+				return q.splitAround(node, expand)
 			}
 		}
 		return n
@@ -28,7 +28,7 @@ func aggregateFirst(q *query, root plan.Node) plan.Node {
 }
 
 // splitAround changes nothing unless every measure can be computed in phases, from what all the projections agree on.
-func (q *query) splitAround(node *plan.Aggregate, expand *plan.Expand) {
+func (q *query) splitAround(node *plan.Aggregate, expand *plan.Expand) plan.Node {
 	common, same := map[plan.ColumnID]plan.Expr{}, plan.ColumnSet{}
 	for i, column := range expand.Columns {
 		first := expand.Projections[0][i]
@@ -48,17 +48,17 @@ func (q *query) splitAround(node *plan.Aggregate, expand *plan.Expand) {
 	first := &plan.Aggregate{Input: expand.Input}
 	for _, column := range usedBy(split).Keep(expand.Input.Output()) {
 		if !isExact(column) {
-			return
+			return node
 		}
 		first.Keys = append(first.Keys, plan.Item{Expr: column, As: plan.NewColumn(column.Name, column.T)})
 	}
 	if len(first.Keys) == 0 {
-		return
+		return node
 	}
 
 	phases := inPhases(node.Measures, common, same)
 	if phases == nil {
-		return
+		return node
 	}
 	first.Measures = phases.first
 	for _, field := range phases.fields {
@@ -74,7 +74,5 @@ func (q *query) splitAround(node *plan.Aggregate, expand *plan.Expand) {
 	}
 	redefine(split, keys)
 	split.Input, node.Input, node.Measures = first, split, phases.second
-	if cascade := q.cascade(split, first, phases); cascade != nil {
-		node.Input = cascade
-	}
+	return q.cascade(node, split, first, phases)
 }

@@ -196,7 +196,7 @@ class Method:
     runs: int = 5
     peer_seconds: float = 20  # a peer gets no more runs once its samples have taken this long
     one_process: bool = False  # an engine does all the workloads in one process
-    one_by_one: bool = False  # and does them before the next engine starts, since their processes would not fit together
+    one_by_one: bool = False  # and all before the next engine starts, as their processes would not fit together
     warm_up_seconds: float = 0  # how long a workload runs before its samples, the first run included
     first_warm_up_seconds: float = 0  # the same in a new process
 

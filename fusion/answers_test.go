@@ -65,7 +65,7 @@ func TestCodedStringsBesideWideIntegersGroupAsFlatOnesDo(t *testing.T) {
 	c := connect(t)
 	digest := func(name string) []string {
 		return lines(t, c, `SELECT count(*), sum(hash(*)) FROM (
-			SELECT `+name+`, nullif(id % 101 * 1000, 0), int(id DIV 40000 * 3000), count(*), sum(id) FROM range(200000)
+			SELECT `+name+`, nullif(id % 5003 * 100, 0), int(id DIV 40000 * 3000), count(*), sum(id) FROM range(200000)
 			JOIN (SELECT id k, 'the first name' name FROM range(20) UNION ALL SELECT id, NULL FROM range(20, 30)
 				UNION ALL SELECT id, 'another name' FROM range(30, 50))
 			ON id % 50 = k GROUP BY 1, 2, 3)`)

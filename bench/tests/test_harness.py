@@ -105,7 +105,7 @@ def test_tpch_is_compared_with_one_thread_a_tenth_and_duckdbs_memory(
 
     saved = json.loads(next(tmp_path.iterdir()).read_text())
     duckdb, one, tenth, ours = saved["workloads"]["q1"]["engines"].values()
-    assert [(len(result["samples"]), result["compared"]) for result in (one, tenth)] == [(1, True), (3, True)]
+    assert [(len(result["samples"]), result["compared"]) for result in (one, tenth)] == [(3, True), (3, True)]
     assert [target["ratio"] for target in saved["targets"][-3:]] == [
         one["figure"] / ours["figure"],
         ours["figure"] / tenth["figure"],

@@ -53,7 +53,7 @@ func (v *Vector) AppendSpan(src *Vector, span Span) {
 	first := v.Grow(int(span.Len))
 	if v.takesBytesOf(src) && src.Nulls == nil {
 		width := v.Kind.Width()
-		copy(v.Bytes()[first*width:], src.Bytes()[int(span.Start)*width:])
+		copy(v.Bytes()[first*width:], src.Bytes()[int(span.Start)*width:int(span.End())*width])
 		return
 	}
 

@@ -155,14 +155,7 @@ func (a *assembly) copy(child int, src *vector.Vector, rows vector.Span) {
 
 // put is copy for rows that have been weighed.
 func (a *assembly) put(child int, src *vector.Vector, rows vector.Span) {
-	out := a.Out.Children[child]
-	if src.Form != vector.Flat || src.Nulls != nil || src.Kind != out.Kind || !src.Kind.IsFixed() {
-		out.AppendSpan(src, rows)
-		return
-	}
-
-	first, width := out.Grow(int(rows.Len)), src.Kind.Width()
-	copy(out.Bytes()[first*width:], src.Bytes()[int(rows.Start)*width:int(rows.End())*width])
+	a.Out.Children[child].AppendSpan(src, rows)
 }
 
 // pad adds NULLs to an array.

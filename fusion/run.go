@@ -49,7 +49,8 @@ type Run struct {
 // Start returns a run that has not read anything yet.
 func (q *Query) Start(b Bindings) (*Run, error) {
 	config := schedule.Config{
-		Schema: q.schema, Threads: cmp.Or(b.Threads, q.session.threads), TileRows: q.session.tileRows,
+		Schema: q.schema, Threads: cmp.Or(b.Threads, q.session.threads),
+		TileRows: q.session.tileRows, TileBytes: q.session.tileBytes,
 		Folder: spill.NewFolder(q.session.tempDir), Timed: b.Timed, Partition: b.Partition,
 	}
 	if config.Threads < 1 || config.Threads > maxThreads || b.Partition < 0 || b.MemoryLimit < 0 {

@@ -31,14 +31,15 @@ type settings struct {
 	unionFusion bool
 	simd        bool
 	tileRows    int
+	tileBytes   int
 	files       bool // whether a query may name paths
 	idle        map[string]string
 }
 
 func defaultSettings() settings {
 	return settings{
-		threads: defaultThreads, ansi: true, zone: "UTC", unionFusion: true, simd: true, tileRows: vector.TileRows,
-		memoryLimit: memory.DefaultLimit(), files: true,
+		threads: defaultThreads, ansi: true, zone: "UTC", unionFusion: true, simd: true,
+		tileRows: vector.TileRows, tileBytes: vector.TileBytes, memoryLimit: memory.DefaultLimit(), files: true,
 	}
 }
 
@@ -69,6 +70,7 @@ var options = []option{
 	optionOf("simd", "", func(s *settings) *bool { return &s.simd }, parseBool),
 	optionOf(internalPrefix+"files", "", func(s *settings) *bool { return &s.files }, parseBool),
 	optionOf(internalPrefix+"tile_rows", "", func(s *settings) *int { return &s.tileRows }, parseCount(1<<16)),
+	optionOf(internalPrefix+"tile_bytes", "", func(s *settings) *int { return &s.tileBytes }, parseCount(vector.TileBytes)),
 }
 
 func optionOf[T any](name, sparkName string, field func(*settings) *T, parse func(string) (T, error)) option {

@@ -7,6 +7,7 @@ import (
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/keys"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -133,6 +134,9 @@ func (j *joiner) finish(out *vector.Vector, s states, n int, live vector.Bits, w
 		}
 
 		width := 1 + len(j.order)
+		if err := limit.StringBytes.Check(len(j.delimiter) * (len(values)/width - 1)); err != nil {
+			return err
+		}
 		entries = slices.AppendSeq(slices.Grow(entries[:0], len(values)/width), slices.Chunk(values, width))
 		if err := cancel.SortStable(w.stopped, entries, j.compare); err != nil {
 			return err

@@ -78,7 +78,6 @@ func newSession(config Config) *session {
 		functions: map[*plan.HostFunction]bool{},
 		setJoins:  map[plan.Node]bool{},
 		unioned:   map[*plan.Column]*plan.Column{},
-		pieces:    pieces{},
 		outlines:  map[viewUse]*viewOutline{},
 	}
 }
@@ -137,7 +136,6 @@ type session struct {
 	outlines    map[viewUse]*viewOutline // nil if every use of a view is to be analyzed
 	hasStandIns bool
 
-	pieces pieces
 	extent
 	holdings
 }

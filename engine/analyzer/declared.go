@@ -33,10 +33,8 @@ func (b *binder) bindHostItem(written plan.Item) (it plan.Item, err error) {
 	if it.Expr, err = b.bind(written.Expr); err != nil {
 		return it, err
 	}
-	if it.As, err = declare(written.As, plainName(written.Expr), it.Expr.Type()); err != nil {
-		return it, err
-	}
-	return it, b.pieces.define(it.As, it.Expr)
+	it.As, err = declare(written.As, plainName(written.Expr), it.Expr.Type())
+	return it, err
 }
 
 func (s *scope) hostProject(n *plan.Project, input *relation) (*relation, error) {

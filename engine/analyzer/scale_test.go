@@ -158,25 +158,6 @@ func TestEveryUseOfALargeViewIsWrittenOut(t *testing.T) {
 	assert.Equal(t, 1<<12, scans(node))
 }
 
-func TestAValueThatDoublesIsRefusedBeforeItIsMade(t *testing.T) {
-	chain := func(n int, start, step string) error {
-		query := "WITH c0 AS (SELECT " + start + " AS x FROM t), " +
-			repeat(n, "c@ AS (SELECT "+step+" AS x FROM c#)", ", ") + fmt.Sprintf(" SELECT * FROM c%d", n)
-		return analyzer.Check(parse(t, query), analyzer.Config{Catalog: catalog})
-	}
-
-	for _, c := range []struct {
-		start, step string
-		most        int
-	}{{"array(a)", "x || x", 23}, {"a", "array(x, x)", 23}, {"array(a)", "flatten(array(x, x))", 23}, {"s", "x || x", 28}} {
-		require.NoError(t, chain(c.most, c.start, c.step))
-		assert.True(t, errs.LimitExceeded.Matches(chain(c.most+1, c.start, c.step)), c.step)
-	}
-
-	assert.NoError(t, chain(60, "array(a)", "array_distinct(x || x)"))
-	assert.NoError(t, chain(60, "s", "left(x, 2) || '-' || substr(x, 4)"))
-}
-
 func BenchmarkAnalyze(b *testing.B) {
 	for name, shape := range shapes {
 		for _, n := range []int{1000, 10_000} {

@@ -167,9 +167,6 @@ func (k *block) bindItem(b *binder, it item) error {
 		column.Name, k.latest = it.name, nil
 	case !isColumn || it.aliased && column.Name != it.name || k.outer.has(column):
 		it.column = plan.NewColumn(it.name, it.expr.Type())
-		if err := k.pieces.define(it.column, it.expr); err != nil {
-			return err
-		}
 	}
 
 	k.outputs = append(k.outputs, it)

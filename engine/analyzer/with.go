@@ -110,9 +110,6 @@ func (s *scope) refer(d *definition, pos errs.Pos) (*relation, error) {
 	fields := slices.Clone(d.first.fields)
 	for i, f := range fields {
 		fields[i].column = plan.NewColumn(f.name, f.column.T)
-		if count := s.pieces[f.column]; count > 0 {
-			s.pieces[fields[i].column] = count
-		}
 		if f.supported() {
 			reference.Items = append(reference.Items, plan.Item{As: fields[i].column})
 		}

@@ -1,13 +1,11 @@
 package eval
 
 import (
-	"cmp"
 	"slices"
 
 	"fuseline/engine/cancel"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
-	"fuseline/engine/limit"
 	"fuseline/engine/vector"
 )
 
@@ -22,6 +20,9 @@ type call struct {
 	args    []*vector.Vector
 	present vector.Bits
 	memo    memo
+
+	room Room
+	pace pace // of a call with lambdas, which loses its work on the rows that it leaves
 }
 
 func newCall(c *callee, flag *cancel.Flag) *call {
@@ -31,7 +32,7 @@ func newCall(c *callee, flag *cancel.Flag) *call {
 	}
 }
 
-func (c *call) bind(o origin, partition int, host Host) {
+func (c *call) bind(o origin, partition int, host Host, room Room) {
 	switch {
 	case o.site != nil:
 		c.kernel = host.Detour(o.site, partition)
@@ -47,13 +48,14 @@ func (c *call) bind(o origin, partition int, host Host) {
 	if o.site != c.origin.site {
 		c.memo.forget()
 	}
-	c.origin = o
+	c.origin, c.room = o, room
 	c.bindLambdas(partition, host)
 }
 
 // run computes the call for the given rows. If one fails, it returns which.
 func (c *call) run(m *Machine, in *instruction, rows vector.Bits) (int, error) {
 	out, n := m.registers[in.out], m.tile.Len
+	c.room.Bytes = m.room()
 
 	c.args = c.args[:0]
 	for _, register := range in.args {
@@ -122,7 +124,10 @@ func (c *call) dispatch(args []*vector.Vector, live vector.Bits, n int, out *vec
 		case count == 0:
 			return live.First(), c.onConstants(args, out)
 		case count == 1 && c.worthRemembering(args[varying]):
-			return c.onDictionary(args, varying, live, out)
+			if row, err := c.onDictionary(args, varying, live, out); !function.IsFull(err) {
+				return row, err
+			}
+			c.memo.isTooLarge = true
 		}
 	}
 
@@ -132,8 +137,12 @@ func (c *call) dispatch(args []*vector.Vector, live vector.Bits, n int, out *vec
 		}
 		c.batch.Args[i] = arg
 	}
+	if c.batch.Lambdas == nil {
+		return c.invoke(live, n, out)
+	}
+
 	c.lendCaptures()
-	return c.invoke(live, n, out)
+	return c.pace.run(live, func(live vector.Bits) (int, error) { return c.invoke(live, n, out) })
 }
 
 // varyingArg returns the last argument that is not constant, and how many there are.
@@ -150,31 +159,14 @@ func varyingArg(args []*vector.Vector) (last, count int) {
 func (c *call) invoke(live vector.Bits, n int, out *vector.Vector) (int, error) {
 	b := &c.batch
 	b.Len, b.Live, b.Out, b.Row, b.Err = n, live, out, 0, nil
+	b.SetRoom(c.room.Bytes)
 	c.kernel(b)
 
 	if out.Kind == vector.Int128 && out.Type.Precision <= vector.NarrowPrecision {
 		out.Narrow()
 	}
-	if out.Kind == vector.String && out.TextSize() > limit.StringBytes.Most && b.Err == nil {
-		return checkStrings(out, live)
+	if b.Made() > hugeBytes {
+		c.checkHuge()
 	}
 	return b.Row, b.Err
-}
-
-// checkStrings finds the first row at which a result is too long. Without it, calls that each double a string would go
-// on until the host had no memory.
-func checkStrings(out *vector.Vector, live vector.Bits) (int, error) {
-	total := 0
-	for row := range live.Rows() {
-		if out.IsNull(row) {
-			continue
-		}
-
-		size := len(vector.At[string](out, row))
-		total += size
-		if err := cmp.Or(limit.StringBytes.Check(size), limit.TileBytes.Check(total)); err != nil {
-			return row, err
-		}
-	}
-	return 0, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"fuseline/engine/cancel"
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -54,10 +55,16 @@ type closure struct {
 	params   *vector.Tile
 	parents  []int32
 	empty    *vector.Vector // the result when no row has one
+
+	pace pace
+	all  vector.Bits
 }
 
-func newClosure(l *lambda, flag *cancel.Flag) *closure {
+func newClosure(l *lambda, flag *cancel.Flag, room Room, isRepeatable bool) *closure {
 	c := &closure{lambda: l, machine: NewMachine(l.code.Program, flag), empty: vector.NewConst(l.result, nil)}
+	if c.machine.Room, c.machine.overflow = room, giveUp; !isRepeatable {
+		c.machine.Room.Bytes, c.machine.overflow = limit.LambdaBytes.Most, refuse
+	}
 	for _, capture := range l.captures {
 		c.gathered = append(c.gathered, vector.New(capture.Type()))
 	}
@@ -67,18 +74,21 @@ func newClosure(l *lambda, flag *cancel.Flag) *closure {
 func (c *call) bindLambdas(partition int, host Host) {
 	for i, l := range c.origin.lambdas {
 		if i == len(c.batch.Lambdas) {
-			c.batch.Lambdas = append(c.batch.Lambdas, newClosure(l, c.batch.Cancel))
+			c.batch.Lambdas = append(c.batch.Lambdas, newClosure(l, c.batch.Cancel, c.room, c.repeatable))
 		}
 		c.batch.Lambdas[i].(*closure).machine.Bind(l.code, partition, host)
 	}
 }
 
-// lendCaptures hands each closure its share of the values that follow the call's own arguments.
+// lendCaptures hands each closure its share of the values that follow the call's own arguments, and the call's room.
 func (c *call) lendCaptures() {
 	rest := c.args[len(c.batch.Args):]
 	for _, l := range c.batch.Lambdas {
 		closure := l.(*closure)
 		closure.captured, rest = rest[:len(closure.captures)], rest[len(closure.captures):]
+		if c.repeatable {
+			closure.machine.Room.Bytes = c.room.Bytes
+		}
 	}
 }
 
@@ -86,14 +96,30 @@ var _ function.Lambda = (*closure)(nil)
 
 func (c *closure) Apply(params *vector.Tile, parents []int32) (*vector.Vector, int, error) {
 	c.params, c.parents = params, parents
-	c.machine.Start(c, params.Len, params.Live)
-
-	tile, _, _ := c.machine.Next()
-	if tile != nil {
-		return tile.Columns[0], c.machine.failed, c.machine.err
+	live := params.Live
+	if live == nil {
+		c.all = c.all.All(params.Len)
+		live = c.all
 	}
-	return c.empty, c.machine.failed, c.machine.err
+
+	result := c.empty
+	failed, err := c.pace.run(live, func(live vector.Bits) (int, error) {
+		m := c.machine
+		m.Start(c, params.Len, live)
+
+		// The result may be a view of little, but the caller will copy it.
+		if tile, _, _ := m.Next(); tile != nil {
+			result = tile.Columns[0]
+			if row := result.Overflow(tile.Live, m.Room.Bytes); row > 0 {
+				m.postpone(row)
+			}
+		}
+		return m.failed, m.err
+	})
+	return result, failed, err
 }
+
+func (c *closure) IsRepeatable() bool { return c.machine.overflow == giveUp }
 
 // Column makes the closure its program's Input.
 func (c *closure) Column(i int, _ vector.Bits) (*vector.Vector, error) {

@@ -36,6 +36,9 @@ type Machine struct {
 	// Between, if set, is called between instructions, for a worker that has other duties while a wide tile runs.
 	Between func()
 
+	// Room may be changed before the first Bind.
+	Room Room
+
 	program   *Program
 	code      *Code
 	partition int
@@ -55,11 +58,16 @@ type Machine struct {
 
 	failed int // the first row that failed, if err is set
 	err    error
+
+	overflow overflow
+	rests    []rest // the earliest rows last
+	isLoaded bool   // every column of the tile has been
 }
 
 // NewMachine returns a machine for a program. Bind it before it runs. Once the flag is raised, every row fails.
 func NewMachine(p *Program, flag *cancel.Flag) *Machine {
 	m := &Machine{
+		Room:      usualRoom,
 		program:   p,
 		cancel:    flag,
 		registers: make([]*vector.Vector, len(p.registers)),
@@ -96,7 +104,7 @@ func (m *Machine) Bind(code *Code, partition int, host Host) {
 		if o.sieve != nil {
 			m.sieves[o.instruction] = host.Sieve(o.sieve)
 		} else {
-			m.calls[o.instruction].bind(o, partition, host)
+			m.calls[o.instruction].bind(o, partition, host, m.Room)
 		}
 	}
 	m.code, m.partition = code, partition
@@ -124,12 +132,13 @@ func (m *Machine) Start(input Input, n int, live vector.Bits) {
 		copy(m.masks[rootMask], live)
 	}
 	m.input, m.tile.Len, m.next, m.exit, m.err = input, n, 0, 0, nil
+	m.rests, m.isLoaded = nil, false
 }
 
 // Next runs to the next exit that has live rows, and returns its tile and its number. The tile is good until the next
-// call. After the last it returns nil, and the error if a row has failed.
+// call. After the last it returns nil, and the error if a row has failed. Large values may pass an exit in several tiles.
 func (m *Machine) Next() (*vector.Tile, int, error) {
-	for code := m.program.code; m.next < len(code); {
+	for code := m.program.code; m.next < len(code) || m.resume(); {
 		if m.cancel.IsRaised() {
 			m.fail(0, m.cancel.Err())
 			break
@@ -179,12 +188,13 @@ func (m *Machine) execute(in *instruction) {
 func (m *Machine) compute(in *instruction, mask, other vector.Bits) {
 	switch in.op {
 	case opLoad:
-		var err error
-		if m.registers[in.out], err = m.input.Column(in.column, mask); err != nil {
-			m.fail(0, err)
+		if !m.isLoaded {
+			m.load(in, mask)
 		}
 	case opCall:
-		if row, err := m.calls[m.next-1].run(m, in, mask); err != nil {
+		if row, err := m.calls[m.next-1].run(m, in, mask); function.IsFull(err) {
+			m.postpone(row)
+		} else if err != nil {
 			m.fail(row, err)
 		}
 	case opMerge:
@@ -208,6 +218,13 @@ func (m *Machine) compute(in *instruction, mask, other vector.Bits) {
 	}
 }
 
+func (m *Machine) load(in *instruction, rows vector.Bits) {
+	var err error
+	if m.registers[in.out], err = m.input.Column(in.column, rows); err != nil {
+		m.fail(0, err)
+	}
+}
+
 // skip passes over an instruction that no row reaches. What it computes may still be handed to a call whose other
 // argument is NULL in every row, so its register must hold something.
 func (m *Machine) skip(in *instruction, other vector.Bits) {
@@ -223,7 +240,11 @@ func (m *Machine) skip(in *instruction, other vector.Bits) {
 
 // fail takes a row and all those after it out of the tile.
 func (m *Machine) fail(row int, err error) {
-	m.failed, m.err = row, err
+	m.failed, m.err, m.rests = row, err, nil
+	m.dropFrom(row)
+}
+
+func (m *Machine) dropFrom(row int) {
 	for _, mask := range m.masks {
 		mask.ClearFrom(row)
 	}

@@ -15,6 +15,9 @@ const (
 	// largeDictionary is the size from which looking a number's result up costs a built-in more than computing it.
 	largeDictionary = 16 << 10
 
+	// mostRemembered is the bytes of results from which a built-in is computed for each row instead.
+	mostRemembered = 4 * vector.TileBytes
+
 	// unknown is the slot of a code that has not been met. It holds a harmless value, so dead rows may point at it.
 	unknown = 0
 )
@@ -29,6 +32,9 @@ type memo struct {
 	slots    []int32 // by code
 	nullSlot int32
 	known    int // how many codes have a slot
+
+	madeBefore int  // in results, for other arguments
+	isTooLarge bool // the results of a built-in have been, so it keeps none for dictionaries any more
 
 	// The values being computed: their codes, the first row that has each, and the kernel's argument and result.
 	codes, rows []int32
@@ -62,6 +68,7 @@ func (c *call) holdsFor(args []*vector.Vector) bool {
 
 	m.valid = true
 	m.results.Reset(0)
+	m.madeBefore = m.results.Made()
 	m.appendBlank()
 	m.results.Stamp = vector.NewStamp()
 	m.slots, m.nullSlot, m.known = m.slots[:0], unknown, 0
@@ -88,7 +95,7 @@ func (c *call) onConstants(args []*vector.Vector, out *vector.Vector) error {
 			out.ResetNull()
 			return err
 		}
-		m.dict.ResetConst(m.out.Get(0))
+		m.dict.ResetConst(c.soleResult())
 	}
 
 	out.Alias(m.dict)
@@ -96,7 +103,7 @@ func (c *call) onConstants(args []*vector.Vector, out *vector.Vector) error {
 }
 
 func (c *call) worthRemembering(arg *vector.Vector) bool {
-	if arg.Form != vector.Coded || c.cheap {
+	if arg.Form != vector.Coded || c.cheap || c.memo.isTooLarge {
 		return false
 	}
 	return c.function == nil || !arg.Kind.IsFixed() || arg.Dict.Len < largeDictionary
@@ -121,6 +128,7 @@ func (c *call) onDictionary(args []*vector.Vector, varying int, live vector.Bits
 	if err != nil {
 		m.forget()
 	}
+	m.isTooLarge = c.function != nil && m.results.Made()-m.madeBefore > mostRemembered
 	return failed, err
 }
 

@@ -9,6 +9,9 @@ import (
 // merge puts together the result of a CASE or a COALESCE from the rows that each of its values won.
 func (m *Machine) merge(in *instruction) {
 	out := m.registers[in.out]
+	if out.Type.IsNested() {
+		m.makeRoomToMerge(in)
+	}
 	out.ResetAs(m.mergedKind(in), m.tile.Len)
 
 	for i, arg := range in.args {
@@ -24,6 +27,15 @@ func (m *Machine) merge(in *instruction) {
 			rows = m.scratch
 		}
 		blend(out, src.Decoded(), rows)
+	}
+}
+
+// makeRoomToMerge postpones the rows whose values there is no room to copy.
+func (m *Machine) makeRoomToMerge(in *instruction) {
+	for i, arg := range in.args {
+		if row := m.registers[arg].Overflow(m.masks[in.cases[i]], m.room()); row > 0 {
+			m.postpone(row)
+		}
 	}
 }
 

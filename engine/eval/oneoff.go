@@ -77,11 +77,11 @@ func ofLiterals(e *plan.Call, flag *cancel.Flag) (*plan.Literal, error) {
 	}
 
 	out := vector.New(e.T)
-	c.bind(origin{call: e}, 0, nil)
+	c.bind(origin{call: e}, 0, nil, usualRoom)
 	if _, err := c.invoke(vector.Bits{1}, 1, out); err != nil {
 		return nil, place(err, e.Pos)
 	}
-	return plan.NewLiteral(out.Get(0), e.T), nil
+	return plan.NewLiteral(c.soleResult(), e.T), nil
 }
 
 func machineFor(code *Code, host Host, flag *cancel.Flag) *Machine {
@@ -101,17 +101,23 @@ func CompilePredicate(condition plan.Expr, columns []*plan.Column) *Code {
 // Predicate tests rows for one goroutine. It is an operator.Predicate.
 type Predicate struct {
 	*Machine
+	passed vector.Bits
 }
 
 // NewPredicate returns a predicate for what CompilePredicate made. The host may be nil if it needs nothing of one.
-func NewPredicate(code *Code, host Host, flag *cancel.Flag) Predicate {
-	return Predicate{machineFor(code, host, flag)}
+func NewPredicate(code *Code, host Host, flag *cancel.Flag) *Predicate {
+	return &Predicate{Machine: machineFor(code, host, flag)}
 }
 
 // Test returns the live rows for which the condition is true, good until the next call. If a row fails, it returns
 // those before that row, and the error.
-func (p Predicate) Test(in *vector.Tile) (vector.Bits, error) {
+func (p *Predicate) Test(in *vector.Tile) (vector.Bits, error) {
 	p.Start(in, in.Len, in.Live)
-	_, _, _ = p.Next() // the only exit has no columns, and its rows are the root mask
-	return p.masks[rootMask], p.err
+	for p.passed = p.passed.None(in.Len); ; {
+		tile, _, err := p.Next()
+		if tile == nil {
+			return p.passed, err
+		}
+		p.passed.Or(p.passed, tile.Live)
+	}
 }

@@ -9,6 +9,9 @@
 //
 // An error belongs to a row. When a row fails, it and those after it leave every mask, the program goes on with the
 // rest, and the error is reported after they have been delivered.
+//
+// Large values take the same way. A call that has used up its room leaves the remaining rows, and the machine comes back
+// to that call once the others have been delivered. So memory goes with the largest row, not with the tile.
 package eval
 
 import (
@@ -23,6 +26,7 @@ import (
 type Program struct {
 	code      []instruction
 	registers []*types.Type // nil for one that points at an input's vector
+	reused    []int         // the registers that more than one instruction fills
 	masks     int
 }
 
@@ -102,6 +106,8 @@ type callee struct {
 	everyRow bool // it must see each of them
 	volatile bool
 	cheap    bool
+
+	repeatable bool // its lambdas take no detour, and are not volatile
 }
 
 // Like returns code for other steps of the very same shape, without compiling them. counterpart gives what they have in

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
@@ -39,6 +41,7 @@ func (b *Builder) assignRegisters() {
 		if t := b.values[v].t; !b.values[v].pinned && len(free[keyOf(t)]) > 0 {
 			spare := free[keyOf(t)]
 			registers[v], free[keyOf(t)] = spare[len(spare)-1], spare[:len(spare)-1]
+			p.reused = append(p.reused, registers[v])
 		} else {
 			registers[v], p.registers = len(p.registers), append(p.registers, t)
 		}
@@ -64,4 +67,7 @@ func (b *Builder) assignRegisters() {
 			}
 		}
 	}
+
+	slices.Sort(p.reused)
+	p.reused = slices.Compact(p.reused)
 }

@@ -1,8 +1,9 @@
 package function
 
 import (
+	"errors"
+
 	"fuseline/engine/cancel"
-	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/vector"
 )
@@ -25,7 +26,7 @@ type Batch struct {
 	Out  *vector.Vector
 	Mode plan.Mode
 
-	// Cancel is that of the run, or nil. A kernel whose rows may take long asks Stops after each, or within it.
+	// Cancel is that of the run, or nil. A kernel whose rows may take long asks Stops within each.
 	Cancel *cancel.Flag
 
 	// Row is the row that Null, Fail and Reject speak of. The executors keep it; a kernel with its own loop sets it.
@@ -33,17 +34,49 @@ type Batch struct {
 
 	// Err is why Row failed. A kernel stops there, with the rows before it computed and Out as long as ever.
 	Err error
+
+	room  int // 0 if the caller cannot come back for more rows
+	spent int // less what had been made in Out before
 }
 
-// Stops reports whether the kernel is to stop at the current row: that has failed, or else fails now, for a cancel or
-// because the strings so far are more than a tile may have.
+// ErrFull is no failure, though it travels as one. A kernel has used up its room, and has not begun Row, which is never
+// its first. The evaluator takes the rows before it further, and then calls again for the rest.
+var ErrFull = errors.New("the batch is full")
+
+// IsFull reports whether an error is ErrFull.
+func IsFull(err error) bool { return err == ErrFull } //nolint:errorlint // never wrapped
+
+// SetRoom lets the kernel stop short once it has made more than so many bytes.
+func (b *Batch) SetRoom(bytes int) { b.room, b.spent = bytes, -b.Out.Made() }
+
+// Made returns about how many bytes the kernel has made.
+func (b *Batch) Made() int { return b.spent + b.Out.Made() }
+
+// HasRoom reports whether some of the room is left.
+func (b *Batch) HasRoom() bool { return b.Made() <= b.room || b.room == 0 }
+
+// Spend counts bytes against the room that are not made in Out, or not yet.
+func (b *Batch) Spend(bytes int) { b.spent += bytes }
+
+// Stops reports whether the kernel is to stop at the current row: that has failed, or else fails now, for a cancel.
 func (b *Batch) Stops() bool {
-	if err := b.Cancel.Err(); err != nil {
-		b.Err = err
-	} else if b.Out.TextSize() > limit.TileBytes.Most {
-		b.Err = errTileBytes
+	if b.Cancel.IsRaised() {
+		b.Err = b.Cancel.Err()
 	}
 	return b.Err != nil
+}
+
+// StopsAfter is Stops for a row that is finished. It also stops the kernel before the next, if that would find no room.
+func (b *Batch) StopsAfter(row int) bool {
+	return b.Stops() || !b.HasRoom() && b.StopBefore(b.Live.After(row))
+}
+
+// StopBefore leaves a row, and those after it, for another call. It does nothing for row 0, and reports which it was.
+func (b *Batch) StopBefore(row int) bool {
+	if row > 0 {
+		b.Row, b.Err = row, ErrFull
+	}
+	return row > 0
 }
 
 // Null makes the current row NULL.
@@ -76,6 +109,10 @@ type Lambda interface {
 	// take. parents gives, for each row of it, the row of the batch whose columns the body may read. The result, of any
 	// form, is good until the next call.
 	//
-	// If a row fails, the result holds for the rows before it, and its index comes with the error.
+	// If a row fails, the result holds for the rows before it, and its index comes with the error. That may be ErrFull,
+	// for any row but the first, if the lambda IsRepeatable.
 	Apply(params *vector.Tile, parents []int32) (result *vector.Vector, failed int, err error)
+
+	// IsRepeatable reports whether a row that the call's lambdas have seen may be left, to be started anew.
+	IsRepeatable() bool
 }

@@ -6,6 +6,7 @@ import (
 	"fuseline/engine/errs"
 	"fuseline/engine/limit"
 	"fuseline/engine/plan"
+	"fuseline/engine/vector"
 )
 
 // checkLimits refuses a call that is too large, or whose result is.
@@ -65,7 +66,26 @@ func (r *repeats) check(e plan.Expr) error {
 	return nil
 }
 
-var errTileBytes = limit.TileBytes.Check(limit.TileBytes.Most + 1)
+// Roomy returns a string that is being built from many pieces, moved to a far larger buffer if it is long and nearly
+// fills its own. On the way to the limit, append would leave several times that behind.
+func Roomy(text []byte) []byte {
+	if len(text) < vector.TileBytes/2 {
+		return text
+	}
+	return roomyLong(text)
+}
+
+func roomyLong(text []byte) []byte {
+	if cap(text)-len(text) > len(text)/16 {
+		return text
+	}
+	for _, room := range []int{limit.StringBytes.Most / 8, limit.StringBytes.Most / 8 * 9} {
+		if room > cap(text) {
+			return append(make([]byte, 0, room), text...)
+		}
+	}
+	return text
+}
 
 // Allows reports whether the current row may have a string of so many bytes, and fails the row if not. The evaluator
 // checks every string once it is made, so this is for a kernel that can make one far longer than its arguments.
@@ -74,26 +94,4 @@ func (b *Batch) Allows(size int) bool {
 		b.Fail(limit.StringBytes.Check(size))
 	}
 	return b.Err == nil
-}
-
-// Total adds up the sizes that the live rows ask for, so that a kernel can refuse a tile before it has made any of it.
-func (b *Batch) Total(size func(row int) int) int {
-	const enough = 1 << 40 // to pass any limit, and never to overflow
-
-	total := 0
-	for row := range b.Live.Rows() {
-		total += min(max(size(row), 0), enough)
-	}
-	return total
-}
-
-// FillSized is Fill for strings that are made from a count. size gives the least bytes that fill makes for a row.
-func FillSized(b *Batch, size func(row int) int, fill func(row int) string) {
-	refusal := limit.TileBytes.Check(b.Total(size))
-	Fill(b, func(row int) string {
-		if b.Fail(refusal); !b.Allows(size(row)) {
-			return ""
-		}
-		return fill(row)
-	})
 }

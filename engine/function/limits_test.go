@@ -1,28 +1,33 @@
 package function
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
-	"fuseline/engine/errs"
-	"fuseline/engine/limit"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
 
-func TestAKernelStopsOnceATileHasTooMuchText(t *testing.T) {
-	const rows = 10
-	size := limit.StringBytes.Most
-	b := &Batch{Len: rows, Live: vector.Bits{}.All(rows), Out: vector.New(types.String)}
+func TestAKernelStopsBeforeTheFirstRowThatFindsNoRoom(t *testing.T) {
+	for room, want := range map[int][]int{1: {1}, 100: {1, 2}, 299: {1, 2, 70}, 300: {1, 2, 70, 128}} {
+		b := &Batch{Len: 130, Live: vector.Bits{0b110, 1 << 6, 1}, Out: vector.New(types.String)}
+		b.Out.Clone("from an earlier tile")
+		b.SetRoom(room)
 
-	// The strings are never written, so they take no memory.
-	made := 0
-	Fill(b, func(row int) string {
-		made += size
-		return b.Out.Keep(b.Out.Scratch((rows - row) * size)[:size])
-	})
+		var begun []int
+		Fill(b, func(row int) string {
+			begun = append(begun, row)
+			return b.Out.Clone(strings.Repeat("a", 100))
+		})
 
-	assert.True(t, errs.LimitExceeded.Matches(b.Err), "%v", b.Err)
-	assert.LessOrEqual(t, made, limit.TileBytes.Most+size)
+		assert.Equal(t, want, begun)
+		if next := b.Live.After(begun[len(begun)-1]); next > 0 {
+			assert.Equal(t, next, b.Row)
+			assert.Equal(t, ErrFull, b.Err)
+		} else {
+			assert.NoError(t, b.Err)
+		}
+	}
 }

@@ -5,8 +5,6 @@
 package limit
 
 import (
-	"math"
-
 	"fuseline/engine/errs"
 	"fuseline/engine/types"
 )
@@ -27,11 +25,20 @@ var (
 	typeFields = Limit{Columns.Most, "A type may have %d fields, at all its levels together."}
 )
 
-// The limits of the strings that one call makes. That of a tile is also the length of Spark's longest string.
+// The limits of what a call makes for one row. The rows of a tile have none together: large values come in fewer rows.
 var (
 	StringBytes = Limit{256 << 20, "A function may make a string of %d bytes."}
-	TileBytes   = Limit{math.MaxInt32, "The strings that one call makes for a tile of rows may have %d bytes together."}
+	MappedBytes = Limit{96 << 20, "The strings that a lambda gives for one array or map may have %d bytes."}
+	ParsedBytes = Limit{256 << 20, "The arrays and maps that are read from one JSON text may take %d bytes."}
+
+	// CountedValues is for an array whose size is known before any of it is made. It counts as JoinedValues does.
+	CountedValues = Limit{1 << 27, "An array that a function makes may hold %d values."}
 )
+
+// LambdaBytes is the limit of what each call in a lambda makes at a time, where the lambda cannot be evaluated twice.
+var LambdaBytes = Limit{
+	128 << 20, "In a lambda that calls a UDF or a random function, a call may make %d bytes for a tile of rows.",
+}
 
 // JoinedValues is the limit of one array or map that a call puts together from others. It counts the values at every
 // depth, and a share for the bytes of strings. A fold that doubles an array holds four times it, at up to 16 bytes each.

@@ -94,7 +94,7 @@ type valueTest struct {
 
 // tester is what one goroutine needs for a valueTest.
 type tester struct {
-	predicate eval.Predicate
+	predicate *eval.Predicate
 	piece     *vector.Vector
 	rows      []int32
 	tile      vector.Tile

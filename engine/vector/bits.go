@@ -53,6 +53,14 @@ func (b Bits) ClearFrom(row int) {
 	}
 }
 
+// ClearBefore removes all the rows before one.
+func (b Bits) ClearBefore(row int) {
+	w := row >> 6
+	if clear(b[:w]); w < len(b) {
+		b[w] &^= 1<<(row&63) - 1
+	}
+}
+
 // And sets b to the rows in both x and y.
 func (b Bits) And(x, y Bits) {
 	x, y = x[:len(b)], y[:len(b)]
@@ -88,6 +96,17 @@ func (b Bits) First() int {
 		}
 	}
 	return -1
+}
+
+// After returns the lowest row in the set that is higher than the given one, or 0.
+func (b Bits) After(row int) int {
+	row++
+	for w, from := row>>6, row&63; w < len(b); w, from = w+1, 0 {
+		if word := b[w] >> from; word != 0 {
+			return w<<6 + from + bits.TrailingZeros64(word)
+		}
+	}
+	return 0
 }
 
 // Any reports whether the set holds a row.

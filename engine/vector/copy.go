@@ -50,16 +50,44 @@ func (v *Vector) AppendNull() { v.SetNull(v.Grow(1)) }
 
 // AppendSpan copies a run of src's rows to the end of v, as Set does.
 func (v *Vector) AppendSpan(src *Vector, span Span) {
+	if span.Len == 0 {
+		return
+	}
+
 	first := v.Grow(int(span.Len))
 	if v.takesBytesOf(src) && src.Nulls == nil {
 		width := v.Kind.Width()
 		copy(v.Bytes()[first*width:], src.Bytes()[int(span.Start)*width:int(span.End())*width])
 		return
 	}
+	if v.Kind == List && src.Form == Flat && src.Nulls == nil {
+		v.setLists(first, src, Values[Span](src)[span.Start:span.End()])
+		return
+	}
 
 	for i := range int(span.Len) {
 		v.Set(first+i, src, int(span.Start)+i)
 	}
+}
+
+// setLists copies some of src's lists to v's rows from first on. The members of neighbours are copied together.
+func (v *Vector) setLists(first int, src *Vector, lists []Span) {
+	var run Span
+	copyRun := func() {
+		for i, child := range v.Children {
+			child.AppendSpan(src.Children[i], run)
+		}
+	}
+
+	out, start := Values[Span](v)[first:], int32(v.Children[0].Len)
+	for i, list := range lists {
+		if list.Start != run.End() {
+			copyRun()
+			run = Span{Start: list.Start}
+		}
+		out[i], start, run.Len = Span{start, list.Len}, start+list.Len, run.Len+list.Len
+	}
+	copyRun()
 }
 
 func (v *Vector) takesBytesOf(src *Vector) bool {

@@ -10,7 +10,9 @@ func (v *Vector) Scratch(size int) []byte {
 	text := v.own.text
 	if cap(text)-len(text) < size {
 		// The strings in the old chunk keep it alive. Doubling ends in one chunk that holds a whole tile.
-		text = make([]byte, 0, max(2*cap(text), size, minTextChunk))
+		room := max(min(2*cap(text), len(text)+size+hugeBuffer), size, minTextChunk)
+		v.own.text = nil
+		text = newBuffer[byte](room)
 		v.own.text = text
 	}
 	return text[len(text):]
@@ -27,11 +29,9 @@ func (v *Vector) Keep(built []byte) string {
 		copy(free, built)
 	}
 	v.own.text = v.own.text[:len(v.own.text)+len(built)]
+	*v.own.made += len(built)
 	return AsString(free)
 }
-
-// TextSize returns the bytes that are kept in the latest chunk, which is larger than all before it together.
-func (v *Vector) TextSize() int { return len(v.own.text) }
 
 // Clone returns a copy of s that lasts until v is reset.
 func (v *Vector) Clone(s string) string { return v.Keep(AsBytes(s)) }

@@ -6,6 +6,9 @@ import "slices"
 // it: a stage with a detour uses wider tiles, and tests use tiny ones.
 const TileRows = 2048
 
+// TileBytes is about the most that is made of one column at a time. Large values come in tiles of fewer live rows.
+const TileBytes = 8 << 20
+
 // Tile is a run of rows on its way through a stage. Whoever receives one only reads it.
 type Tile struct {
 	Len     int

@@ -8,6 +8,7 @@
 package vector
 
 import (
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -66,6 +67,9 @@ type buffers struct {
 	codes    []int32
 	children []*Vector
 
+	made    *int // the counter of the outermost vector
+	counter int
+
 	flat      *Vector // what Flat returned
 	flatFresh bool
 	wide      *Vector // what Wide returned
@@ -85,10 +89,15 @@ type Value interface {
 }
 
 // New returns an empty flat vector.
-func New(t *types.Type) *Vector {
+func New(t *types.Type) *Vector { return newCounted(t, nil) }
+
+func newCounted(t *types.Type, made *int) *Vector {
 	v := &Vector{Type: t}
+	if v.own.made = made; made == nil {
+		v.own.made = &v.own.counter
+	}
 	for _, child := range t.Children() {
-		v.own.children = append(v.own.children, New(child))
+		v.own.children = append(v.own.children, newCounted(child, v.own.made))
 	}
 	v.Reset(0)
 	return v
@@ -199,15 +208,27 @@ func grown[S ~[]T, T any](s S, n int) S {
 		return s[:n]
 	}
 
-	larger := make(S, n, max(n, 2*cap(s)))
+	larger := newBuffer[T](max(n, 2*cap(s)))[:n]
 	copy(larger, s[:cap(s)])
 	return larger
+}
+
+const hugeBuffer = 64 << 20
+
+// newBuffer returns an empty buffer. A huge one has outgrown others, and would not fit in their place, so those go back
+// to the system first: the collector would let them grow to as much as all that is in use.
+func newBuffer[T any](room int) []T {
+	if room*int(unsafe.Sizeof(*new(T))) >= hugeBuffer {
+		debug.FreeOSMemory()
+	}
+	return make([]T, 0, room)
 }
 
 // Grow adds n undefined rows to a vector that was Reset, and returns the first. It outdates what Values returned.
 func (v *Vector) Grow(n int) int {
 	first := v.Len
 	v.Len += n
+	*v.own.made += n * v.Kind.Width()
 	v.reserve(v.Len)
 
 	if v.Nulls != nil {

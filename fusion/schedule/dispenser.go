@@ -53,6 +53,7 @@ type dispenser struct {
 	barred  bool // the next branch waits until no task is active
 	claimed int
 	active  int
+	huge    hugeRows
 
 	// These belong to whoever has the turn.
 	branch int

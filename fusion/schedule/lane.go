@@ -35,6 +35,7 @@ type lane struct {
 	pending int        // how many of them hold a tile
 
 	isWindingDown bool // next does not go back to the source, and then leaves the task under way
+	holdsHuge     bool
 
 	stations map[*stage.Step]*station
 	machines map[machineKey]*eval.Machine
@@ -103,6 +104,9 @@ func (l *lane) begin(t *task) {
 // next returns the task's next tile for the sink, or nil when the task is over. An error ends it too.
 func (l *lane) next() (*vector.Tile, error) {
 	tile, err := l.advance()
+	if l.holdsHuge || err != nil {
+		l.leaveHuge(err)
+	}
 	if tile == nil && (err != nil || !l.isWindingDown || l.pending > 0) {
 		l.end()
 	}
@@ -167,6 +171,9 @@ func (l *lane) end() {
 	t, reader := l.task, l.reader
 	if t == nil {
 		return
+	}
+	if l.holdsHuge {
+		l.leaveHuge(nil) // after a panic
 	}
 	l.task, l.reader = nil, nil
 

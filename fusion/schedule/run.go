@@ -29,12 +29,13 @@ import (
 
 // Config is all that one run adds to a prepared query.
 type Config struct {
-	Schema   []types.Field
-	Threads  int
-	TileRows int
-	Budget   *memory.Budget // the run's own
-	Folder   *spill.Folder
-	Timed    bool // time each step, which costs a few percent
+	Schema    []types.Field
+	Threads   int
+	TileRows  int
+	TileBytes int
+	Budget    *memory.Budget // the run's own
+	Folder    *spill.Folder
+	Timed     bool // time each step, which costs a few percent
 
 	Partition int                           // added to every partition's number
 	Params    map[string]any                // boxed

@@ -24,7 +24,7 @@ func (l *lane) newStepper(step *stage.Step) stepper {
 	case *stage.Program:
 		key := machineKey{op.Code.Program, step.Depth}
 		if l.machines[key] == nil {
-			l.machines[key] = eval.NewMachine(op.Code.Program, &l.worker.run.stopped)
+			l.machines[key] = l.newMachine(op.Code)
 
 			// A helper that had to wait out the caller's whole tile for each crossing would stand idle half the time.
 			if l.stage.Wide && l.worker.isCaller {
@@ -43,6 +43,12 @@ func (l *lane) newStepper(step *stage.Step) stepper {
 	default:
 		return plainStep{&passStep{}}
 	}
+}
+
+func (l *lane) newMachine(code *eval.Code) *eval.Machine {
+	m := eval.NewMachine(code.Program, &l.worker.run.stopped)
+	m.Room = eval.Room{Bytes: l.worker.run.config.TileBytes, Huge: l.enterHuge}
+	return m
 }
 
 // plainStep is a step that is the same in every partition.
@@ -82,9 +88,9 @@ func (l *lane) newProbe(op *stage.Probe) stepper {
 		return plainStep{table.NewProbe(nil)}
 	}
 
-	machine := eval.NewMachine(op.Condition.Program, &l.worker.run.stopped)
+	machine := l.newMachine(op.Condition)
 	return &probeStep{
-		Step:      table.NewProbe(eval.Predicate{Machine: machine}),
+		Step:      table.NewProbe(&eval.Predicate{Machine: machine}),
 		condition: programStep{machine: machine, code: op.Condition, host: l.worker},
 	}
 }

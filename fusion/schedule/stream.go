@@ -6,6 +6,7 @@ import (
 	"fuseline/engine/arrowio"
 	"fuseline/engine/errs"
 	"fuseline/engine/store"
+	"fuseline/engine/vector"
 	"fuseline/fusion/stage"
 )
 
@@ -48,6 +49,8 @@ type output struct {
 type producer struct {
 	*lane
 	writer *arrowio.Writer
+	left   vector.Tile // the rows of the lane's last tile that were too large to write at once, if Len is not 0
+	piece  vector.Bits
 }
 
 func (r *Run) newStream(s *stage.Stage) *stream {
@@ -66,7 +69,7 @@ func (r *Run) newStream(s *stage.Stage) *stream {
 }
 
 func (st *stream) newProducer(w *worker) *producer {
-	return &producer{w.newLane(st.stage), arrowio.NewWriter(st.run.config.Schema)}
+	return &producer{lane: w.newLane(st.stage), writer: arrowio.NewWriter(st.run.config.Schema)}
 }
 
 // help does a helper's next piece of work, and reports whether there may be more.
@@ -191,16 +194,38 @@ func (p *producer) rest(reader *store.EvictableReader) (err error) {
 func (p *producer) addTile() (err error) {
 	defer func() {
 		if err != nil {
+			p.left.Len = 0
 			p.end()
 		}
 	}()
 	defer errs.Recover(&err)
 
-	tile, err := p.next()
-	if tile == nil {
-		return err
+	if p.left.Len == 0 {
+		tile, err := p.next()
+		if tile == nil {
+			return err
+		}
+		p.left = vector.Tile{Len: tile.Len, Live: append(p.left.Live[:0], tile.Live...), Columns: tile.Columns}
 	}
-	return p.writer.Append(tile)
+
+	piece := p.takePiece()
+	return p.writer.Append(&piece)
+}
+
+// takePiece takes the first rows from what is left. A tile that repeats one large value may not fit in any batch.
+func (p *producer) takePiece() vector.Tile {
+	p.piece = append(p.piece[:0], p.left.Live...)
+	piece := vector.Tile{Len: p.left.Len, Live: p.piece, Columns: p.left.Columns}
+
+	for _, column := range piece.Columns {
+		if row := column.Overflow(piece.Live, p.worker.run.config.TileBytes); row > 0 {
+			piece.Live.ClearFrom(row)
+		}
+	}
+	if p.left.Live.AndNot(p.left.Live, piece.Live); !p.left.Live.Any() {
+		p.left.Len = 0
+	}
+	return piece
 }
 
 func (st *stream) post(number int, batch arrow.RecordBatch, ended bool, err error) {

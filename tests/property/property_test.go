@@ -92,7 +92,7 @@ func TestSettingsDoNotChangeAResult(t *testing.T) {
 			{"threads": "1", "simd": "false"},
 			{"threads": "4"},
 			{"threads": "3", "union_fusion": "false", "internal.tile_rows": "5"},
-			{"threads": "2", "internal.tile_rows": "70"},
+			{"threads": "2", "internal.tile_rows": "70", "internal.tile_bytes": "20"},
 			{"threads": "2", "memory_limit": "1"},
 			{"threads": "3", "memory_limit": "1", "union_fusion": "false", "internal.tile_rows": "70"},
 		} {

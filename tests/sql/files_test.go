@@ -20,6 +20,7 @@ var settings = map[string]map[string]string{
 	"unfused":    {"threads": "3", "union_fusion": "false"},
 	"no SIMD":    {"threads": "1", "simd": "false"},
 	"tiny tiles": {"threads": "4", "internal.tile_rows": "3"},
+	"no room":    {"threads": "2", "internal.tile_bytes": "1"},
 	"spilling":   {"threads": "2", "memory_limit": "1"},
 }
 

@@ -163,8 +163,8 @@ def doubling(form: str, core: str = "id", rows: int = 1) -> Shape:
     return sql(lambda n: nest(n, f"SELECT {form} AS a FROM (%)", f"SELECT {core} AS a FROM range({rows})"))
 
 
-def folded(start: str, step: str) -> Shape:
-    return sql(lambda n: f"SELECT aggregate(sequence(1, {n}), {start}, (a, x) -> {step}) FROM range(1)")
+def folded(start: str, step: str, rows: int = 1) -> Shape:
+    return sql(lambda n: f"SELECT aggregate(sequence(1, {n}), {start}, (a, x) -> {step}) FROM range({rows})")
 
 
 def nested_operand(form: str) -> Shape:
@@ -185,31 +185,43 @@ EXPONENTIAL: dict[str, Shape] = {
     "dataframe, column": lambda con, n: con.range(1).select(doubled(operator.add, F.col("id"), n)),
     "stars": sql(lambda n: nest(n, "SELECT *, * FROM (%)", "SELECT 1")),
     "structs": doubling("struct(a AS x, a AS y)"),
-    "arrays": doubling("array(a, a)"),
     "arrays, aliases": sql(lambda n: f"SELECT id AS a0, {each(n, 'array(a#, a#) AS a@')} FROM range(1)"),
-    "arrays, concat": doubling("concat(a, a)", "array(id)"),
     "arrays, concat of constants": doubling("concat(a, a)", "array(1L)"),
-    "arrays, flatten": doubling("flatten(array(a, a))", "array(id)"),
-    "arrays, repeat": doubling("flatten(array_repeat(a, 2))", "array(id)"),
-    "arrays, transform": doubling("transform(array(1, 2), x -> a)"),
-    "arrays, fold": folded("array(id)", "a || a"),
-    "arrays, fold of strings": folded("array_repeat(string(id), 11)", "a || a"),
-    "arrays, fold of decimals": folded("array_repeat(CAST(id AS decimal(38)), 11)", "a || a"),
-    "arrays, fold of transform": folded("array(id)", "flatten(transform(array(1, 2), y -> a))"),
-    "arrays, sliced": doubling("slice(concat(a, a), 1, 2000000000)", "array(id)"),
-    "arrays, sorted": doubling("sort_array(concat(a, a))", "array(id)"),
-    "arrays, many rows": doubling("concat(a, a)", "array(id)", rows=10_000),
-    "strings, many rows": doubling("a || a", "string(id)", rows=10_000),
-    "maps": doubling("map(1, a, 2, a)"),
-    "strings": doubling("a || a", "string(id)"),
-    "hex": doubling("hex(a)", "string(id)"),
-    "replace": doubling("replace(a, '0', '0000000000')", "string(id)"),
+    "strings, constants": doubling("a || a", "'a'"),
     "cube": sql(lambda n: f"SELECT count(*) FROM range(2) GROUP BY CUBE ({each(n, 'id + #')})"),
     "nullif": nested_operand("nullif(%, 1)"),
     "many a nullif": sql(lambda n: f"SELECT {each(n, nest(17, 'nullif(%, 1)', 'id + #'))} FROM range(2)"),
     "between": nested_operand("int(% BETWEEN 1 AND 2)"),
     "simple case": nested_operand("CASE % WHEN 1 THEN 2 WHEN 2 THEN 1 END"),
 }
+
+
+def doubling_values(rows: int) -> dict[str, Shape]:
+    return {
+        "array": doubling("array(a, a)", rows=rows),
+        "map": doubling("map(1, a, 2, a)", rows=rows),
+        "transform": doubling("transform(array(1, 2), x -> a)", rows=rows),
+        "concat": doubling("concat(a, a)", "array(id)", rows),
+        "flatten": doubling("flatten(array(a, a))", "array(id)", rows),
+        "array_repeat": doubling("flatten(array_repeat(a, 2))", "array(id)", rows),
+        "slice": doubling("slice(concat(a, a), 1, 2000000000)", "array(id)", rows),
+        "sort_array": doubling("sort_array(concat(a, a))", "array(id)", rows),
+        "case": doubling("if(size(a) > 0, concat(a, a), a)", "array(id)", rows),
+        "array_insert": doubling("array_insert(a, 2 * size(a), 0)", "array(id)", rows),
+        "array_append": doubling("array_append(a, string(a))", "array(string(id))", rows),
+        "sequence": doubling("sequence(0, 3 * size(a))", "array(id)", rows),
+        "strings": doubling("a || a", "string(id)", rows),
+        "hex": doubling("hex(a)", "string(id)", rows),
+        "replace": doubling("replace(a, '0', '0000000000')", "string(10 * id)", rows),
+        "strings in arrays": doubling("transform(a, x -> x || x)", "array(string(id), 'a')", rows),
+        "fold": folded("array(id)", "a || a", rows),
+        "fold of a string": folded("string(id)", "a || a", rows),
+        "fold of strings": folded("array_repeat(string(id), 11)", "a || a", rows),
+        "fold of decimals": folded("array_repeat(CAST(id AS decimal(38)), 11)", "a || a", rows),
+        "fold of transform": folded("array(id)", "flatten(transform(array(1, 2), y -> a))", rows),
+        "fold with chance": folded("string(id)", "a || a || uuid()", rows),
+    }
+
 
 # Each of these asks for so many bytes or elements in each of its rows.
 FROM_A_COUNT: dict[str, Shape] = {
@@ -221,6 +233,40 @@ FROM_A_COUNT: dict[str, Shape] = {
         "randstr": "randstr({}, 1)",
         "sequence": "sequence(id, {})",
         "array_repeat": "array_repeat(id, {})",
+        "array_insert": "array_insert(array(id), {}, 0)",
+    }.items()
+}
+
+
+def thousands(text: Callable[[int], str]) -> Shape:
+    return sql(lambda n: f"SELECT hash({text(n // 1000)}) FROM range(2000)")
+
+
+LONG_NAME, WIDE_STRUCT = "n" * 1000, f"struct<{each(1000, 'f#: bigint')}>"
+
+# Each of these makes at least so many bytes in each of its rows, from a thousandth of that.
+BLOWN_UP: dict[str, Shape] = {
+    "to_json": thousands(lambda k: f"to_json(array_repeat(struct(id AS {LONG_NAME}), {k}))"),
+    "to_csv": thousands(lambda k: f"to_csv(struct(array_repeat(nullif(id, id), {k})), map('nullValue', '{LONG_NAME}'))"),
+    "cast": thousands(lambda k: f"string(array_repeat(id || '{LONG_NAME}', {k}))"),
+    "array_join": thousands(lambda k: f"array_join(array_repeat(string(id), {k}), '{LONG_NAME}')"),
+    "concat_ws": thousands(lambda k: f"concat_ws('{LONG_NAME}', array_repeat(string(id), {k}))"),
+    "regexp_replace": thousands(lambda k: f"regexp_replace(space({k}) || id, ' ', '{LONG_NAME}')"),
+    "from_json": thousands(lambda k: f"from_json('[' || repeat('{{}},', int(id) + {k}) || '{{}}]', 'array<{WIDE_STRUCT}>')"),
+    "listagg": sql(lambda n: f"SELECT hash(listagg(string(id), '{LONG_NAME}')) FROM range({n // 1000})"),
+}
+
+# Each of these makes a value of some size for every row of a tile, and measures it. A whole tile would take gigabytes.
+LARGE_ROWS: dict[str, Shape] = {
+    name: sql(lambda n, size=size: f"SELECT min({size.replace('#', str(n))}) FROM range(2000)")
+    for name, size in {
+        "string": "octet_length(repeat(chr(65 + id % 9), #))",
+        "sequence": "size(sequence(id + 1, id + #))",
+        "case": "size(if(id % 2 = 0, array_repeat(1L, #), array_repeat(2L, #)))",
+        "cast": "size(CAST(slice(array_repeat(1, #), 1, int(id) + #) AS array<bigint>))",
+        "transform": "octet_length(transform(array(id, 1), x -> space(int(x - x) + #))[1])",
+        "transform to a constant": "octet_length(transform(array(id, 1), x -> space(#))[1])",
+        "fold": "octet_length(aggregate(sequence(0, id % 50), '', (a, x) -> if(x = id % 50, space(#), a)))",
     }.items()
 }
 
@@ -236,6 +282,10 @@ SHAPES = {
         "text": TEXT,
         "string": STRING,
         "exponential": EXPONENTIAL,
+        "doubling in a row": doubling_values(1),
+        "doubling in every row": doubling_values(10_000_000),
+        "blown up": BLOWN_UP,
+        "large rows": LARGE_ROWS,
         "from a count": FROM_A_COUNT,
     }.items()
     for name, shape in shapes.items()
@@ -243,7 +293,7 @@ SHAPES = {
 
 if __name__ == "__main__":
     try:
-        print(SHAPES[sys.argv[1]](fuseline.connect(), int(sys.argv[2])).to_arrow()[0][0])
+        print(SHAPES[sys.argv[1]](fuseline.connect(threads=2), int(sys.argv[2])).to_arrow()[0][0])
     except fuseline.Error as error:
         print(error.condition)
     print(*re.findall(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text()))

@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import pytest
 import sizes
 from conftest import column, run_python
@@ -35,7 +36,10 @@ PAST = {
     **{family: limit + 1 for family, limit in LIMITS.items()},
     "subquery levels": LIMITS["levels"],
     "exponential": 60,
-    "from a count": 100_000_000,
+    "doubling in a row": 60,
+    "doubling in every row": 60,
+    "from a count": 300_000_000,
+    "blown up": 1_000_000_000,
 }
 
 
@@ -65,12 +69,26 @@ def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan|sql, or)"),
+    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|doubling in a row|doubling.*(transform|of str)"),
 )
 def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
     condition, kilobytes = outcome(name, size, tmp_path)
     assert condition == "LIMIT_EXCEEDED"
     assert kilobytes < 1_000_000
+
+
+@pytest.mark.parametrize(("name", "size"), cases({"large rows": 300_000}, long="large rows: cast"))
+def test_large_rows_are_made_a_few_at_a_time(name: str, size: int, tmp_path: Path) -> None:
+    answer, kilobytes = outcome(name, size, tmp_path)
+    assert answer == str(size)
+    assert kilobytes < 300_000
+
+
+def test_a_large_value_that_every_row_repeats_comes_in_small_batches() -> None:
+    reader = pa.RecordBatchReader.from_stream(fuseline.connect().sql("SELECT space(1200000) FROM range(2000)"))
+    rows, largest = zip(*((len(batch), batch.nbytes) for batch in reader), strict=True)
+    assert sum(rows) == 2000
+    assert max(largest) < 16 << 20
 
 
 @pytest.mark.parametrize(

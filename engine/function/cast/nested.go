@@ -62,6 +62,9 @@ func (n *nested) castLists(b *function.Batch) {
 		for member := spans[row].Start; member < spans[row].End(); member++ {
 			n.members, n.owners = append(n.members, member), append(n.owners, int32(row))
 		}
+		if b.Spend(int(b.Args[0].Weight(vector.Span{Start: int32(row), Len: 1})) * vector.BytesPerWeight); b.StopsAfter(row) {
+			break
+		}
 	}
 
 	good := len(n.members)

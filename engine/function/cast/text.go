@@ -7,6 +7,7 @@ import (
 	"fuseline/engine/decimal"
 	"fuseline/engine/function"
 	"fuseline/engine/kernel"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -28,7 +29,11 @@ func formatting(format Formatter) function.Kernel {
 	return func(b *function.Batch) {
 		in, out := b.Args[0], function.Results[string](b)
 		for row := range b.Live.Rows() {
-			if out[row] = b.Out.Keep(format(b.Out.Scratch(usualLength), in, row)); b.Stops() {
+			text := format(b.Out.Scratch(usualLength), in, row)
+			if b.Row = row; !b.Allows(len(text)) {
+				return
+			}
+			if out[row] = b.Out.Keep(text); b.StopsAfter(row) {
 				return
 			}
 		}
@@ -89,7 +94,8 @@ func appendInteger[T kernel.Integer](text []byte, x T) []byte {
 }
 
 // NestedFormatter writes a value's members between brackets. NULL is firstNull right after the opening bracket, and
-// elsewhere laterNull, which also takes the place of the space before it.
+// elsewhere laterNull, which also takes the place of the space before it. It leaves out the members that come after the
+// limit of a string has been passed.
 func NestedFormatter(t *types.Type, firstNull, laterNull string, ofChild func(*types.Type) Formatter) Formatter {
 	brackets, joint := "{}", ","
 	switch t.ID {
@@ -111,11 +117,12 @@ func NestedFormatter(t *types.Type, firstNull, laterNull string, ofChild func(*t
 			span = vector.Values[vector.Span](v)[row]
 		}
 
+		longest := len(text) + limit.StringBytes.Most
 		text = append(text, brackets[0])
 		before, space, null := "", "", firstNull
-		for member := int(span.Start); member < int(span.End()); member, before = member+1, "," {
+		for member := int(span.Start); member < int(span.End()) && len(text) <= longest; member, before = member+1, "," {
 			for i, child := range v.Children {
-				if text = append(text, before...); child.IsNull(member) {
+				if text = append(function.Roomy(text), before...); child.IsNull(member) {
 					text = append(text, null...)
 				} else {
 					text = formatters[i](append(text, space...), child, member)

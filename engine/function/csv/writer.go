@@ -9,6 +9,7 @@ import (
 	"fuseline/engine/function"
 	"fuseline/engine/function/cast"
 	"fuseline/engine/function/record"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -72,7 +73,10 @@ func bindWriter(signature function.Signature) function.Kernel {
 			function.Fill(b, func(row int) string {
 				w.err = nil
 				out := format(b.Out.Scratch(0), b.Args[0], row)
-				if b.Fail(w.err); len(out) == 0 {
+				if b.Fail(w.err); !b.Allows(len(out)) {
+					return ""
+				}
+				if len(out) == 0 {
 					b.Null()
 				}
 				return b.Out.Keep(out)
@@ -98,6 +102,10 @@ func (w *writer) recordFormatter(t *types.Type) cast.Formatter {
 				out = w.appendCell(out, vector.AsBytes(w.null), i == 0)
 			} else {
 				cell = fields[i](cell[:0], field, row)
+				if len(out)+len(cell) > limit.StringBytes.Most {
+					w.err = limit.StringBytes.Check(len(out) + len(cell))
+					break
+				}
 				out = w.appendValue(out, cell, i == 0)
 			}
 		}

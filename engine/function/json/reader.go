@@ -7,6 +7,7 @@ import (
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/function/record"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -71,6 +72,7 @@ type reader struct {
 
 	isPartial bool
 	err       error
+	before    int // what had been made in the result before this text
 }
 
 func newReader(t *types.Type, o record.Options, zone string) (*reader, error) {
@@ -91,7 +93,7 @@ func (r *reader) readText(v *vector.Vector, row int, s string) error {
 		return nil
 	}
 
-	r.isPartial, r.err = false, nil
+	r.isPartial, r.err, r.before = false, nil, v.Made()
 	isWhole := r.parse(s)
 	if isWhole {
 		isWhole = r.readRoot(v, row) && !r.isPartial
@@ -165,6 +167,11 @@ func (r *reader) readStruct(v *vector.Vector, row, object, ignored int) bool {
 func (r *reader) readList(v *vector.Vector, row, parent int) bool {
 	start, count := v.Children[0].Len, 0
 	for child := range r.elements(parent) {
+		// Each {} may stand for thousands of NULL fields.
+		if err := limit.ParsedBytes.Check(v.Made() - r.before); err != nil {
+			r.err = err
+			return false
+		}
 		if !r.add(v.Children[count%len(v.Children)], child) {
 			return false
 		}

@@ -10,6 +10,7 @@ import (
 	"fuseline/engine/function/cast"
 	"fuseline/engine/function/record"
 	"fuseline/engine/function/text"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -70,7 +71,9 @@ func bindWriter(signature function.Signature) function.Kernel {
 			function.Fill(b, func(row int) string {
 				w.err = nil
 				out := format(b.Out.Scratch(0), b.Args[0], row)
-				b.Fail(w.err)
+				if b.Fail(w.err); !b.Allows(len(out)) {
+					return ""
+				}
 				return b.Out.Keep(out)
 			})
 		}
@@ -161,9 +164,9 @@ func (w *writer) valueFormatter(t *types.Type) cast.Formatter {
 	case t.ID == types.StructID:
 		return w.structFormatter(t)
 	case t.ID == types.ArrayID:
-		return listFormatter("[]", w.formatter(t.Elem))
+		return w.listFormatter("[]", w.formatter(t.Elem))
 	case t.ID == types.MapID:
-		return listFormatter("{}", keyFormatter(t.Key), w.formatter(t.Elem))
+		return w.listFormatter("{}", keyFormatter(t.Key), w.formatter(t.Elem))
 	case t.IsDatetime():
 		return inQuotes(w.Formatter(t, &w.err))
 	case t.ID == types.StringID || t.IsInterval():
@@ -220,18 +223,23 @@ func (w *writer) structFormatter(t *types.Type) cast.Formatter {
 	}
 }
 
-func listFormatter(brackets string, children ...cast.Formatter) cast.Formatter {
+func (w *writer) listFormatter(brackets string, children ...cast.Formatter) cast.Formatter {
 	return func(out []byte, v *vector.Vector, row int) []byte {
 		v, row = v.Locate(row)
 		span := vector.Values[vector.Span](v)[row]
 
+		start := len(out)
 		out = append(out, brackets[0])
 		for member := span.Start; member < span.End(); member++ {
+			if len(out)-start > limit.StringBytes.Most {
+				w.err = limit.StringBytes.Check(len(out) - start)
+				break
+			}
 			for i, format := range children {
 				if i > 0 || member > span.Start {
 					out = append(out, ",:"[i])
 				}
-				out = format(out, v.Children[i], int(member))
+				out = format(function.Roomy(out), v.Children[i], int(member))
 			}
 		}
 		return append(out, brackets[1])

@@ -5,6 +5,7 @@ import (
 
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -45,16 +46,17 @@ func resolveArray(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 
 // dealArguments hands the arguments out to the result's children in turn.
 func dealArguments(b *function.Batch) {
-	weigh := func(row int) (total int64) {
-		for i := 0; i < len(b.Args) && !isTooHeavy(total); i++ {
-			total += weight(b.Args[i], only(row))
+	assemble(b, func(out assembly, row int) {
+		var weight int64
+		for i := 0; i < len(b.Args) && !isTooHeavy(weight); i++ {
+			weight += b.Args[i].Weight(only(row))
 		}
-		return total
-	}
+		if !out.mayJoin(weight) {
+			return
+		}
 
-	join(b, weigh, func(out *assembly, row int) {
 		for i, arg := range b.Args {
-			out.put(i%len(b.Out.Children), arg, only(row))
+			out.copy(i%len(b.Out.Children), arg, only(row))
 		}
 	})
 }
@@ -156,20 +158,16 @@ func resolveRepeat(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 
 func repeat(b *function.Batch, p *picks) {
 	values, counts := b.Args[0].Flat(b.Len), function.Arg[int32](b, 1)
-	made := quotaFor(b, func(row int) int {
-		if b.Args[1].IsNull(row) {
-			return 0
-		}
-		return int(counts.At(row)) * int(weight(values, only(row)))
-	})
 
 	p.build(b, []*vector.Vector{values}, func(row int) {
-		switch count := max(counts.At(row), 0); {
+		count := max(counts.At(row), 0)
+		switch weight := int64(count) * values.Weight(only(row)); {
 		case b.Args[1].IsNull(row):
 			b.Null()
 		case count > maxLength:
 			b.Fail(tooLong("PARAMETER", "array_repeat"))
-		case made.take(b, int64(count)*weight(values, only(row))):
+		case allows(b, limit.CountedValues, weight):
+			b.Spend(int(weight-int64(count)) * vector.BytesPerWeight) // shared here, but copied sooner or later
 			for range count {
 				p.add(int32(row))
 			}

@@ -145,7 +145,7 @@ func (f *folder) kernel(b *function.Batch) {
 	f.open = append(f.open[:0], f.start.parents[:count]...)
 
 	f.final.Reset(b.Len)
-	for index := int32(0); f.prepareRound(b.Args[0], index, results); index++ {
+	for index := int32(0); f.prepareRound(b, index, results); index++ {
 		results, count = f.merge.apply(b, b.Lambdas[1], f.states, b.Args[0].Children[0])
 		f.open = append(f.open[:0], f.merge.parents[:count]...)
 	}
@@ -162,17 +162,24 @@ func (f *folder) kernel(b *function.Batch) {
 
 // prepareRound takes the states of the open rows, and sets up a call for each that has an element at the index. It
 // reports whether any does.
-func (f *folder) prepareRound(array *vector.Vector, index int32, states *vector.Vector) bool {
+func (f *folder) prepareRound(b *function.Batch, index int32, states *vector.Vector) bool {
 	f.merge.clear()
 	f.going = f.going[:0]
 
 	for i, row := range f.open {
-		if at := within(spanAt(array, int(row)), index); at == missing {
-			f.final.Set(int(row), states, i)
-		} else {
+		if at := within(spanAt(b.Args[0], int(row)), index); at != missing {
 			f.merge.add(int(row), int32(len(f.going)), at)
 			f.going = append(f.going, int32(i))
+			continue
 		}
+
+		if !b.HasRoom() && int(row) > b.Live.First() && b.Lambdas[0].IsRepeatable() {
+			b.StopBefore(int(row))
+			break
+		}
+		before := f.final.Made()
+		f.final.Set(int(row), states, i)
+		b.Spend(f.final.Made() - before)
 	}
 
 	f.states, f.spare = f.spare, f.states

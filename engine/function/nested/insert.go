@@ -51,13 +51,13 @@ func resolveInsert(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 
 func insertingAt(position int64) function.Binder {
 	return function.Stateless(func(b *function.Batch) {
-		assemble(b, func(out *assembly, row int) { out.insert(row, position) })
+		assemble(b, func(out assembly, row int) { out.insert(row, position) })
 	})
 }
 
 func insert(b *function.Batch) {
 	positions := function.Arg[int32](b, 1)
-	assemble(b, func(out *assembly, row int) {
+	assemble(b, func(out assembly, row int) {
 		if b.Args[1].IsNull(row) {
 			b.Null()
 		} else {
@@ -67,7 +67,7 @@ func insert(b *function.Batch) {
 }
 
 // insert copies the first argument, with the last at a position in it.
-func (a *assembly) insert(row int, position int64) {
+func (a assembly) insert(row int, position int64) {
 	array, value := a.Args[0], a.Args[len(a.Args)-1]
 	switch {
 	case array.IsNull(row):
@@ -87,10 +87,14 @@ func (a *assembly) insert(row int, position int64) {
 		index = int64(span.Len) + position + 1
 	}
 	before := int32(min(max(index, 0), int64(span.Len)))
+	gapBefore, gapAfter := max(index-int64(span.Len), 0), max(-index, 0)
+	if !a.mayJoin(weightOfLists(a.Args[:1], row) + gapBefore + value.Weight(only(row)) + gapAfter) {
+		return
+	}
 
 	a.copy(0, array.Children[0], vector.Span{Start: span.Start, Len: before})
-	a.pad(max(index-int64(span.Len), 0))
+	a.pad(gapBefore)
 	a.copy(0, value, only(row))
-	a.pad(max(-index, 0))
+	a.pad(gapAfter)
 	a.copy(0, array.Children[0], vector.Span{Start: span.Start + before, Len: span.Len - before})
 }

@@ -1,6 +1,8 @@
 package nested
 
 import (
+	"slices"
+
 	"fuseline/engine/coerce"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
@@ -60,6 +62,14 @@ func (c *calls) clear() {
 	c.parents = c.parents[:0]
 	for i := range c.args {
 		c.args[i].clear()
+	}
+}
+
+// drop removes the first calls.
+func (c *calls) drop(count int) {
+	c.parents = slices.Delete(c.parents, 0, count)
+	for i := range c.args {
+		c.args[i].rows = slices.Delete(c.args[i].rows, 0, count)
 	}
 }
 
@@ -135,10 +145,18 @@ func (s stream) addRuns(parent int, count, first, second int32) {
 	}
 }
 
+// flush makes the calls that wait. If the lambda runs out of room within the batch's first row, that row goes on anyway.
 func (s stream) flush() {
-	if len(s.parents) > 0 {
-		s.consume(s.apply(s.batch, s.batch.Lambdas[0], s.sources...))
-		s.clear()
+	b := s.batch
+	for row, err := b.Row, b.Err; len(s.parents) > 0; b.Row, b.Err = row, err {
+		results, count := s.apply(b, b.Lambdas[0], s.sources...)
+		s.consume(results, count)
+
+		if !function.IsFull(b.Err) || b.Row > b.Live.First() {
+			s.clear()
+			return
+		}
+		s.drop(count)
 	}
 }
 

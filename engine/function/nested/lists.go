@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/vector"
 )
 
@@ -84,13 +85,12 @@ func (p *picks) extract(b *function.Batch, values *vector.Vector, locate func(ro
 
 // build makes a list for each live row, out of the rows of children that pick adds to p.
 func (p *picks) build(b *function.Batch, children []*vector.Vector, pick func(row int)) {
-	var made quota
 	p.clear()
 
 	function.Fill(b, func(row int) vector.Span {
 		start := len(p.rows)
 		pick(row)
-		made.take(b, int64(len(p.rows)-start))
+		b.Spend((len(p.rows) - start) * vector.BytesPerWeight)
 		return vector.Span{Start: int32(start), Len: int32(len(p.rows) - start)}
 	})
 	for i, child := range b.Out.Children {
@@ -107,63 +107,30 @@ func picking(kernel func(*function.Batch, *picks)) function.Binder {
 }
 
 // assembly copies values to the end of a result's children.
-type assembly struct {
-	*function.Batch
-	made quota
-}
+type assembly struct{ *function.Batch }
 
 // assemble makes a list for each live row, out of what fill copies.
-func assemble(b *function.Batch, fill func(out *assembly, row int)) { assembleWithin(b, 0, fill) }
-
-func assembleWithin(b *function.Batch, made quota, fill func(out *assembly, row int)) {
-	out := assembly{b, made}
+func assemble(b *function.Batch, fill func(out assembly, row int)) {
 	function.Fill(b, func(row int) vector.Span {
-		start := b.Out.Children[0].Len
-		fill(&out, row)
-		return out.since(start)
+		elements := b.Out.Children[0]
+		start := elements.Len
+		fill(assembly{b}, row)
+		return vector.Span{Start: int32(start), Len: int32(elements.Len - start)}
 	})
 }
 
-// join is assemble for a kernel that puts whole values together, and can weigh them beforehand. So fill is free to use
-// put, and what is too heavy is refused before any of it is made.
-func join(b *function.Batch, weigh func(row int) int64, fill func(out *assembly, row int)) {
-	refused, refusal := joinRefusal(b, weigh)
-	if refusal != nil {
-		before := fill
-		fill = func(out *assembly, row int) {
-			if row == refused {
-				b.Fail(refusal)
-			} else {
-				before(out, row)
-			}
-		}
-	}
-	assemble(b, fill)
-}
-
-// since returns the span of what has been copied from the given row on.
-func (a *assembly) since(start int) vector.Span {
-	return vector.Span{Start: int32(start), Len: int32(a.Out.Children[0].Len - start)}
-}
+// mayJoin reports whether the current row may have a list that is put together from so much, and fails it if not.
+func (a assembly) mayJoin(weight int64) bool { return allows(a.Batch, limit.JoinedValues, weight) }
 
 // copy adds some rows of src to one child.
-func (a *assembly) copy(child int, src *vector.Vector, rows vector.Span) {
-	if a.made.take(a.Batch, weight(src, rows)) {
-		a.put(child, src, rows)
-	}
-}
-
-// put is copy for rows that have been weighed.
-func (a *assembly) put(child int, src *vector.Vector, rows vector.Span) {
+func (a assembly) copy(child int, src *vector.Vector, rows vector.Span) {
 	a.Out.Children[child].AppendSpan(src, rows)
 }
 
 // pad adds NULLs to an array.
-func (a *assembly) pad(count int64) {
-	if a.made.take(a.Batch, count) {
-		for range count {
-			a.Out.Children[0].AppendNull()
-		}
+func (a assembly) pad(count int64) {
+	for range count {
+		a.Out.Children[0].AppendNull()
 	}
 }
 

@@ -87,7 +87,7 @@ func resolveFromArrays(r *function.Resolver, call *plan.Call) (plan.Expr, error)
 }
 
 func fromArrays(b *function.Batch) {
-	assemble(b, func(out *assembly, row int) {
+	assemble(b, func(out assembly, row int) {
 		keys, values := spanAt(b.Args[0], row), spanAt(b.Args[1], row)
 		if keys.Len != values.Len {
 			b.Fail(errs.MapLengthsDiffer.New("A map cannot be made of %d keys and %d values.", keys.Len, values.Len))
@@ -117,7 +117,7 @@ func resolveFromEntries(_ *function.Resolver, call *plan.Call) (plan.Expr, error
 
 func fromEntries(b *function.Batch) {
 	entries := b.Args[0].Children[0]
-	assemble(b, func(out *assembly, row int) {
+	assemble(b, func(out assembly, row int) {
 		if span := spanAt(b.Args[0], row); hasNull(entries, span) {
 			b.Null()
 		} else {

@@ -5,8 +5,8 @@
 // argument's children, which are gathered once for the whole tile, as sort_array does. Or it may assemble them, by
 // copying from several places, as concat does.
 //
-// A few bytes of data can ask for billions of elements, so what a kernel makes for one tile is held to a quota. A list
-// that is joined from others has a limit of its own.
+// A few bytes of data can ask for billions of elements, so a list is held to a limit before it is made. A kernel that
+// picks rows counts them against its batch's room, since nothing shows in the result until the end.
 package nested
 
 import "slices"

@@ -6,6 +6,7 @@ import (
 
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -90,25 +91,21 @@ func resolveFlatten(_ *function.Resolver, call *plan.Call) (plan.Expr, error) {
 func flatten(b *function.Batch, p *picks) {
 	inner := b.Args[0].Children[0]
 
-	// What is inside the elements is shared, so only they themselves weigh.
-	refused, refusal := joinRefusal(b, func(row int) (total int64) {
-		if span := spanAt(b.Args[0], row); !hasNull(inner, span) {
-			for _, array := range vector.Values[vector.Span](inner)[span.Start:span.End()] {
-				total += int64(array.Len)
-			}
-		}
-		return total
-	})
-
 	p.build(b, inner.Children, func(row int) {
-		switch span := spanAt(b.Args[0], row); {
-		case refusal != nil && row == refused:
-			b.Fail(refusal)
-		case hasNull(inner, span):
+		span := spanAt(b.Args[0], row)
+		if hasNull(inner, span) {
 			b.Null()
-		default:
-			for i := span.Start; i < span.End(); i++ {
-				p.addSpan(spanAt(inner, int(i)))
+			return
+		}
+
+		// What is inside the elements is shared, so only they themselves weigh.
+		arrays, weight := vector.Values[vector.Span](inner)[span.Start:span.End()], int64(0)
+		for _, array := range arrays {
+			weight += int64(array.Len)
+		}
+		if allows(b, limit.JoinedValues, weight) {
+			for _, array := range arrays {
+				p.addSpan(array)
 			}
 		}
 	})
@@ -127,19 +124,14 @@ func resolveConcat(r *function.Resolver, call *plan.Call) (_ plan.Expr, err erro
 
 // concat serves arrays and maps.
 func concat(b *function.Batch) {
-	weigh := func(row int) (total int64) {
-		for i := 0; i < len(b.Args) && !isTooHeavy(total); i++ {
-			for _, child := range b.Args[i].Children {
-				total += weight(child, spanAt(b.Args[i], row))
-			}
+	assemble(b, func(out assembly, row int) {
+		if !out.mayJoin(weightOfLists(b.Args, row)) {
+			return
 		}
-		return total
-	}
 
-	join(b, weigh, func(out *assembly, row int) {
 		for _, list := range b.Args {
 			for i, child := range list.Children {
-				out.put(i, child, spanAt(list, row))
+				out.copy(i, child, spanAt(list, row))
 			}
 		}
 	})
@@ -172,7 +164,6 @@ func bindZip(s function.Signature) function.Kernel {
 	fields := make([]picks, len(s.Args))
 
 	return func(b *function.Batch) {
-		var made quota
 		var total int32
 		for i := range fields {
 			fields[i].clear()
@@ -180,9 +171,11 @@ func bindZip(s function.Signature) function.Kernel {
 
 		function.Fill(b, func(row int) vector.Span {
 			span := vector.Span{Start: total, Len: longest(b.Args, row)}
-			if !made.take(b, int64(span.Len)*int64(len(fields))) {
+			weight := int64(span.Len) * int64(len(fields))
+			if !allows(b, limit.CountedValues, weight) {
 				return span
 			}
+			b.Spend(int(weight) * vector.BytesPerWeight)
 
 			for i, array := range b.Args {
 				for index := range span.Len {
@@ -219,7 +212,6 @@ func resolveJoin(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 }
 
 func joinText(b *function.Batch) {
-	var made quota
 	elements, delimiters := b.Args[0].Children[0], function.Arg[string](b, 1)
 	texts, keepsNulls := vector.Values[string](elements), len(b.Args) == 3
 
@@ -234,10 +226,10 @@ func joinText(b *function.Batch) {
 				text = vector.At[string](b.Args[2], row)
 			}
 
-			if !made.take(b, int64(len(delimiter)+len(text))/bytesPerWeight) {
+			if !b.Allows(len(joined) + len(delimiter) + len(text)) {
 				return ""
 			}
-			joined, delimiter = append(append(joined, delimiter...), text...), delimiters.At(row)
+			joined, delimiter = append(append(function.Roomy(joined), delimiter...), text...), delimiters.At(row)
 		}
 		return b.Out.Keep(joined)
 	})

@@ -8,6 +8,7 @@ import (
 	"fuseline/engine/datetime"
 	"fuseline/engine/errs"
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -64,20 +65,12 @@ type integer interface {
 
 func integerSequence[T integer](b *function.Batch) {
 	starts, stops := function.Arg[T](b, 0), function.Arg[T](b, 1)
-	bounds := func(row int) (start, stop, step int64) {
-		start, stop = int64(starts.At(row)), int64(stops.At(row))
+	assemble(b, func(out assembly, row int) {
+		start, stop := int64(starts.At(row)), int64(stops.At(row))
+		step := toward(start, stop)
 		if len(b.Args) == 3 {
-			return start, stop, int64(vector.At[T](b.Args[2], row))
+			step = int64(vector.At[T](b.Args[2], row))
 		}
-		return start, stop, toward(start, stop)
-	}
-
-	made := quotaFor(b, func(row int) int {
-		steps, _ := countSteps(bounds(row))
-		return int(min(steps, maxLength))
-	})
-	assembleWithin(b, made, func(out *assembly, row int) {
-		start, stop, step := bounds(row)
 		addEvenly[T](out, start, stop, step)
 	})
 }
@@ -85,8 +78,8 @@ func integerSequence[T integer](b *function.Batch) {
 // toward returns the step of size 1 that leads from start to stop.
 func toward(start, stop int64) int64 { return int64(cmp.Or(cmp.Compare(stop, start), 1)) }
 
-func addEvenly[T integer](out *assembly, start, stop, step int64) {
-	length, ok := reserveSequence(out, start, stop, step)
+func addEvenly[T integer](out assembly, start, stop, step int64) {
+	length, ok := sequenceLength(out, start, stop, step)
 	if !ok {
 		return
 	}
@@ -99,8 +92,8 @@ func addEvenly[T integer](out *assembly, start, stop, step int64) {
 	}
 }
 
-// reserveSequence returns the length of a sequence of even steps, and charges it to the quota, or else fails the row.
-func reserveSequence(out *assembly, start, stop, step int64) (int, bool) {
+// sequenceLength returns the length of a sequence of even steps, or else fails the row.
+func sequenceLength(out assembly, start, stop, step int64) (int, bool) {
 	steps, leads := countSteps(start, stop, step)
 	if !leads {
 		out.Fail(errs.SequenceBounds.New("The step of a sequence must lead from its start towards its end."))
@@ -111,7 +104,7 @@ func reserveSequence(out *assembly, start, stop, step int64) (int, bool) {
 		out.Fail(tooLong("PARAMETER", "sequence"))
 		return 0, false
 	}
-	return int(steps) + 1, out.made.take(out.Batch, int64(steps)+1)
+	return int(steps) + 1, allows(out.Batch, limit.CountedValues, int64(steps)+1)
 }
 
 // countSteps returns how many steps fit between start and stop, and whether they lead that way.
@@ -148,7 +141,7 @@ func newCalendar[T int32 | int64](s function.Signature) calendar[T] {
 func (c calendar[T]) kernel(b *function.Batch) {
 	starts, stops := function.Arg[T](b, 0), function.Arg[T](b, 1)
 
-	assemble(b, func(out *assembly, row int) {
+	assemble(b, func(out assembly, row int) {
 		start, stop := int64(starts.At(row)), int64(stops.At(row))
 		step := stride{days: toward(start, stop)}
 		if len(b.Args) == 3 {
@@ -177,7 +170,7 @@ func strideAt(intervals *vector.Vector, row int) stride {
 }
 
 // addUnevenly counts each element from the start, so that the 31st comes back after a short month.
-func (c calendar[T]) addUnevenly(out *assembly, start, stop int64, step stride) {
+func (c calendar[T]) addUnevenly(out assembly, start, stop int64, step stride) {
 	if c.ofDays {
 		var startFits, stopFits bool
 		start, startFits = c.zone.Midnight(start)
@@ -189,7 +182,7 @@ func (c calendar[T]) addUnevenly(out *assembly, start, stop int64, step stride) 
 
 	const shortestMonth, mostMonths = 28 * datetime.Day, math.MaxInt64 / (28 * datetime.Day)
 	shortest := min(max(step.months, -mostMonths), mostMonths)*shortestMonth + step.days*datetime.Day + step.micros
-	if _, ok := reserveSequence(out, start, stop, shortest); !ok {
+	if _, ok := sequenceLength(out, start, stop, shortest); !ok {
 		return
 	}
 

@@ -55,18 +55,18 @@ type setOperation struct {
 	seen, other set
 }
 
-func bindSets(operate func(*setOperation, *assembly, int)) function.Binder {
+func bindSets(operate func(*setOperation, assembly, int)) function.Binder {
 	return func(function.Signature) function.Kernel {
 		var s setOperation
 		return func(b *function.Batch) {
-			assemble(b, func(out *assembly, row int) { operate(&s, out, row) })
+			assemble(b, func(out assembly, row int) { operate(&s, out, row) })
 			dropNegativeZeros(b.Out, 0)
 		}
 	}
 }
 
 // copyNew copies the elements of an array that have not been seen yet and, if there is a filter, are in it.
-func (s *setOperation) copyNew(out *assembly, array *vector.Vector, row int, filter *set) {
+func (s *setOperation) copyNew(out assembly, array *vector.Vector, row int, filter *set) {
 	elements, span := array.Children[0], spanAt(array, row)
 	for i := span.Start; i < span.End() && !out.Stops(); i++ {
 		if (filter == nil || filter.find(elements, i) != missing) && s.seen.add(elements, i) {
@@ -75,21 +75,25 @@ func (s *setOperation) copyNew(out *assembly, array *vector.Vector, row int, fil
 	}
 }
 
-func (s *setOperation) union(out *assembly, row int) {
+func (s *setOperation) union(out assembly, row int) {
+	if len(out.Args) > 1 && !out.mayJoin(weightOfLists(out.Args, row)) {
+		return
+	}
+
 	s.seen.reset(totalLength(out.Args, row))
 	for _, array := range out.Args {
 		s.copyNew(out, array, row, nil)
 	}
 }
 
-func (s *setOperation) intersect(out *assembly, row int) {
+func (s *setOperation) intersect(out assembly, row int) {
 	left, right := out.Args[0], out.Args[1]
 	s.other.fill(right.Children[0], spanAt(right, row))
 	s.seen.reset(spanAt(left, row).Len)
 	s.copyNew(out, left, row, &s.other)
 }
 
-func (s *setOperation) except(out *assembly, row int) {
+func (s *setOperation) except(out assembly, row int) {
 	left, right := out.Args[0], out.Args[1]
 	s.seen.reset(totalLength(out.Args, row))
 	s.seen.addSpan(right.Children[0], spanAt(right, row))

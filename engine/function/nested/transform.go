@@ -3,6 +3,7 @@ package nested
 import (
 	"fuseline/engine/coerce"
 	"fuseline/engine/function"
+	"fuseline/engine/limit"
 	"fuseline/engine/plan"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
@@ -99,44 +100,23 @@ type collector struct {
 	batch *function.Batch
 	spans []vector.Span
 	count int32
-	made  quota
 	rows  picks
 
-	joining int32 // the row that was given a list last
-	joined  int64 // the weight of all its lists
+	weighing int32 // the row that was given a result last
+	weight   int64 // of all its results
 }
 
 func (c *collector) start(b *function.Batch) {
-	c.batch, c.spans, c.count, c.made = b, function.Results[vector.Span](b), 0, 0
-	c.joined = 0
+	c.batch, c.spans, c.count, c.weight = b, function.Results[vector.Span](b), 0, 0
 	clear(c.spans)
 }
 
-// add gives a row one more member of the given weight, or fails it.
-func (c *collector) add(parent int32, weight int64) bool {
-	if !c.made.take(c.batch, weight) {
-		c.batch.Row = int(parent)
-		return false
-	}
-
+// add gives a row one more member.
+func (c *collector) add(parent int32) {
 	span := &c.spans[parent]
 	c.count++
 	span.Len++
 	span.Start = c.count - span.Len
-	return true
-}
-
-// join adds to the weight of the lists that one row has been given, and fails it if they are too heavy.
-func (c *collector) join(parent int32, weight int64) bool {
-	if parent != c.joining {
-		c.joining, c.joined = parent, 0
-	}
-
-	if c.joined += weight; isTooHeavy(c.joined) {
-		c.batch.Row, c.batch.Err = int(parent), errTooHeavy
-		return false
-	}
-	return true
 }
 
 // addResults copies the results of calls with the given parents to one child of the batch's result.
@@ -145,12 +125,32 @@ func (c *collector) addResults(child int, results *vector.Vector, parents []int3
 
 	c.rows.clear()
 	for i, parent := range parents {
-		if weight := weight(results, only(i)); areLists && !c.join(parent, weight) || !c.add(parent, weight) {
+		if !results.Kind.IsFixed() && !c.weigh(parent, results.Weight(only(i)), areLists) {
 			break
 		}
+		c.add(parent)
 		c.rows.add(int32(i))
 	}
 	c.batch.Out.Children[child].AppendRows(results, c.rows.rows)
+}
+
+// weigh adds a result to the weight of a row, and fails the row if that is too much.
+func (c *collector) weigh(parent int32, weight int64, isList bool) bool {
+	if parent != c.weighing {
+		c.weighing, c.weight = parent, 0
+	}
+
+	most, size := limit.JoinedValues, int64(0)
+	if c.weight += weight; isList {
+		size = c.weight
+	} else {
+		most, size = limit.MappedBytes, (c.weight-int64(c.spans[parent].Len)-1)*vector.BytesPerWeight
+	}
+
+	if size > int64(most.Most) {
+		c.batch.Row, c.batch.Err = int(parent), most.Check(int(size))
+	}
+	return size <= int64(most.Most)
 }
 
 func resolveTransform(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
@@ -210,13 +210,11 @@ func bindFilter(s function.Signature) function.Kernel {
 
 		callOnMembers(b, c, func(results *vector.Vector, count int) {
 			for i, parent := range c.parents[:count] {
-				if !isTrue(results, i) {
-					continue
+				if isTrue(results, i) {
+					out.add(parent)
+					kept.add(c.args[0].rows[i])
+					b.Spend(vector.BytesPerWeight)
 				}
-				if !out.add(parent, 1) {
-					return
-				}
-				kept.add(c.args[0].rows[i])
 			}
 		})
 		for i, child := range b.Out.Children {

@@ -61,7 +61,11 @@ func bindRandomString(s function.Signature) function.Kernel {
 		}
 
 		length := int(vector.At[int32](b.Args[0], 0))
-		function.FillSized(b, func(int) int { return length }, func(int) string {
+		function.Fill(b, func(int) string {
+			if !b.Allows(length) {
+				return ""
+			}
+
 			text := b.Out.Scratch(length)
 			for range length {
 				place := generator.Int32() % int32(len(alphabet))

@@ -73,6 +73,7 @@ func (r *replacer) replace(b *function.Batch, whole string, pattern *javaregex.P
 		out = replacement.Append(append(out, decoded[skipped+copied:skipped+match[0]]...), s, match)
 		copied, isChanged = match[1], true
 		b.Fail(invalid)
+		out = function.Roomy(out)
 		return b.Allows(len(out))
 	})
 

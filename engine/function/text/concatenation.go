@@ -89,7 +89,7 @@ func bindConcat(signature function.Signature) function.Kernel {
 			for _, part := range parts {
 				joined = append(joined, part.At(row)...)
 			}
-			if out[row] = b.Out.Keep(joined); b.Stops() {
+			if out[row] = b.Out.Keep(joined); b.StopsAfter(row) {
 				return
 			}
 		}
@@ -126,7 +126,7 @@ func concatSeparated(b *function.Batch) {
 		joined, separator := b.Out.Scratch(0), ""
 		add := func(v *vector.Vector, i int) {
 			if !v.IsNull(i) && len(joined) <= limit.StringBytes.Most {
-				joined = append(append(joined, separator...), vector.At[string](v, i)...)
+				joined = append(append(function.Roomy(joined), separator...), vector.At[string](v, i)...)
 				separator = separators.At(row)
 			}
 		}

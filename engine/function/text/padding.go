@@ -48,15 +48,7 @@ func padding(atStart bool, usualPad string, measure func(string) int, cut func(s
 	return func(b *function.Batch) {
 		texts, widths, pads := function.Arg[string](b, 0), function.Arg[int32](b, 1), function.OptionalArg(b, 2, usualPad)
 
-		// A character has at least a byte, and most have just one.
-		leastBytes := func(row int) int {
-			if pads.At(row) == "" {
-				return 0
-			}
-			return int(widths.At(row)) - len(texts.At(row))
-		}
-
-		function.FillSized(b, leastBytes, func(row int) string {
+		function.Fill(b, func(row int) string {
 			s, pad := texts.At(row), pads.At(row)
 			missing := int(widths.At(row)) - measure(s)
 			if missing <= 0 || pad == "" {
@@ -97,8 +89,11 @@ func space(b *function.Batch) {
 }
 
 func fillRepeated(b *function.Batch, text func(row int) string, counts function.Operand[int32]) {
-	size := func(row int) int { return len(text(row)) * int(max(counts.At(row), 0)) }
-	function.FillSized(b, size, func(row int) string {
-		return b.Out.Keep(appendCycled(b.Out.Scratch(size(row)), text(row), size(row)))
+	function.Fill(b, func(row int) string {
+		size := len(text(row)) * int(max(counts.At(row), 0))
+		if !b.Allows(size) {
+			return ""
+		}
+		return b.Out.Keep(appendCycled(b.Out.Scratch(size), text(row), size))
 	})
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"fuseline/engine/function"
-	"fuseline/engine/limit"
 	"fuseline/engine/types"
+	"fuseline/engine/vector"
 )
 
 var searches = []function.Function{
@@ -161,12 +161,16 @@ func replace(b *function.Batch) {
 			return s
 		}
 
-		growth := len(news.At(row)) - len(old)
-		if len(s)*growth > limit.StringBytes.Most && !b.Allows(len(s)+growth*strings.Count(s, old)) {
+		// A short result may outgrow its room. A long one would leave several times its size behind.
+		size := len(s)
+		if growth := len(news.At(row)) - len(old); size*growth > vector.TileBytes {
+			size += growth * strings.Count(s, old)
+		}
+		if size > len(s) && !b.Allows(size) {
 			return ""
 		}
 
-		out := b.Out.Scratch(len(s))
+		out := b.Out.Scratch(size)
 		for ; at >= 0; at = index(s, old) {
 			out, s = append(append(out, s[:at]...), news.At(row)...), s[at+len(old):]
 		}

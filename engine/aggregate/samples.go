@@ -154,7 +154,10 @@ func finishSamples[E ordinal | weighted](compute func(w *workspace, results []fl
 				if checked.On {
 					checked.Reach(sample, 0, len(logged))
 				}
-				copy(unsafe.Slice((*byte)(unsafe.Pointer(&sample[0])), len(logged)), logged)
+				room := unsafe.Slice((*byte)(unsafe.Pointer(&sample[0])), len(logged))
+				if err := memory.Copy(room, logged, w.stopped); err != nil {
+					return err
+				}
 				w.floats = compute(w, w.floats, sample)
 			}
 			if err := w.stopped(); err != nil {
@@ -208,14 +211,14 @@ func selectRank(values []ordinal, rank int, stopped func() error) {
 		}
 
 		pivot := values[rand.IntN(len(values))] //nolint:gosec // any pivot gives the same result
-		below := moveBelow(values, pivot)
+		below := moveBelow(values, pivot, stopped)
 		if rank < below {
 			values = values[:below]
 			continue
 		}
 
 		// No ordinal is the greatest integer, so the sum does not overflow.
-		upTo := below + moveBelow(values[below:], pivot+1)
+		upTo := below + moveBelow(values[below:], pivot+1, stopped)
 		if rank < upTo {
 			return
 		}
@@ -224,15 +227,18 @@ func selectRank(values []ordinal, rank int, stopped func() error) {
 	slices.Sort(values)
 }
 
-// moveBelow moves the values that are less than limit to the front, and returns how many they are.
-func moveBelow(values []ordinal, limit ordinal) (count int) {
-	for i, x := range values {
-		values[i], values[count] = values[count], x
-		step := 0
-		if x < limit {
-			step = 1
+// moveBelow moves the values that are less than limit to the front, and returns how many they are, unless it is stopped.
+func moveBelow(values []ordinal, limit ordinal, stopped func() error) (count int) {
+	for start := 0; start < len(values) && (start == 0 || stopped() == nil); start += unwatchedValues {
+		for i := start; i < min(start+unwatchedValues, len(values)); i++ {
+			x := values[i]
+			values[i], values[count] = values[count], x
+			step := 0
+			if x < limit {
+				step = 1
+			}
+			count += step
 		}
-		count += step
 	}
 	return count
 }

@@ -23,7 +23,8 @@ type States struct {
 // once stopped does.
 func NewStates(account *memory.Account, m *plan.Measure, stopped func() error) *States {
 	r := Lookup(m.Call.Name).bind(m)
-	w := &workspace{account: account, buffers: &arena.Writer{Arena: arena.New(account)}, stopped: stopped, ofWindow: true}
+	buffers := &arena.Writer{Arena: arena.New(account, stopped)}
+	w := &workspace{account: account, buffers: buffers, stopped: stopped, ofWindow: true}
 	return &States{
 		fold:    fold{recipe: &r, columns: r.inputs, filter: noFilter},
 		account: account,
@@ -34,7 +35,7 @@ func NewStates(account *memory.Account, m *plan.Measure, stopped func() error) *
 // Reset drops all the states, and makes n that have seen no row.
 func (s *States) Reset(n int) error {
 	s.Close()
-	s.rows.buffers = &arena.Writer{Arena: arena.New(s.account)}
+	s.rows.buffers = &arena.Writer{Arena: arena.New(s.account, s.rows.stopped)}
 	return s.Grow(n)
 }
 

@@ -73,6 +73,19 @@ func Touch[T any](s []T, stopped func() error) error {
 	return nil
 }
 
+// Copy is copy for what may be hundreds of megabytes. It gives up as soon as stopped returns an error.
+func Copy(dst, src []byte, stopped func() error) error {
+	for len(src) > hugePage {
+		if err := stopped(); err != nil {
+			return err
+		}
+		n := copy(dst, src[:hugePage])
+		dst, src = dst[n:], src[hugePage:]
+	}
+	copy(dst, src)
+	return nil
+}
+
 // Free gives back what Make or Grow returned. Nothing may touch it afterwards: it may be unmapped.
 func Free[T any](a *Account, s []T) {
 	start := unsafe.Pointer(unsafe.SliceData(s))

@@ -37,13 +37,16 @@ func (b Buffer) IsEmpty() bool { return b.size == 0 }
 // Arena is the memory of one operator's buffers. It is safe for concurrent use.
 type Arena struct {
 	account *memory.Account
+	stopped func() error
 
 	mu     sync.Mutex               // held to change the list
 	chunks atomic.Pointer[[][]byte] // read without the lock: a chunk that is in use does not change
 }
 
-// New returns an arena that lasts until its account closes.
-func New(account *memory.Account) *Arena { return &Arena{account: account} }
+// New returns an arena that lasts until its account closes. A change to a large buffer fails once stopped does.
+func New(account *memory.Account, stopped func() error) *Arena {
+	return &Arena{account: account, stopped: stopped}
+}
 
 // Bytes returns the contents of a buffer, good until it next changes.
 func (a *Arena) Bytes(b Buffer) []byte {
@@ -152,7 +155,9 @@ func (w *Writer) Append(b *Buffer, data []byte) error {
 		}
 	}
 
-	copy(w.Bytes(*b)[b.size:size], data)
+	if err := memory.Copy(w.Bytes(*b)[b.size:size], data, w.stopped); err != nil {
+		return err
+	}
 	b.size = uint32(size)
 	return nil
 }
@@ -168,7 +173,9 @@ func (w *Writer) move(b *Buffer, size int) error {
 		return err
 	}
 	larger.size = b.size
-	copy(w.Bytes(larger), w.Bytes(*b))
+	if err := memory.Copy(w.Bytes(larger), w.Bytes(*b), w.stopped); err != nil {
+		return err
+	}
 
 	if b.room >= ownChunk {
 		w.setChunk(b.chunk, nil)

@@ -10,6 +10,7 @@ import (
 
 	"fuseline/engine/aggregate/arena"
 	"fuseline/engine/errs"
+	"fuseline/engine/cancel"
 	"fuseline/engine/memory"
 )
 
@@ -17,7 +18,7 @@ func TestBuffersHoldWhatWasWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		account := memory.NewBudget(0).Open("test")
 		defer account.Close()
-		shared := arena.New(account)
+		shared := arena.New(account, never)
 		writers := []arena.Writer{{Arena: shared}, {Arena: shared}}
 
 		var buffers [4]arena.Buffer
@@ -43,8 +44,24 @@ func TestBuffersHoldWhatWasWritten(t *testing.T) {
 func TestBuffersAreCountedAgainstTheBudget(t *testing.T) {
 	account := memory.NewBudget(1 << 20).Open("test")
 	defer account.Close()
-	w := arena.Writer{Arena: arena.New(account)}
+	w := arena.Writer{Arena: arena.New(account, never)}
 
 	var buffer arena.Buffer
 	assert.True(t, errs.OutOfMemory.Matches(w.Set(&buffer, make([]byte, 2<<20+memory.Overdraft))))
+}
+
+func never() error { return nil }
+
+func TestACancelLeavesALargeBufferAsItWas(t *testing.T) {
+	account := memory.NewBudget(0).Open("test")
+	defer account.Close()
+
+	var stop cancel.Flag
+	var b arena.Buffer
+	w, data := arena.Writer{Arena: arena.New(account, stop.Err)}, bytes.Repeat([]byte("0123456"), 1<<20)
+	require.NoError(t, w.Append(&b, data))
+
+	stop.Cancel()
+	require.Equal(t, stop.Err(), w.Append(&b, data))
+	require.True(t, bytes.Equal(data, w.Bytes(b)))
 }

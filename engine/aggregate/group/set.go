@@ -97,7 +97,7 @@ type partition struct {
 func NewSet(rt operator.Runtime, config Config) *Set {
 	s := &Set{layout: newLayout(config.Keys), limits: config.Limits, newMerge: config.NewMerge}
 	s.rt, s.owner, s.account, s.file = rt, config.Owner, rt.Budget().Open(config.Owner), rt.Folder().NewFile(config.Owner)
-	s.stride, s.arena = s.keyWords+config.StateWords, arena.New(s.account)
+	s.stride, s.arena = s.keyWords+config.StateWords, arena.New(s.account, rt.Err)
 	return s
 }
 

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"fuseline/engine/aggregate/arena"
-	"fuseline/engine/errs"
 	"fuseline/engine/cancel"
+	"fuseline/engine/errs"
 	"fuseline/engine/memory"
 )
 

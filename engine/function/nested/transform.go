@@ -140,17 +140,19 @@ func (c *collector) weigh(parent int32, weight int64, isList bool) bool {
 		c.weighing, c.weight = parent, 0
 	}
 
-	most, size := limit.JoinedValues, int64(0)
-	if c.weight += weight; isList {
-		size = c.weight
-	} else {
-		most, size = limit.MappedBytes, (c.weight-int64(c.spans[parent].Len)-1)*vector.BytesPerWeight
-	}
+	c.weight += weight
 
-	if size > int64(most.Most) {
-		c.batch.Row, c.batch.Err = int(parent), most.Check(int(size))
+	var err error
+	if isList {
+		err = limit.JoinedValues.Check(int(c.weight))
+	} else {
+		members := int64(c.spans[parent].Len) + 1
+		err = limit.MappedBytes.Check(int(c.weight-members) * vector.BytesPerWeight)
 	}
-	return size <= int64(most.Most)
+	if err != nil {
+		c.batch.Row, c.batch.Err = int(parent), err
+	}
+	return err == nil
 }
 
 func resolveTransform(r *function.Resolver, call *plan.Call) (plan.Expr, error) {

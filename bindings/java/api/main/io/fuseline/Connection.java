@@ -33,7 +33,7 @@ public final class Connection implements AutoCloseable {
 
     public void register(Function function) {
         try (var scratch = new Scratch()) {
-            Native.registerFunction(handle, function.describe(scratch));
+            Native.registerFunction(handle, function.describe(scratch).getAsLong());
         }
     }
 

@@ -1,6 +1,7 @@
 package io.fuseline;
 
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * Java code that a query calls for a batch of rows at a time. It sees only the rows that pass its guards.
@@ -45,12 +46,13 @@ public record Function(String name, List<String> parameters, String returns, Cal
         this(name, parameters, returns, Calling.DETERMINISTIC, body);
     }
 
-    /** Returns a fuseline_function, which must be handed to the library. */
-    long describe(Scratch scratch) {
+    /** Checks the function, and returns the way to make its fuseline_function, which must be handed to the library. */
+    LongSupplier describe(Scratch scratch) {
         var call = new Callbacks.Call(body, Type.of(returns));
         long types = parameters == null ? 0 : scratch.texts(parameters);
         int count = parameters == null ? 0 : parameters.size();
-        return scratch.adopt(
-                Native.describeFunction(scratch.text(name), scratch.text(returns), types, count, calling.flags, call));
+        long named = scratch.text(name);
+        long result = scratch.text(returns);
+        return () -> scratch.adopt(Native.describeFunction(named, result, types, count, calling.flags, call));
     }
 }

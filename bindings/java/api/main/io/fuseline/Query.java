@@ -2,6 +2,7 @@ package io.fuseline;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 
 /** A prepared query. It can run any number of times at once, and its runs outlive it. */
 public final class Query implements AutoCloseable {
@@ -41,9 +42,13 @@ public final class Query implements AutoCloseable {
             long names = scratch.texts(inputs.keySet());
             long tables = scratch.pointers(
                     inputs.values().stream().mapToLong(table -> table.handle).toArray());
-            long code = scratch.pointers(functions.stream()
-                    .mapToLong(function -> function.describe(scratch))
-                    .toArray());
+
+            // All are checked first, since only the library lets go of one that has been made.
+            List<LongSupplier> checked = functions.stream()
+                    .map(function -> function.describe(scratch))
+                    .toList();
+            long code = scratch.pointers(
+                    checked.stream().mapToLong(LongSupplier::getAsLong).toArray());
             long run = Native.start(handle, names, tables, inputs.size(), code, functions.size(), partition, memory);
             return new Run(run, type);
         }

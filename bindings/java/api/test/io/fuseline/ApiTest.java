@@ -1,11 +1,13 @@
 package io.fuseline;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -44,6 +46,23 @@ class ApiTest {
 
     private List<List<Object>> read(String sql) {
         return read(connection.sql(sql));
+    }
+
+    @Test
+    void aStartThatFailsKeepsNoneOfItsFunctions() {
+        WeakReference<Object> state = stateOfARefusedStart();
+        System.gc();
+        assertNull(state.get());
+    }
+
+    private WeakReference<Object> stateOfARefusedStart() {
+        var state = new ArrayList<Function.Call>();
+        var good = new Function("f", List.of(), "int", (call, result) -> state.add(call));
+        var bad = new Function("g", List.of(), "no such type", good.body());
+        try (Query query = connection.sql("SELECT 1")) {
+            assertThrows(FuselineException.class, () -> query.start(Map.of(), List.of(good, bad), 0));
+        }
+        return new WeakReference<>(state);
     }
 
     @Test

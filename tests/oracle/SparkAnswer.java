@@ -32,8 +32,6 @@ import scala.Option;
  */
 public class SparkAnswer {
   private static final String EXCLUDED_RULES = "spark.sql.optimizer.excludedRules";
-  private static final String INTERPRETER =
-      "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation";
 
   public static void main(String[] arguments) throws IOException {
     PrintStream replies = new PrintStream(System.out, true, StandardCharsets.UTF_8);
@@ -52,7 +50,7 @@ public class SparkAnswer {
 
       session.conf().set("spark.sql.ansi.enabled", question.get("ansi").asText());
       session.conf().set("spark.sql.session.timeZone", question.get("timezone").asText());
-      session.conf().set(EXCLUDED_RULES, question.path("generated").asBoolean() ? INTERPRETER : "");
+      session.conf().set(EXCLUDED_RULES, question.get("without").asText());
       replies.println(json.writeValueAsString(answer(session, question.get("sql").asText())));
     }
     root.stop();

@@ -40,13 +40,15 @@ TODAY = "13:45:07'"  # a time without a date
 # The largest index from the end has no opposite, which Spark's code overlooks. Its documentation has the answer.
 OF_AN_INDEX = re.compile(r"(try_)?element_at$|split_part$")
 
-# By seed, subject and round. docs/compatibility.md says what Spark gets wrong in each.
-SINGLED_OUT = {
-    "1 element_at 15": Verdict.KNOWN,
-    "1 subquery-0 7": Verdict.KNOWN,
-    "1 subquery-0 42": Verdict.KNOWN,
-    "1 tree-5 41": Verdict.UNNEEDED,  # a quotient that fails is compared with a constant NULL
+# An optimizer must not change an answer. Where one of these rules changes Spark's, the engine may agree with either.
+SECOND_OPINIONS = {
+    "ConvertToLocalRelation": Verdict.INTERPRETED,  # it interprets what would be generated code over a table
+    "PushProjectionThroughLimitAndOffset": Verdict.MISPLANNED,
+    "PushProjectionThroughUnion": Verdict.MISPLANNED,
 }
+
+# By seed, subject and round. Spark takes this call never to be NULL, and gives 0 or 8 for a NULL index.
+SINGLED_OUT = {"1 element_at 15": Verdict.KNOWN}
 
 # What fails the run.
 DIFFERENCES = (*FAULTS, Verdict.LENIENT, Verdict.REFUSED, Verdict.FAILED, Verdict.REFUSED_ERROR, Verdict.OTHER_ERROR)
@@ -90,8 +92,8 @@ def excuse(verdict, name, sql, ours, theirs):
         # A NULL operand settles the result, or only a running total overflows.
         unneeded = TOTALS.match(name) or all(row[-1] is None for row in ours["rows"])
         return Verdict.UNNEEDED if unneeded else verdict
-    if verdict == Verdict.LENIENT:
-        return Verdict.SPARK_BREAKS if _breaks_spark(name, sql, theirs) else verdict
+    if verdict == Verdict.LENIENT and "ArrayIndexOutOfBoundsException" in theirs["error"]:
+        return Verdict.SPARK_BREAKS if OF_AN_INDEX.match(name) and "-2147483648" in sql else verdict
     if verdict != Verdict.WRONG or ours["types"] != theirs["types"]:
         return verdict
     if BY_CHANCE.search(sql):
@@ -112,11 +114,10 @@ def excuse(verdict, name, sql, ours, theirs):
     return verdict
 
 
-def _breaks_spark(name, sql, theirs):
-    """Report whether Spark fails by one of the two faults of its own that the engine does not copy."""
-    if "ArrayIndexOutOfBoundsException" in theirs["error"]:
-        return bool(OF_AN_INDEX.match(name)) and "-2147483648" in sql
-    return "key not found" in theirs["message"] and "INTERSECT ALL" in sql and ", (SELECT " in sql
+def second_opinion(verdict, ours, ask):
+    """Return the verdict once Spark has been asked again without each rule."""
+    agreed = (found for rule, found in SECOND_OPINIONS.items() if judge(ours, ask(without=rule)) == Verdict.SAME)
+    return next(agreed, verdict)
 
 
 def _is_finite(cell):
@@ -155,10 +156,7 @@ def main():
 
             verdict = excuse(judge(ours, theirs), name, sql, ours, theirs)
             if verdict in (Verdict.WRONG, Verdict.LENIENT):
-                if place in SINGLED_OUT:
-                    verdict = SINGLED_OUT[place]
-                elif judge(ours, spark.ask(*question, generated=True)) == Verdict.SAME:
-                    verdict = Verdict.INTERPRETED
+                verdict = SINGLED_OUT.get(place) or second_opinion(verdict, ours, partial(spark.ask, *question))
             tally.add(verdict, f"{name}:{number},ansi={ansi},{zone}", sql, ours, theirs)
 
     tally.report()

@@ -21,8 +21,8 @@ class RememberedSpark(ExitStack):
         self._file.seek(0)
         self._replies = {tuple(question): reply for question, reply in map(json.loads, self._file)}
 
-    def ask(self, sql, ansi=True, timezone="UTC", generated=False):
-        question = (sql, ansi, timezone, True) if generated else (sql, ansi, timezone)
+    def ask(self, sql, ansi=True, timezone="UTC", without=None):
+        question = (sql, ansi, timezone, without) if without else (sql, ansi, timezone)
         if question not in self._replies:
             self._replies[question] = self._started().ask(*question)
             print(json.dumps([question, self._replies[question]]), file=self._file, flush=True)

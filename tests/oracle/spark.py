@@ -59,12 +59,13 @@ class Oracle(AbstractContextManager):
         """Forget the views and settings of earlier statements."""
         self._fresh = True
 
-    def ask(self, sql, ansi=True, timezone="UTC", generated=False):
+    def ask(self, sql, ansi=True, timezone="UTC", without=None):
         """Return names, types and rows of values cast to strings, or the condition of an error.
 
-        Spark interprets an expression over VALUES. With generated, it runs generated code as it would over a table.
+        Spark answers without one rule of its optimizer, if that is named.
         """
-        question = {"sql": sql, "ansi": ansi, "timezone": timezone, "generated": generated, "reset": self._fresh}
+        rule = f"org.apache.spark.sql.catalyst.optimizer.{without}" if without else ""
+        question = {"sql": sql, "ansi": ansi, "timezone": timezone, "without": rule, "reset": self._fresh}
         self._fresh = False
         print(json.dumps(question), file=self._process.stdin, flush=True)
         if reply := self._process.stdout.readline():

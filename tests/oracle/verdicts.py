@@ -16,6 +16,7 @@ class Verdict(Enum):
     LENIENT = "Spark fails, and we answer"
     CHANCE = "depends on chance or on the environment"
     INTERPRETED = "the same as Spark's generated code, from which its interpreter differs"
+    MISPLANNED = "the same as Spark without a rule of its optimizer, which changes its answer"
     KNOWN = "other rows, by a known fault of Spark's"
     SPARK_BREAKS = "Spark lets a Java exception through, by a known fault, and we answer"
     SETTING = "depends on a setting that we do not model"

@@ -28,6 +28,9 @@ func TestRowsThatWaitForRoomGetTheSameAnswers(t *testing.T) {
 		"SELECT exists(a, x -> s || x LIKE '%%b2'), array_sort(a, (x, y) -> length(s || y) - length(s || 9 * x)) FROM %s",
 		"SELECT try_to_binary(string(int(s || id)), 'utf-8'), CAST(a AS array<string>), map(s || id, a) FROM %s",
 		"SELECT l.id, r.id FROM %[1]s l JOIN %[1]s r ON l.id %% 20 = r.id %% 20 AND l.s || r.s > 'ababab' ORDER BY 1, 2",
+		"SELECT aggregate(a, 0D, (p, x) -> p + rand(1)), exists(a, x -> rand(2) < 0.3), s || s FROM %s",
+		"SELECT greatest(a, reverse(a)), shuffle(a, 1), CAST(struct(a, id) AS struct<a: string, b: string>) FROM %s",
+		"SELECT sum(if(id %% 4 = 2, 9223372036854775807, 1)) FROM %s GROUP BY id %% 4 HAVING repeat(string(min(id)), 5) NOT LIKE '2%%'",
 		"SELECT max(t), count(*) FROM (SELECT s || s AS t FROM %[1]s WHERE id > 9 UNION ALL SELECT hex(s) FROM %[1]s)",
 	} {
 		query = fmt.Sprintf(query, rows)
@@ -67,6 +70,13 @@ func TestRowsThatWaitForRoomComeBeforeALaterError(t *testing.T) {
 			assert.Len(t, answer.Rows, 70, "%s bytes: %s", room, items)
 		}
 	}
+}
+
+func TestALaterRowThatPassesALimitLetsEarlierHugeOnesThrough(t *testing.T) {
+	answer, err := sql.Ask(connect(t), `SELECT octet_length(space(if(id < 9, 17000000 + int(id), 300000000)))
+		FROM range(0, 2000000, 1, 2) WHERE id < 9 OR id = 1000000`)
+	require.True(t, errs.LimitExceeded.Matches(err), "%v", err)
+	assert.Len(t, answer.Rows, 9)
 }
 
 func TestWorkersTakeTurnsAtHugeValuesAndStillReachTheHost(t *testing.T) {

@@ -141,7 +141,9 @@ func (c *call) dispatch(args []*vector.Vector, live vector.Bits, n int, out *vec
 		return c.invoke(live, n, out)
 	}
 
-	c.lendCaptures()
+	if c.lendCaptures(); c.oneByOne {
+		c.pace.rows = 1
+	}
 	return c.pace.run(live, func(live vector.Bits) (int, error) { return c.invoke(live, n, out) })
 }
 

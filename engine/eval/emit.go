@@ -106,7 +106,7 @@ func (b *Builder) emitCall(n *node, call *plan.Call, s *scope) int {
 
 	var args []int
 	var lambdas []*lambda
-	repeatable := true
+	repeatable, volatile := true, false
 	for _, arg := range n.args {
 		if arg.lambda == nil {
 			args = append(args, values[arg])
@@ -115,7 +115,7 @@ func (b *Builder) emitCall(n *node, call *plan.Call, s *scope) int {
 
 		args, lambdas = append(args, none), append(lambdas, arg.lambda)
 		b.code.Sites = append(b.code.Sites, arg.lambda.code.Sites...)
-		repeatable = repeatable && len(arg.lambda.code.Sites) == 0 && !arg.volatile
+		repeatable, volatile = repeatable && len(arg.lambda.code.Sites) == 0, volatile || arg.volatile
 	}
 	for _, arg := range n.args {
 		if arg.lambda != nil {
@@ -126,7 +126,7 @@ func (b *Builder) emitCall(n *node, call *plan.Call, s *scope) int {
 	}
 
 	c := calleeOf(call)
-	c.repeatable = repeatable
+	c.repeatable, c.oneByOne = repeatable && !volatile, volatile && c.function.InRounds
 	c.everyRow, c.cheap = c.everyRow || lambdas != nil, c.function.Cheap && n.isFixedWidth()
 	out := b.add(instruction{op: opCall, mask: s.mask, out: b.newValue(call.T, false), args: args, callee: c})
 	b.note(origin{call: call, lambdas: lambdas})

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"fuseline/engine/cancel"
@@ -56,15 +57,14 @@ type closure struct {
 	parents  []int32
 	empty    *vector.Vector // the result when no row has one
 
-	pace pace
-	all  vector.Bits
+	pace      pace
+	all       vector.Bits
+	collected *vector.Vector // the results, if they come in several tiles
 }
 
 func newClosure(l *lambda, flag *cancel.Flag, room Room, isRepeatable bool) *closure {
 	c := &closure{lambda: l, machine: NewMachine(l.code.Program, flag), empty: vector.NewConst(l.result, nil)}
-	if c.machine.Room, c.machine.overflow = room, giveUp; !isRepeatable {
-		c.machine.Room.Bytes, c.machine.overflow = limit.LambdaBytes.Most, refuse
-	}
+	c.machine.Room, c.machine.givesUp = room, isRepeatable
 	for _, capture := range l.captures {
 		c.gathered = append(c.gathered, vector.New(capture.Type()))
 	}
@@ -86,9 +86,7 @@ func (c *call) lendCaptures() {
 	for _, l := range c.batch.Lambdas {
 		closure := l.(*closure)
 		closure.captured, rest = rest[:len(closure.captures)], rest[len(closure.captures):]
-		if c.repeatable {
-			closure.machine.Room.Bytes = c.room.Bytes
-		}
+		closure.machine.Room.Bytes = c.room.Bytes
 	}
 }
 
@@ -102,10 +100,14 @@ func (c *closure) Apply(params *vector.Tile, parents []int32) (*vector.Vector, i
 		live = c.all
 	}
 
+	if !c.IsRepeatable() {
+		return c.applyToAll(live)
+	}
+
 	result := c.empty
 	failed, err := c.pace.run(live, func(live vector.Bits) (int, error) {
 		m := c.machine
-		m.Start(c, params.Len, live)
+		m.Start(c, c.params.Len, live)
 
 		// The result may be a view of little, but the caller will copy it.
 		if tile, _, _ := m.Next(); tile != nil {
@@ -119,7 +121,43 @@ func (c *closure) Apply(params *vector.Tile, parents []int32) (*vector.Vector, i
 	return result, failed, err
 }
 
-func (c *closure) IsRepeatable() bool { return c.machine.overflow == giveUp }
+// applyToAll is Apply for a lambda that cannot leave rows for later.
+func (c *closure) applyToAll(live vector.Bits) (*vector.Vector, int, error) {
+	m := c.machine
+	m.Start(c, c.params.Len, live)
+
+	tile, _, _ := m.Next()
+	if tile == nil {
+		return c.empty, m.failed, m.err
+	}
+	if len(m.rests) == 0 && tile.Columns[0].Overflow(tile.Live, limit.LambdaBytes.Most) == 0 {
+		return tile.Columns[0], m.failed, m.err
+	}
+
+	if c.collected == nil {
+		c.collected = vector.New(c.result)
+	}
+	c.collected.Reset(tile.Len)
+	for before := c.collected.Made(); tile != nil; tile, _, _ = m.Next() {
+		for row := range tile.Live.Rows() {
+			if err := c.mayCollect(c.collected.Made() - before); err != nil {
+				return c.empty, live.First(), err
+			}
+			c.collected.Set(row, tile.Columns[0], row)
+		}
+	}
+	return c.collected, m.failed, m.err
+}
+
+// mayCollect returns an error if results of so many bytes are not to grow any more.
+func (c *closure) mayCollect(bytes int) error {
+	if huge := c.machine.Room.Huge; huge != nil && bytes > hugeBytes {
+		return cmp.Or(limit.LambdaBytes.Check(bytes), huge())
+	}
+	return limit.LambdaBytes.Check(bytes)
+}
+
+func (c *closure) IsRepeatable() bool { return c.machine.givesUp }
 
 // Column makes the closure its program's Input.
 func (c *closure) Column(i int, _ vector.Bits) (*vector.Vector, error) {

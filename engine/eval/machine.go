@@ -26,7 +26,7 @@ type Host interface {
 // Sieve removes from live some of the rows whose key a join would drop.
 type Sieve func(live vector.Bits, key *vector.Vector)
 
-// Input is the columns of one tile. A program asks for each at most once, as late as it can.
+// Input is the columns of one tile. A program asks for each as late as it can, and only once unless that fails.
 type Input interface {
 	Column(i int, live vector.Bits) (*vector.Vector, error)
 }
@@ -59,9 +59,9 @@ type Machine struct {
 	failed int // the first row that failed, if err is set
 	err    error
 
-	overflow overflow
-	rests    []rest // the earliest rows last
-	isLoaded bool   // every column of the tile has been
+	givesUp bool   // it fails a row that finds no room with ErrFull, so that its caller will start that anew
+	rests   []rest // or else comes back to it; the earliest rows are last
+	loaded  []bool // by instruction, the columns that were asked for ahead of their turn; nil if none were
 }
 
 // NewMachine returns a machine for a program. Bind it before it runs. Once the flag is raised, every row fails.
@@ -86,6 +86,13 @@ func NewMachine(p *Program, flag *cancel.Flag) *Machine {
 		}
 	}
 	return m
+}
+
+// Clear lets go of all that the machine has made. Bind it before it runs again.
+func (m *Machine) Clear() {
+	fresh := NewMachine(m.program, m.cancel)
+	fresh.Between, fresh.Room = m.Between, m.Room
+	*m = *fresh
 }
 
 // Bind sets the machine to one use of its program, in one partition. If either has changed, volatile functions start
@@ -132,7 +139,7 @@ func (m *Machine) Start(input Input, n int, live vector.Bits) {
 		copy(m.masks[rootMask], live)
 	}
 	m.input, m.tile.Len, m.next, m.exit, m.err = input, n, 0, 0, nil
-	m.rests, m.isLoaded = nil, false
+	m.rests, m.loaded = nil, nil
 }
 
 // Next runs to the next exit that has live rows, and returns its tile and its number. The tile is good until the next
@@ -188,7 +195,7 @@ func (m *Machine) execute(in *instruction) {
 func (m *Machine) compute(in *instruction, mask, other vector.Bits) {
 	switch in.op {
 	case opLoad:
-		if !m.isLoaded {
+		if m.loaded == nil || !m.loaded[m.next-1] {
 			m.load(in, mask)
 		}
 	case opCall:

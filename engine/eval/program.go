@@ -108,6 +108,7 @@ type callee struct {
 	cheap    bool
 
 	repeatable bool // its lambdas take no detour, and are not volatile
+	oneByOne   bool // it is to see a row at a time, or its rounds would show in what a volatile lambda gives
 }
 
 // Like returns code for other steps of the very same shape, without compiling them. counterpart gives what they have in

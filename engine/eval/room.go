@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"math"
 	"slices"
 
 	"fuseline/engine/function"
@@ -28,15 +27,6 @@ func (m *Machine) room() int {
 	return max(m.Room.Bytes>>min(len(m.rests), mostHalvings), 1)
 }
 
-// overflow says what a machine does with the rows that find no room.
-type overflow uint8
-
-const (
-	comeBack overflow = iota // it takes them up again, where it left them
-	giveUp                   // it fails the first with ErrFull, so that its caller will start them anew
-	refuse                   // it fails the tile, since starting anew would repeat a detour or a random draw
-)
-
 // rest is some rows that have been left at an instruction, and what they need to go on from there.
 type rest struct {
 	next, exit int
@@ -46,27 +36,28 @@ type rest struct {
 
 // postpone takes a row and all those after it out of the instruction that is running.
 func (m *Machine) postpone(row int) {
-	switch m.overflow {
-	case giveUp:
+	if m.givesUp {
 		m.fail(row, function.ErrFull)
-	case refuse:
-		m.fail(m.masks[rootMask].First(), limit.LambdaBytes.Check(math.MaxInt))
-	default:
-		m.loadAll()
-		m.rests = append(m.rests, m.restFrom(row))
-		m.dropFrom(row)
+		return
 	}
+
+	if m.loaded == nil {
+		m.loadAhead()
+	}
+	m.rests = append(m.rests, m.restFrom(row))
+	m.dropFrom(row)
 }
 
-// loadAll asks for the columns that are still to come, since the input gives each only once.
-func (m *Machine) loadAll() {
-	live := m.masks[rootMask]
-	for i := m.next; i < len(m.program.code) && !m.isLoaded && live.Any(); i++ {
+// loadAhead asks for the columns that are still to come, since the input gives each only once. One that fails is asked
+// for again in its turn: the row at fault may be gone by then.
+func (m *Machine) loadAhead() {
+	m.loaded = make([]bool, len(m.program.code))
+	for i := m.next; i < len(m.program.code); i++ {
 		if in := &m.program.code[i]; in.op == opLoad {
-			m.load(in, live)
+			column, err := m.input.Column(in.column, m.masks[rootMask])
+			m.registers[in.out], m.loaded[i] = column, err == nil
 		}
 	}
-	m.isLoaded = true
 }
 
 func (m *Machine) restFrom(row int) rest {

@@ -55,6 +55,14 @@ func (b *Batch) Made() int { return b.spent + b.Out.Made() }
 // HasRoom reports whether some of the room is left.
 func (b *Batch) HasRoom() bool { return b.Made() <= b.room || b.room == 0 }
 
+// Overflow returns the first live row of an argument whose copy would find no room, or 0.
+func (b *Batch) Overflow(arg *vector.Vector) int {
+	if b.room == 0 {
+		return 0
+	}
+	return arg.Overflow(b.Live, b.room)
+}
+
 // Spend counts bytes against the room that are not made in Out, or not yet.
 func (b *Batch) Spend(bytes int) { b.spent += bytes }
 

@@ -59,6 +59,9 @@ type Function struct {
 	// sees that partition's live rows once each and in order, and is never folded, shared or moved.
 	Volatile bool
 
+	// InRounds marks a function that calls its lambda once for each row, and then again, rather than row after row.
+	InRounds bool
+
 	// SeesNulls marks a function whose kernel handles NULL arguments. Any other gives NULL if an argument is NULL.
 	SeesNulls bool
 

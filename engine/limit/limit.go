@@ -35,10 +35,8 @@ var (
 	CountedValues = Limit{1 << 27, "An array that a function makes may hold %d values."}
 )
 
-// LambdaBytes is the limit of what each call in a lambda makes at a time, where the lambda cannot be evaluated twice.
-var LambdaBytes = Limit{
-	128 << 20, "In a lambda that calls a UDF or a random function, a call may make %d bytes for a tile of rows.",
-}
+// LambdaBytes is the limit of a lambda's results for many rows, if it cannot leave some because it must not see them twice.
+var LambdaBytes = Limit{256 << 20, "A lambda that calls a UDF or a random function may give %d bytes for a tile of rows."}
 
 // JoinedValues is the limit of one array or map that a call puts together from others. It counts the values at every
 // depth, and a share for the bytes of strings. A fold that doubles an array holds four times it, at up to 16 bytes each.

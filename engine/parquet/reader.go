@@ -32,6 +32,7 @@ type reader struct {
 
 	columns   []column // nil until asked for
 	positions []int64  // the next row of each
+	failures  []error  // a column that has failed is in no state to go on
 
 	chunks []*chunkReader // of all those columns
 	meter  meter
@@ -46,7 +47,8 @@ func (m *morsel) Open(host source.Host) (source.Reader, error) {
 
 	r := &reader{
 		morsel: m, in: &input{handle: handle, end: m.footer.dataEnd, budget: m.budget}, pending: []extent{m.rows},
-		columns: make([]column, len(m.fields)), positions: make([]int64, len(m.fields)), maxRows: m.longestTile(),
+		columns: make([]column, len(m.fields)), positions: make([]int64, len(m.fields)),
+		failures: make([]error, len(m.fields)), maxRows: m.longestTile(),
 	}
 	r.meter = meter{charge: memory.Charge{Budget: m.budget, Owner: "Parquet reader"}, held: r.size}
 	r.in.meter = &r.meter
@@ -132,19 +134,27 @@ func (r *reader) size() int64 {
 }
 
 func (r *reader) Column(i int, live vector.Bits) (*vector.Vector, error) {
+	if r.failures[i] != nil {
+		return nil, r.failures[i]
+	}
+
+	v, err := r.read(i, live)
+	if err != nil {
+		r.failures[i] = r.explain(i, err)
+	}
+	return v, r.failures[i]
+}
+
+func (r *reader) read(i int, live vector.Bits) (*vector.Vector, error) {
 	c := r.column(i)
 	if behind := r.tile.start - r.positions[i]; behind > 0 {
 		if err := c.skip(behind); err != nil {
-			return nil, r.explain(i, err)
+			return nil, err
 		}
 	}
 
 	r.positions[i] = r.tile.end
-	v, err := c.read(int(r.tile.end-r.tile.start), live)
-	if err != nil {
-		return nil, r.explain(i, err)
-	}
-	return v, nil
+	return c.read(int(r.tile.end-r.tile.start), live)
 }
 
 func (r *reader) column(i int) column {

@@ -114,7 +114,8 @@ type Reader interface {
 	Next(limit int) (int, error)
 
 	// Column returns a column of the current tile, good until the next call of Next. Only the live rows need be
-	// right. It is called at most once for a column of a tile, and maybe not at all.
+	// right. It is called once for a column of a tile, or not at all. Only if that fails may it be called again, for
+	// fewer rows.
 	Column(i int, live vector.Bits) (*vector.Vector, error)
 
 	Close()

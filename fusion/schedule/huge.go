@@ -7,15 +7,18 @@ import "fuseline/engine/errs"
 //
 // It is under the crew's lock.
 type hugeRows struct {
-	holder  *lane
-	refusal error // of a lane that passed a limit, after which the run will fail whatever the others make
+	holder *lane
+
+	// Of the earliest task that has passed a limit. Nobody will see the rows of those after it.
+	refusal error
+	refused int
 }
 
 // enterHuge waits until the lane may go on.
 func (l *lane) enterHuge() (err error) {
 	run, huge := l.worker.run, &l.task.from.huge
 	run.crew.await(l.worker.isCaller, func() bool {
-		if err = run.Err(); err == nil {
+		if err = run.Err(); err == nil && l.task.number > huge.refused {
 			err = huge.refusal
 		}
 		if err == nil && huge.holder == nil {
@@ -28,13 +31,20 @@ func (l *lane) enterHuge() (err error) {
 
 // leaveHuge is told what came of the lane's work.
 func (l *lane) leaveHuge(err error) {
+	isRefused := errs.LimitExceeded.Matches(err)
+	if isRefused {
+		for _, m := range l.machines {
+			m.Clear() // or what led to the refusal would stay, beside what an earlier task has yet to make
+		}
+	}
+
 	huge := &l.task.from.huge
 	l.worker.run.crew.announce(func() {
 		if huge.holder == l {
 			huge.holder = nil
 		}
-		if huge.refusal == nil && errs.LimitExceeded.Matches(err) {
-			huge.refusal = err
+		if isRefused && (huge.refusal == nil || l.task.number < huge.refused) {
+			huge.refusal, huge.refused = err, l.task.number
 		}
 	})
 	l.holdsHuge = false

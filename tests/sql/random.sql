@@ -88,3 +88,16 @@ bigint | int
 0 | 715827882
 1 | 1431655764
 2 | 2147483646
+
+-- A lambda draws for all of one row before the next.
+SELECT id, aggregate(sequence(0, id % 3), 0D, (total, x) -> total + rand(1)), exists(sequence(0, id), x -> rand(2) < 0.3),
+  forall(sequence(0, id), x -> rand(3) < 0.8), array_sort(sequence(0, id), (x, y) -> int(rand(4) * 3) - 1)
+FROM range(0, 6, 1, 1);
+----
+bigint | double | boolean | boolean | array<bigint>
+0 | 0.6363787615254752 | false | true | [0]
+1 | 0.7342273634147248 | true | false | [0, 1]
+2 | 1.6475331720273882 | false | true | [2, 1, 0]
+3 | 0.24739024075979754 | false | false | [0, 1, 2, 3]
+4 | 0.523702062934254 | true | false | [1, 2, 0, 3, 4]
+5 | 1.3017019316740859 | true | false | [0, 3, 5, 1, 2, 4]

@@ -167,6 +167,14 @@ def folded(start: str, step: str, rows: int = 1) -> Shape:
     return sql(lambda n: f"SELECT aggregate(sequence(1, {n}), {start}, (a, x) -> {step}) FROM range({rows})")
 
 
+def with_udf(shape: Shape) -> Shape:
+    def registered(con: Connection, n: int) -> DataFrame:
+        con.udf.register("same", lambda x: x, "int")
+        return shape(con, n)
+
+    return registered
+
+
 def nested_operand(form: str) -> Shape:
     return sql(lambda n: f"SELECT {nest(n, form, 'id')} FROM range(2)")
 
@@ -220,6 +228,8 @@ def doubling_values(rows: int) -> dict[str, Shape]:
         "fold of decimals": folded("array_repeat(CAST(id AS decimal(38)), 11)", "a || a", rows),
         "fold of transform": folded("array(id)", "flatten(transform(array(1, 2), y -> a))", rows),
         "fold with chance": folded("string(id)", "a || a || uuid()", rows),
+        "fold with a UDF": with_udf(folded("string(id)", "a || a || same(x)", rows)),
+        "transform with chance": doubling("transform(a, x -> x || x || uuid())", "array(string(id))", rows),
     }
 
 
@@ -247,12 +257,16 @@ LONG_NAME, WIDE_STRUCT = "n" * 1000, f"struct<{each(1000, 'f#: bigint')}>"
 # Each of these makes at least so many bytes in each of its rows, from a thousandth of that.
 BLOWN_UP: dict[str, Shape] = {
     "to_json": thousands(lambda k: f"to_json(array_repeat(struct(id AS {LONG_NAME}), {k}))"),
-    "to_csv": thousands(lambda k: f"to_csv(struct(array_repeat(nullif(id, id), {k})), map('nullValue', '{LONG_NAME}'))"),
+    "to_csv": thousands(
+        lambda k: f"to_csv(struct(array_repeat(nullif(id, id), {k})), map('nullValue', '{LONG_NAME}'))"
+    ),
     "cast": thousands(lambda k: f"string(array_repeat(id || '{LONG_NAME}', {k}))"),
     "array_join": thousands(lambda k: f"array_join(array_repeat(string(id), {k}), '{LONG_NAME}')"),
     "concat_ws": thousands(lambda k: f"concat_ws('{LONG_NAME}', array_repeat(string(id), {k}))"),
     "regexp_replace": thousands(lambda k: f"regexp_replace(space({k}) || id, ' ', '{LONG_NAME}')"),
-    "from_json": thousands(lambda k: f"from_json('[' || repeat('{{}},', int(id) + {k}) || '{{}}]', 'array<{WIDE_STRUCT}>')"),
+    "from_json": thousands(
+        lambda k: f"from_json('[' || repeat('{{}},', int(id) + {k}) || '{{}}]', 'array<{WIDE_STRUCT}>')"
+    ),
     "listagg": sql(lambda n: f"SELECT hash(listagg(string(id), '{LONG_NAME}')) FROM range({n // 1000})"),
 }
 

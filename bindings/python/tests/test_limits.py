@@ -69,7 +69,10 @@ def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    cases(PAST, long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|doubling in a row|doubling.*(transform|of str)"),
+    cases(
+        PAST,
+        long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|doubling in a row|doubling.*(transform|of str)",
+    ),
 )
 def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:
     condition, kilobytes = outcome(name, size, tmp_path)

@@ -40,6 +40,7 @@ func (c conversion) toNested() function.Kernel {
 
 func (n *nested) castStructs(b *function.Batch) {
 	b.Out.Reset(b.Len)
+	b.StopBefore(b.Overflow(b.Args[0]))
 	for i := range n.parts {
 		p := &n.parts[i]
 		p.input.Alias(b.Args[0].Children[i])
@@ -57,13 +58,14 @@ func (n *nested) castStructs(b *function.Batch) {
 func (n *nested) castLists(b *function.Batch) {
 	spans, out := inputs[vector.Span](b), function.Results[vector.Span](b)
 	n.members, n.owners = n.members[:0], n.owners[:0]
+	b.StopBefore(b.Overflow(b.Args[0]))
 	for row := range b.Live.Rows() {
+		if b.Err != nil && row == b.Row {
+			break
+		}
 		out[row] = vector.Span{Start: int32(len(n.members)), Len: spans[row].Len}
 		for member := spans[row].Start; member < spans[row].End(); member++ {
 			n.members, n.owners = append(n.members, member), append(n.owners, int32(row))
-		}
-		if b.Spend(int(b.Args[0].Weight(vector.Span{Start: int32(row), Len: 1})) * vector.BytesPerWeight); b.StopsAfter(row) {
-			break
 		}
 	}
 

@@ -77,7 +77,7 @@ func extremeNumbers[T kernel.Number](beats kernel.Relation) function.Kernel {
 func extremeValues(beats kernel.Relation) function.Kernel {
 	return func(b *function.Batch) {
 		b.Out.Reset(b.Len)
-		for row := range b.Live.Rows() {
+		function.Each(b, func(row int) {
 			best := b.Args[0]
 			for _, arg := range b.Args[1:] {
 				if best.IsNull(row) || !arg.IsNull(row) && beats.Holds(vector.Compare(arg, row, best, row)) {
@@ -85,6 +85,6 @@ func extremeValues(beats kernel.Relation) function.Kernel {
 				}
 			}
 			b.Out.Set(row, best, row)
-		}
+		})
 	}
 }

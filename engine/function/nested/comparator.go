@@ -17,7 +17,7 @@ var comparators = []function.Function{{
 	Name:    "array_sort",
 	Doc:     "An array in ascending order with NULLs last, or in that of a lambda which compares two elements.",
 	Example: function.Example{SQL: "array_sort(array(1, 3, 2), (x, y) -> y - x)", Result: "[3, 2, 1]"},
-	Resolve: taking(1, 2, resolveArraySort), Bind: bindArraySort,
+	Resolve: taking(1, 2, resolveArraySort), Bind: bindArraySort, InRounds: true,
 	Fails: func(call *plan.Call) bool { return len(call.Args) == 2 },
 }}
 

@@ -16,19 +16,19 @@ var folds = []function.Function{
 		Name:    "exists",
 		Doc:     "Whether a lambda is true for some element of an array; NULL if it is not, but is NULL for one.",
 		Example: function.Example{SQL: "exists(array(1, 2), x -> x > 1)", Result: "true"},
-		Resolve: taking(2, 2, resolveQuantifier), Bind: bindQuantifier(true),
+		Resolve: taking(2, 2, resolveQuantifier), Bind: bindQuantifier(true), InRounds: true,
 	},
 	{
 		Name:    "forall",
 		Doc:     "Whether a lambda is true for every element of an array; NULL if it is never false, but once NULL.",
 		Example: function.Example{SQL: "forall(array(1, 2), x -> x > 1)", Result: "false"},
-		Resolve: taking(2, 2, resolveQuantifier), Bind: bindQuantifier(false),
+		Resolve: taking(2, 2, resolveQuantifier), Bind: bindQuantifier(false), InRounds: true,
 	},
 	{
 		Name: "aggregate", Aliases: []string{"reduce"},
 		Doc:     "Folds an array into a start value with a lambda, and passes the result through a second one if given.",
 		Example: function.Example{SQL: "aggregate(array(1, 2, 3), 0, (sum, x) -> sum + x, sum -> -sum)", Result: "-6"},
-		Resolve: taking(3, 4, resolveAggregate), Lower: delayStart, Bind: bindAggregate,
+		Resolve: taking(3, 4, resolveAggregate), Lower: delayStart, Bind: bindAggregate, InRounds: true,
 	},
 }
 

@@ -1,18 +1,12 @@
 package random
 
 import (
-	"math"
-
-	"fuseline/engine/errs"
 	"fuseline/engine/function"
 	"fuseline/engine/plan"
 	"fuseline/engine/sparkhash"
 	"fuseline/engine/types"
 	"fuseline/engine/vector"
 )
-
-// maxShuffled is the most elements in one tile's results. A constant array is there once for each row.
-const maxShuffled = math.MaxInt32 / 16
 
 func resolveShuffle(r *function.Resolver, call *plan.Call) (plan.Expr, error) {
 	if err := function.Count(call, 1, 2); err != nil {
@@ -43,11 +37,7 @@ func bindShuffle(s function.Signature) function.Kernel {
 		picked = picked[:0]
 		function.Fill(b, func(row int) vector.Span {
 			span, start := arrays.At(row), int32(len(picked))
-			if span.Len > maxShuffled-start {
-				b.Fail(errs.LimitExceeded.New("`shuffle` takes at most %d elements for a tile of rows.", maxShuffled))
-				return span
-			}
-
+			b.Spend(int(span.Len) * vector.BytesPerWeight)
 			for i := range span.Len {
 				picked = append(picked, span.Start+i)
 				j := generator.Below(i + 1)

@@ -44,7 +44,6 @@ OF_AN_INDEX = re.compile(r"(try_)?element_at$|split_part$")
 SECOND_OPINIONS = {
     "ConvertToLocalRelation": Verdict.INTERPRETED,  # it interprets what would be generated code over a table
     "PushProjectionThroughLimitAndOffset": Verdict.MISPLANNED,
-    "PushProjectionThroughUnion": Verdict.MISPLANNED,
 }
 
 # By seed, subject and round. Spark takes this call never to be NULL, and gives 0 or 8 for a NULL index.
@@ -92,8 +91,8 @@ def excuse(verdict, name, sql, ours, theirs):
         # A NULL operand settles the result, or only a running total overflows.
         unneeded = TOTALS.match(name) or all(row[-1] is None for row in ours["rows"])
         return Verdict.UNNEEDED if unneeded else verdict
-    if verdict == Verdict.LENIENT and "ArrayIndexOutOfBoundsException" in theirs["error"]:
-        return Verdict.SPARK_BREAKS if OF_AN_INDEX.match(name) and "-2147483648" in sql else verdict
+    if verdict == Verdict.LENIENT:
+        return Verdict.SPARK_BREAKS if _breaks_spark(name, sql, theirs) else verdict
     if verdict != Verdict.WRONG or ours["types"] != theirs["types"]:
         return verdict
     if BY_CHANCE.search(sql):
@@ -118,6 +117,13 @@ def second_opinion(verdict, ours, ask):
     """Return the verdict once Spark has been asked again without each rule."""
     agreed = (found for rule, found in SECOND_OPINIONS.items() if judge(ours, ask(without=rule)) == Verdict.SAME)
     return next(agreed, verdict)
+
+
+def _breaks_spark(name, sql, theirs):
+    """Report whether Spark fails by one of the two faults of its own that the engine does not copy."""
+    if "ArrayIndexOutOfBoundsException" in theirs["error"]:
+        return bool(OF_AN_INDEX.match(name)) and "-2147483648" in sql
+    return "key not found" in theirs["message"] and "INTERSECT ALL" in sql and ", (SELECT " in sql
 
 
 def _is_finite(cell):

@@ -78,7 +78,7 @@ const (
 // for after a cancel. A short one is spared the change of threads.
 func unless[T any](flag *cancel.Flag, mayBeLong bool, work func() (T, error)) (T, error) {
 	if mayBeLong {
-		return cancel.Aside(flag, work)
+		return cancel.Aside(flag.Err, work)
 	}
 	return work()
 }

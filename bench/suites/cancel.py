@@ -56,7 +56,7 @@ class Interrupted(Workload):
             os.kill(os.getpid(), signal.SIGINT)
 
         with tempfile.TemporaryDirectory() as folder:
-            sql, timer = self.sql.replace("$out", f"{folder}/out"), threading.Timer(moment, press)
+            sql, timer = self.sql.replace("$dir", folder), threading.Timer(moment, press)
             try:
                 timer.start()
                 engine.collect(sql)
@@ -97,10 +97,12 @@ def _queries(scale: float) -> dict[str, str]:
             SELECT max(n) FROM (SELECT n FROM r LIMIT 2000000000)""",
         "explode": "SELECT max(e) FROM range(1000000) LATERAL VIEW explode(sequence(id, id + 5000)) AS e",
         "long-strings": "SELECT max(length(upper(repeat(string(id), 10000)))) FROM range(1000000)",
+        "huge-strings": "SELECT max(length(upper(repeat(string(id), 10000000)))) FROM range(1000000)",
         "lambdas": "SELECT exists(sequence(id, 999999), a -> exists(sequence(a, 999999), b -> b < 0)) FROM range(1)",
         "backtracking": "SELECT concat(repeat('a', 17), id) RLIKE '^(?=a)(a|aa|a)+$' FROM range(100000)",
-        "write-gzip": "INSERT OVERWRITE DIRECTORY '$out' USING parquet OPTIONS (compression 'gzip') TABLE lineitem",
-        "write-csv": "INSERT OVERWRITE DIRECTORY '$out' USING csv SELECT * FROM lineitem",
+        "write-gzip": "INSERT OVERWRITE DIRECTORY '$dir/new' USING parquet OPTIONS (compression 'gzip') TABLE lineitem",
+        "write-csv": "INSERT OVERWRITE DIRECTORY '$dir/new' USING csv SELECT * FROM lineitem",
+        "overwrite-csv": "INSERT OVERWRITE DIRECTORY '$dir' USING csv SELECT * FROM lineitem",
     }
 
 

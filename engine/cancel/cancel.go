@@ -38,14 +38,10 @@ func (f *Flag) Err() error {
 // patience is how long a wait lasts before it looks at the flag again.
 const patience = 10 * time.Millisecond
 
-// Aside does some work on a goroutine of its own, and stops waiting for it once the flag is raised. The work then goes
-// on unheeded, so it must end by itself, and must use nothing that is freed by hand, nothing of the host's, and nothing
+// Aside does some work on a goroutine of its own, and stops waiting for it once stopped returns an error. The work then
+// goes on unheeded, so it must end by itself, and must use nothing that is freed by hand, nothing of the host's, and nothing
 // that the caller goes on using.
-func Aside[T any](f *Flag, work func() (T, error)) (none T, _ error) {
-	if f == nil {
-		return work()
-	}
-
+func Aside[T any](stopped func() error, work func() (T, error)) (none T, _ error) {
 	var result T
 	var err error
 	done := make(chan struct{})
@@ -57,14 +53,14 @@ func Aside[T any](f *Flag, work func() (T, error)) (none T, _ error) {
 
 	ticks := time.NewTicker(patience)
 	defer ticks.Stop()
-	for !f.IsRaised() {
+	for stopped() == nil {
 		select {
 		case <-done:
 			return result, err
 		case <-ticks.C:
 		}
 	}
-	return none, f.Err()
+	return none, stopped()
 }
 
 // Sort is slices.SortFunc, until stopped returns an error. The values are then in no order.

@@ -27,16 +27,16 @@ func TestTheFirstReasonStays(t *testing.T) {
 
 func TestAsideGivesTheResultOrStopsWaiting(t *testing.T) {
 	var flag cancel.Flag
-	result, err := cancel.Aside(&flag, func() (int, error) { return 7, nil })
+	result, err := cancel.Aside(flag.Err, func() (int, error) { return 7, nil })
 	require.NoError(t, err)
 	assert.Equal(t, 7, result)
 
-	_, err = cancel.Aside(&flag, func() (int, error) { panic("a bug") })
+	_, err = cancel.Aside(flag.Err, func() (int, error) { panic("a bug") })
 	assert.True(t, errs.Internal.Matches(err))
 
 	never := make(chan int)
 	defer close(never)
-	_, err = cancel.Aside(&flag, func() (int, error) {
+	_, err = cancel.Aside(flag.Err, func() (int, error) {
 		flag.Cancel()
 		return <-never, nil
 	})

@@ -76,7 +76,7 @@ func (b *backtracker) search(from int, limit time.Duration) (*regexp2.Match, err
 }
 
 func (b *backtracker) searchAside(from int, flag *cancel.Flag) (*regexp2.Match, error) {
-	return cancel.Aside(flag, func() (*regexp2.Match, error) { return b.search(from, patience) })
+	return cancel.Aside(flag.Err, func() (*regexp2.Match, error) { return b.search(from, patience) })
 }
 
 func (b *backtracker) load(s string) {

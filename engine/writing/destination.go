@@ -25,22 +25,23 @@ type destination struct {
 	*Target
 	parts
 
-	id    string
-	store storage
-	root  string // the target's path, with links followed
+	id      string
+	store   storage
+	root    string // the target's path, with links followed
+	stopped func() error
 
 	staging    string // empty until there may be something to clean up
 	movesWhole bool
 	isIgnored  bool // something is there already, and the mode says to leave it
 }
 
-func newDestination(t *Target) *destination {
+func newDestination(t *Target, stopped func() error) *destination {
 	d := &destination{
-		Target: t, id: uuid.NewString(), root: t.path,
+		Target: t, id: uuid.NewString(), root: t.path, stopped: stopped,
 		parts: parts{byFolder: map[string]*list.Element{}, counts: map[string]int{}},
 	}
 	if d.store = (remote{t.system}); t.system == nil {
-		d.store = openDisk(false)
+		d.store = openDisk(disk{})
 	}
 	return d
 }
@@ -80,7 +81,7 @@ func (d *destination) begin() error {
 
 	// Old data is given up only for new data that would survive a loss of power.
 	if d.system == nil && found != nothing && d.node.Mode == plan.Overwrite {
-		d.store = openDisk(true)
+		d.store = openDisk(disk{syncs: true, stopped: d.stopped})
 	}
 
 	if d.staging = d.root + "/_temporary-" + d.id; d.movesWhole {

@@ -10,15 +10,21 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"fuseline/engine/cancel"
 )
 
 // disk is the local storage. It opens a file for each write, so that no number of them runs out of descriptors.
 type disk struct {
-	syncs bool // a file is on the device before it counts as finished
+	syncs   bool         // a file is on the device before it counts as finished
+	stopped func() error // ends the wait for that
 }
 
+// largeFile is the size from which removing a file would keep a cancel waiting.
+const largeFile = 32 << 20
+
 // openDisk is a variable so that tests can put failures in the way.
-var openDisk = func(syncs bool) storage { return disk{syncs} }
+var openDisk = func(d disk) storage { return d }
 
 func (d disk) Write(path string, offset int64, data []byte, isLast bool) error {
 	flags := os.O_WRONLY
@@ -33,10 +39,12 @@ func (d disk) Write(path string, offset int64, data []byte, isLast bool) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.WriteAt(data, offset); err == nil && isLast && d.syncs {
-		err = file.Sync()
+	if _, err = file.WriteAt(data, offset); err != nil || !isLast || !d.syncs {
+		return cmp.Or(err, file.Close())
 	}
-	return cmp.Or(err, file.Close())
+
+	_, err = cancel.Aside(d.stopped, func() (any, error) { return nil, cmp.Or(file.Sync(), file.Close()) })
+	return err
 }
 
 // Move also moves folders. What it replaces passes its permissions on and, unless both are files, ends up at from.
@@ -79,7 +87,42 @@ func exchangeInSteps(a, b string) error {
 	return nil
 }
 
-func (disk) Remove(path string) error { return os.RemoveAll(path) }
+// Remove does not wait for the space of large files to be taken back, which the system does when they are last closed.
+func (disk) Remove(path string) error {
+	large := openLarge(path)
+	closeAll := func() {
+		for _, file := range large {
+			_ = file.Close() // it was never read
+		}
+	}
+
+	if os.RemoveAll(path) == nil {
+		if len(large) > 0 {
+			go closeAll()
+		}
+		return nil
+	}
+	closeAll() // NFS keeps a name for a file that is open
+	return os.RemoveAll(path)
+}
+
+// openLarge opens some of the large files at or below a path.
+func openLarge(path string) (large []*os.File) {
+	const most = 64
+
+	_ = filepath.Walk(path, func(name string, info fs.FileInfo, err error) error {
+		if err != nil || len(large) == most {
+			return fs.SkipAll
+		}
+		if info.Mode().IsRegular() && info.Size() >= largeFile {
+			if file, err := os.Open(name); err == nil {
+				large = append(large, file)
+			}
+		}
+		return nil
+	})
+	return large
+}
 
 func (disk) look(path string) (presence, error) {
 	switch info, err := os.Stat(path); {

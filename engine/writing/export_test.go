@@ -5,7 +5,7 @@ import "testing"
 // BeforeEachDiskCall has the local storage ask ahead of all its I/O, and fail with the answer, for the rest of a test.
 func BeforeEachDiskCall(t *testing.T, ask func() error) {
 	plain := openDisk
-	openDisk = func(syncs bool) storage { return askingDisk{plain(syncs), ask} }
+	openDisk = func(d disk) storage { return askingDisk{plain(d), ask} }
 	t.Cleanup(func() { openDisk = plain })
 }
 

@@ -80,8 +80,8 @@ func (t *Target) limitsFor(rt operator.Runtime) limits {
 // Open returns the operator.Outlet of one run.
 func (t *Target) Open(rt operator.Runtime) operator.Sink {
 	return &outlet{
-		Target: t, rt: rt, account: rt.Budget().Open("writer of files"), limits: t.limitsFor(rt), to: newDestination(t),
-		folders: map[string]*block{},
+		Target: t, rt: rt, account: rt.Budget().Open("writer of files"), limits: t.limitsFor(rt),
+		to: newDestination(t, rt.Err), folders: map[string]*block{},
 	}
 }
 

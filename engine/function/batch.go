@@ -35,8 +35,8 @@ type Batch struct {
 	// Err is why Row failed. A kernel stops there, with the rows before it computed and Out as long as ever.
 	Err error
 
-	room  int // 0 if the caller cannot come back for more rows
-	spent int // less what had been made in Out before
+	room int // 0 if the caller cannot come back for more rows
+	full int // what Out has made when the room is used up
 }
 
 // ErrFull is no failure, though it travels as one. A kernel has used up its room, and has not begun Row, which is never
@@ -47,13 +47,13 @@ var ErrFull = errors.New("the batch is full")
 func IsFull(err error) bool { return err == ErrFull } //nolint:errorlint // never wrapped
 
 // SetRoom lets the kernel stop short once it has made more than so many bytes.
-func (b *Batch) SetRoom(bytes int) { b.room, b.spent = bytes, -b.Out.Made() }
+func (b *Batch) SetRoom(bytes int) { b.room, b.full = bytes, b.Out.Made()+bytes }
 
 // Made returns about how many bytes the kernel has made.
-func (b *Batch) Made() int { return b.spent + b.Out.Made() }
+func (b *Batch) Made() int { return b.room + b.Out.Made() - b.full }
 
 // HasRoom reports whether some of the room is left.
-func (b *Batch) HasRoom() bool { return b.Made() <= b.room || b.room == 0 }
+func (b *Batch) HasRoom() bool { return b.Out.Made() <= b.full || b.room == 0 }
 
 // Overflow returns the first live row of an argument whose copy would find no room, or 0.
 func (b *Batch) Overflow(arg *vector.Vector) int {
@@ -64,7 +64,7 @@ func (b *Batch) Overflow(arg *vector.Vector) int {
 }
 
 // Spend counts bytes against the room that are not made in Out, or not yet.
-func (b *Batch) Spend(bytes int) { b.spent += bytes }
+func (b *Batch) Spend(bytes int) { b.full -= bytes }
 
 // Stops reports whether the kernel is to stop at the current row: that has failed, or else fails now, for a cancel.
 func (b *Batch) Stops() bool {
@@ -73,6 +73,9 @@ func (b *Batch) Stops() bool {
 	}
 	return b.Err != nil
 }
+
+// GoesOn reports whether there is surely no reason to stop. It is inlined, so a loop asks it before StopsAfter.
+func (b *Batch) GoesOn() bool { return b.Err == nil && b.Out.Made() <= b.full && !b.Cancel.IsRaised() }
 
 // StopsAfter is Stops for a row that is finished. It also stops the kernel before the next, if that would find no room.
 func (b *Batch) StopsAfter(row int) bool {

@@ -22,7 +22,7 @@ func Unary[A, R vector.Value](op func(b *Batch, x A) R) Kernel {
 		xs, out := Arg[A](b, 0), Results[R](b)
 		for row := range b.Live.Rows() {
 			b.Row = row
-			if out[row] = op(b, xs.At(row)); b.StopsAfter(row) {
+			if out[row] = op(b, xs.At(row)); !b.GoesOn() && b.StopsAfter(row) {
 				return
 			}
 		}
@@ -37,7 +37,7 @@ func Binary[A, B, R vector.Value](op func(b *Batch, x A, y B) R) Kernel {
 		xs, ys, out := Arg[A](b, 0), Arg[B](b, 1), Results[R](b)
 		for row := range b.Live.Rows() {
 			b.Row = row
-			if out[row] = op(b, xs.At(row), ys.At(row)); b.StopsAfter(row) {
+			if out[row] = op(b, xs.At(row), ys.At(row)); !b.GoesOn() && b.StopsAfter(row) {
 				return
 			}
 		}
@@ -62,7 +62,7 @@ func Pure1[A, R vector.Value](op func(A) R) Kernel {
 		xs, out := Arg[A](b, 0), Results[R](b)
 		mayBeLong := !b.Args[0].Kind.IsFixed()
 		for row := range b.Live.Rows() {
-			if out[row] = op(xs.At(row)); mayBeLong && b.StopsAfter(row) {
+			if out[row] = op(xs.At(row)); mayBeLong && !b.GoesOn() && b.StopsAfter(row) {
 				return
 			}
 		}
@@ -77,7 +77,7 @@ func Pure2[A, B, R vector.Value](op func(A, B) R) Kernel {
 		xs, ys, out := Arg[A](b, 0), Arg[B](b, 1), Results[R](b)
 		mayBeLong := !b.Args[0].Kind.IsFixed() || !b.Args[1].Kind.IsFixed()
 		for row := range b.Live.Rows() {
-			if out[row] = op(xs.At(row), ys.At(row)); mayBeLong && b.StopsAfter(row) {
+			if out[row] = op(xs.At(row), ys.At(row)); mayBeLong && !b.GoesOn() && b.StopsAfter(row) {
 				return
 			}
 		}
@@ -94,7 +94,7 @@ func Fill[R vector.Value](b *Batch, op func(row int) R) {
 func Each(b *Batch, op func(row int)) {
 	for row := range b.Live.Rows() {
 		b.Row = row
-		if op(row); b.StopsAfter(row) {
+		if op(row); !b.GoesOn() && b.StopsAfter(row) {
 			return
 		}
 	}

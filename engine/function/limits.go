@@ -2,6 +2,7 @@ package function
 
 import (
 	"cmp"
+	"math"
 
 	"fuseline/engine/errs"
 	"fuseline/engine/limit"
@@ -87,11 +88,13 @@ func roomyLong(text []byte) []byte {
 	return text
 }
 
+var errLongString = limit.StringBytes.Check(math.MaxInt)
+
 // Allows reports whether the current row may have a string of so many bytes, and fails the row if not. The evaluator
 // checks every string once it is made, so this is for a kernel that can make one far longer than its arguments.
 func (b *Batch) Allows(size int) bool {
 	if size > limit.StringBytes.Most {
-		b.Fail(limit.StringBytes.Check(size))
+		b.Err = errLongString
 	}
 	return b.Err == nil
 }

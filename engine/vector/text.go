@@ -7,15 +7,18 @@ const minTextChunk = 4 << 10
 // Scratch returns an empty buffer in v's own memory to build one string in by appending, with room for at least size
 // bytes. It may outgrow that room. Hand the result to Keep before asking again.
 func (v *Vector) Scratch(size int) []byte {
-	text := v.own.text
-	if cap(text)-len(text) < size {
-		// The strings in the old chunk keep it alive. Doubling ends in one chunk that holds a whole tile.
-		room := max(min(2*cap(text), len(text)+size+hugeBuffer), size, minTextChunk)
-		v.own.text = nil
-		text = newBuffer[byte](room)
-		v.own.text = text
+	if free := v.own.text[len(v.own.text):]; cap(free) >= size {
+		return free
 	}
-	return text[len(text):]
+	return v.addChunk(size)
+}
+
+// addChunk leaves the old chunk to the strings in it, which keep it alive. Doubling ends in one that holds a whole tile.
+func (v *Vector) addChunk(size int) []byte {
+	used, had := len(v.own.text), cap(v.own.text)
+	v.own.text = nil
+	v.own.text = newBuffer[byte](max(min(2*had, used+size+hugeBuffer), size, minTextChunk))
+	return v.own.text
 }
 
 // Keep returns what was built in Scratch as a string that lasts until v is reset.

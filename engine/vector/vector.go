@@ -204,14 +204,13 @@ func (v *Vector) reserve(n int) {
 
 // grown doubles a buffer that is too small. append would add only a quarter to a large one, and touch all of that.
 func grown[S ~[]T, T any](s S, n int) S {
-	if n <= cap(s) {
-		return s[:n]
+	if n > cap(s) {
+		s = doubled(s, n)
 	}
-
-	larger := newBuffer[T](max(n, 2*cap(s)))[:n]
-	copy(larger, s[:cap(s)])
-	return larger
+	return s[:n]
 }
+
+func doubled[T any](s []T, n int) []T { return append(newBuffer[T](max(n, 2*cap(s))), s[:cap(s)]...) }
 
 const hugeBuffer = 64 << 20
 

@@ -58,6 +58,8 @@ func (v *Vector) Overflow(live Bits, bytes int) int {
 		return 0
 	case v.Kind == String:
 		return v.textOverflow(live, bytes)
+	case v.Kind == List && v.Form == Flat && len(v.Children) == 1 && v.Children[0].Kind.IsFixed():
+		return v.arrayOverflow(live, bytes)
 	}
 
 	for row := range live.Rows() {
@@ -65,6 +67,19 @@ func (v *Vector) Overflow(live Bits, bytes int) int {
 			return row
 		}
 		bytes -= int(v.deepWeight(Span{int32(row), 1})) * BytesPerWeight
+	}
+	return 0
+}
+
+func (v *Vector) arrayOverflow(live Bits, bytes int) int {
+	spans := Values[Span](v)
+	for row := range live.Rows() {
+		if bytes < 0 {
+			return row
+		}
+		if !v.IsNull(row) {
+			bytes -= int(spans[row].Len) * BytesPerWeight
+		}
 	}
 	return 0
 }

@@ -23,6 +23,7 @@ func Text(v *vector.Vector, row int, env plan.Env) string {
 
 func (c conversion) toString() function.Kernel { return formatting(NewFormatter(c.from, c.Env)) }
 
+//go:noinline
 func formatting(format Formatter) function.Kernel {
 	const usualLength = 64
 
@@ -33,7 +34,7 @@ func formatting(format Formatter) function.Kernel {
 			if b.Row = row; !b.Allows(len(text)) {
 				return
 			}
-			if out[row] = b.Out.Keep(text); b.StopsAfter(row) {
+			if out[row] = b.Out.Keep(text); !b.GoesOn() && b.StopsAfter(row) {
 				return
 			}
 		}

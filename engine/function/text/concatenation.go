@@ -89,7 +89,7 @@ func bindConcat(signature function.Signature) function.Kernel {
 			for _, part := range parts {
 				joined = append(joined, part.At(row)...)
 			}
-			if out[row] = b.Out.Keep(joined); b.StopsAfter(row) {
+			if out[row] = b.Out.Keep(joined); !b.GoesOn() && b.StopsAfter(row) {
 				return
 			}
 		}

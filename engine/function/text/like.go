@@ -103,7 +103,7 @@ func bindLike(function.Signature) function.Kernel {
 					return
 				}
 			}
-			if out[row] = matches(texts.At(row)); b.StopsAfter(row) {
+			if out[row] = matches(texts.At(row)); !b.GoesOn() && b.StopsAfter(row) {
 				return
 			}
 		}

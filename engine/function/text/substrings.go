@@ -65,7 +65,7 @@ func slicing(slice func(s string, position, length int32) string) function.Kerne
 		lengths := function.OptionalArg[int32](b, 2, math.MaxInt32)
 
 		for row := range b.Live.Rows() {
-			if out[row] = slice(texts.At(row), positions.At(row), lengths.At(row)); b.StopsAfter(row) {
+			if out[row] = slice(texts.At(row), positions.At(row), lengths.At(row)); !b.GoesOn() && b.StopsAfter(row) {
 				return
 			}
 		}

@@ -20,7 +20,7 @@ type disk struct {
 	stopped func() error // ends the wait for that
 }
 
-// largeFile is the size from which removing a file would keep a cancel waiting.
+// largeFile is the size from which syncing or removing a file would keep a cancel waiting.
 const largeFile = 32 << 20
 
 // openDisk is a variable so that tests can put failures in the way.
@@ -43,7 +43,12 @@ func (d disk) Write(path string, offset int64, data []byte, isLast bool) error {
 		return cmp.Or(err, file.Close())
 	}
 
-	_, err = cancel.Aside(d.stopped, func() (any, error) { return nil, cmp.Or(file.Sync(), file.Close()) })
+	finish := func() (any, error) { return nil, cmp.Or(file.Sync(), file.Close()) }
+	if offset < largeFile {
+		_, err = finish()
+	} else {
+		_, err = cancel.Aside(d.stopped, finish)
+	}
 	return err
 }
 

@@ -36,7 +36,7 @@ var (
 )
 
 // LambdaBytes is the limit of a lambda's results for many rows, if it cannot leave some because it must not see them twice.
-var LambdaBytes = Limit{256 << 20, "A lambda that calls a UDF or a random function may give %d bytes for a tile of rows."}
+var LambdaBytes = Limit{128 << 20, "A lambda that calls a UDF or a random function may give %d bytes for a tile of rows."}
 
 // JoinedValues is the limit of one array or map that a call puts together from others. It counts the values at every
 // depth, and a share for the bytes of strings. A fold that doubles an array holds four times it, at up to 16 bytes each.

@@ -1,6 +1,10 @@
 package schedule
 
-import "fuseline/engine/errs"
+import (
+	"runtime/debug"
+
+	"fuseline/engine/errs"
+)
 
 // hugeRows lets one of a stage's lanes at a time go on from a huge value, until it has a tile for the sink. A value that
 // doubles until it is refused takes a few hundred MB on the way, and every worker would meet one at the same moment.
@@ -17,6 +21,7 @@ type hugeRows struct {
 // enterHuge waits until the lane may go on.
 func (l *lane) enterHuge() (err error) {
 	run, huge := l.worker.run, &l.task.from.huge
+	l.metHuge = true
 	run.crew.await(l.worker.isCaller, func() bool {
 		if err = run.Err(); err == nil && l.task.number > huge.refused {
 			err = huge.refusal
@@ -32,10 +37,12 @@ func (l *lane) enterHuge() (err error) {
 // leaveHuge is told what came of the lane's work.
 func (l *lane) leaveHuge(err error) {
 	isRefused := errs.LimitExceeded.Matches(err)
-	if isRefused {
+	if isRefused && l.metHuge {
+		// An earlier task has yet to make as much.
 		for _, m := range l.machines {
-			m.Clear() // or what led to the refusal would stay, beside what an earlier task has yet to make
+			m.Clear()
 		}
+		debug.FreeOSMemory()
 	}
 
 	huge := &l.task.from.huge

@@ -35,7 +35,8 @@ type lane struct {
 	pending int        // how many of them hold a tile
 
 	isWindingDown bool // next does not go back to the source, and then leaves the task under way
-	holdsHuge     bool
+
+	metHuge, holdsHuge bool // see hugeRows
 
 	stations map[*stage.Step]*station
 	machines map[machineKey]*eval.Machine

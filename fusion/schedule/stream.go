@@ -36,6 +36,7 @@ type stream struct {
 	outputs map[int]*output // by task
 	head    int             // the task that is being delivered
 	waiting int             // batches
+	failed  bool            // a task has, so nobody will see the rows of one that is claimed now
 }
 
 // output is what a task has made and the host has not had yet.
@@ -76,7 +77,7 @@ func (st *stream) newProducer(w *worker) *producer {
 func (st *stream) help(p *producer) bool {
 	over := false
 	st.run.crew.await(false, func() bool {
-		over = st.run.Err() != nil || p.task == nil && st.work.ended
+		over = st.run.Err() != nil || p.task == nil && (st.work.ended || st.failed)
 		return over || st.mayWork(p)
 	})
 
@@ -133,7 +134,7 @@ func (st *stream) deliver() (batch arrow.RecordBatch, ok bool, err error) {
 func (st *stream) mayWork(p *producer) bool {
 	hasRoom := st.waiting < batchesAhead*st.run.config.Threads
 	if p.task == nil {
-		return hasRoom && st.work.takeTurn()
+		return hasRoom && !st.failed && st.work.takeTurn()
 	}
 
 	out := st.outputs[st.head]
@@ -235,7 +236,7 @@ func (st *stream) post(number int, batch arrow.RecordBatch, ended bool, err erro
 		}
 
 		out := st.outputs[number]
-		out.ended, out.err = ended, err
+		out.ended, out.err, st.failed = ended, err, st.failed || err != nil
 		if batch != nil {
 			out.batches = append(out.batches, batch)
 			st.waiting++

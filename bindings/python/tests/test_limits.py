@@ -71,7 +71,7 @@ def test_within_a_limit(name: str, size: int, tmp_path: Path) -> None:
     ("name", "size"),
     cases(
         PAST,
-        long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|doubling in a row|doubling.*(transform|of str)",
+        long="(branches|columns|terms|levels): (dataframe|plan|sql, or)|doubling.*(a row|transform$|of str)",
     ),
 )
 def test_past_a_limit(name: str, size: int, tmp_path: Path) -> None:

@@ -4,12 +4,8 @@ import (
 	"slices"
 
 	"fuseline/engine/function"
-	"fuseline/engine/limit"
 	"fuseline/engine/vector"
 )
-
-// hugeBytes is more than a call makes at a time, unless one row is larger than the room.
-const hugeBytes = 2 * vector.TileBytes
 
 // Room says how much the calls of a machine make at a time.
 type Room struct {
@@ -95,80 +91,4 @@ func (m *Machine) resume() bool {
 		m.registers[register] = r.reused[i]
 	}
 	return true
-}
-
-// checkHuge follows a kernel that has made far more than its room. Without it, calls that each double a string would go
-// on until the host had no memory.
-func (c *call) checkHuge() {
-	b := &c.batch
-	for row := range b.Live.Rows() {
-		if b.Out.Kind != vector.String || b.Err != nil && row >= b.Row {
-			break
-		}
-		if b.Out.IsNull(row) {
-			continue
-		}
-		if err := limit.StringBytes.Check(len(vector.At[string](b.Out, row))); err != nil {
-			b.Row, b.Err = row, err
-		}
-	}
-
-	if c.room.Huge != nil && (b.Err == nil || function.IsFull(b.Err)) {
-		if err := c.room.Huge(); err != nil {
-			b.Row, b.Err = b.Live.First(), err
-		}
-	}
-}
-
-// soleResult boxes the result of a call on one row. A huge string that the call has made is not copied: it is good until
-// the next call.
-func (c *call) soleResult() any {
-	out := c.batch.Out
-	if out.Kind == vector.String && !out.IsNull(0) {
-		if s := vector.At[string](out, 0); hugeBytes < len(s) && len(s) <= c.batch.Made() {
-			return s
-		}
-	}
-	return out.Get(0)
-}
-
-// pace holds back rows from work that would be lost on those that find no room. It offers twice as many as got through
-// the last time, so at most half is lost.
-type pace struct {
-	rows    int // 0 until some have found no room
-	offered vector.Bits
-}
-
-// run has work done on the live rows or on the first few. It returns the row at which that stopped, and why.
-func (p *pace) run(live vector.Bits, work func(vector.Bits) (int, error)) (int, error) {
-	held := 0
-	if p.rows > 0 && live.Count() > p.rows {
-		held = nth(live, p.rows)
-		live = p.before(live, held)
-	}
-
-	row, err := work(live)
-	switch {
-	case function.IsFull(err):
-		p.rows = 2 * p.before(live, row).Count()
-	case err == nil && held > 0:
-		p.rows *= 2
-		return held, function.ErrFull
-	}
-	return row, err
-}
-
-func (p *pace) before(live vector.Bits, row int) vector.Bits {
-	p.offered = append(p.offered[:0], live...)
-	p.offered.ClearFrom(row)
-	return p.offered
-}
-
-// nth returns the row that has n others before it.
-func nth(rows vector.Bits, n int) int {
-	row := rows.First()
-	for range n {
-		row = rows.After(row)
-	}
-	return row
 }

@@ -13,21 +13,28 @@ const hugeBytes = 2 * vector.TileBytes
 // on until the host had no memory.
 func (c *call) checkHuge() {
 	b := &c.batch
+	if b.Out.Kind == vector.String {
+		checkStrings(b)
+	}
+
+	if c.room.Huge != nil && (b.Err == nil || function.IsFull(b.Err)) {
+		if err := c.room.Huge(); err != nil {
+			b.Row, b.Err = b.Live.First(), err
+		}
+	}
+}
+
+// checkStrings fails the first of the rows that were computed whose result is too long.
+func checkStrings(b *function.Batch) {
 	for row := range b.Live.Rows() {
-		if b.Out.Kind != vector.String || b.Err != nil && row >= b.Row {
-			break
+		if b.Err != nil && row >= b.Row {
+			return
 		}
 		if b.Out.IsNull(row) {
 			continue
 		}
 		if err := limit.StringBytes.Check(len(vector.At[string](b.Out, row))); err != nil {
 			b.Row, b.Err = row, err
-		}
-	}
-
-	if c.room.Huge != nil && (b.Err == nil || function.IsFull(b.Err)) {
-		if err := c.room.Huge(); err != nil {
-			b.Row, b.Err = b.Live.First(), err
 		}
 	}
 }

@@ -195,8 +195,12 @@ func (m *Machine) execute(in *instruction) {
 func (m *Machine) compute(in *instruction, mask, other vector.Bits) {
 	switch in.op {
 	case opLoad:
-		if m.loaded == nil || !m.loaded[m.next-1] {
-			m.load(in, mask)
+		if m.loaded != nil && m.loaded[m.next-1] {
+			return
+		}
+		var err error
+		if m.registers[in.out], err = m.input.Column(in.column, mask); err != nil {
+			m.fail(0, err)
 		}
 	case opCall:
 		if row, err := m.calls[m.next-1].run(m, in, mask); function.IsFull(err) {
@@ -222,13 +226,6 @@ func (m *Machine) compute(in *instruction, mask, other vector.Bits) {
 		mask.AndNot(mask, other)
 	case opDecide:
 		m.decide(in.settling, mask, other, m.registers[in.args[0]])
-	}
-}
-
-func (m *Machine) load(in *instruction, rows vector.Bits) {
-	var err error
-	if m.registers[in.out], err = m.input.Column(in.column, rows); err != nil {
-		m.fail(0, err)
 	}
 }
 

@@ -233,19 +233,27 @@ def doubling_values(rows: int) -> dict[str, Shape]:
     }
 
 
+def over_a_tile(function: str, arguments: dict[str, str]) -> dict[str, Shape]:
+    """Returns a query for each argument of a function, in which # is the size."""
+    return {
+        name: sql(lambda n, text=text: f"SELECT {function}({text.replace('#', str(n))}) FROM range(2000)")
+        for name, text in arguments.items()
+    }
+
+
 # Each of these asks for so many bytes or elements in each of its rows.
-FROM_A_COUNT: dict[str, Shape] = {
-    name: sql(lambda n, made=made: f"SELECT hash({made.format(n)}) FROM range(2000)")
-    for name, made in {
-        "repeat": "repeat(string(id), {})",
-        "space": "space(int(id) + {})",
-        "rpad": "rpad(string(id), {})",
-        "randstr": "randstr({}, 1)",
-        "sequence": "sequence(id, {})",
-        "array_repeat": "array_repeat(id, {})",
-        "array_insert": "array_insert(array(id), {}, 0)",
-    }.items()
-}
+FROM_A_COUNT = over_a_tile(
+    "hash",
+    {
+        "repeat": "repeat(string(id), #)",
+        "space": "space(int(id) + #)",
+        "rpad": "rpad(string(id), #)",
+        "randstr": "randstr(#, 1)",
+        "sequence": "sequence(id, #)",
+        "array_repeat": "array_repeat(id, #)",
+        "array_insert": "array_insert(array(id), #, 0)",
+    },
+)
 
 
 def thousands(text: Callable[[int], str]) -> Shape:
@@ -271,9 +279,9 @@ BLOWN_UP: dict[str, Shape] = {
 }
 
 # Each of these makes a value of some size for every row of a tile, and measures it. A whole tile would take gigabytes.
-LARGE_ROWS: dict[str, Shape] = {
-    name: sql(lambda n, size=size: f"SELECT min({size.replace('#', str(n))}) FROM range(2000)")
-    for name, size in {
+LARGE_ROWS = over_a_tile(
+    "min",
+    {
         "string": "octet_length(repeat(chr(65 + id % 9), #))",
         "sequence": "size(sequence(id + 1, id + #))",
         "case": "size(if(id % 2 = 0, array_repeat(1L, #), array_repeat(2L, #)))",
@@ -281,8 +289,8 @@ LARGE_ROWS: dict[str, Shape] = {
         "transform": "octet_length(transform(array(id, 1), x -> space(int(x - x) + #))[1])",
         "transform to a constant": "octet_length(transform(array(id, 1), x -> space(#))[1])",
         "fold": "octet_length(aggregate(sequence(0, id % 50), '', (a, x) -> if(x = id % 50, space(#), a)))",
-    }.items()
-}
+    },
+)
 
 SHAPES = {
     f"{family}: {name}": shape
